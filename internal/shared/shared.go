@@ -1,0 +1,76 @@
+// Package shared gives tests the conformance cases and sample files that lie
+// in the folder "shared" beside the checkout.
+package shared
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Skip skips a test that lacks something from outside the checkout. Where
+// DTIO_NO_SKIP is set, as under .ci/run, it fails the test instead.
+func Skip(t testing.TB, format string, args ...any) {
+	t.Helper()
+	if os.Getenv("DTIO_NO_SKIP") != "" {
+		t.Fatalf(format, args...)
+	}
+	t.Skipf(format, args...)
+}
+
+// Root returns the top folder of the checkout.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Path returns the path of a file in the shared folder, given with slashes,
+// and skips the test if that folder is absent.
+func Path(t testing.TB, name string) string {
+	t.Helper()
+	dir := filepath.Join(Root(), "..", "shared")
+	if _, err := os.Stat(dir); err != nil {
+		Skip(t, "the shared test data is absent: %v", err)
+	}
+	return filepath.Join(dir, filepath.FromSlash(name))
+}
+
+// Cases decodes every line of a shared .jsonl file. Numbers in fields of type
+// any arrive as json.Number, since some need all 64 bits.
+func Cases[T any](t testing.TB, name string) []T {
+	t.Helper()
+	text, err := os.ReadFile(Path(t, name))
+	require.NoError(t, err)
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	var cases []T
+	for decoder.More() {
+		var c T
+		require.NoError(t, decoder.Decode(&c))
+		cases = append(cases, c)
+	}
+	require.NotEmpty(t, cases)
+	return cases
+}
+
+// Pattern returns the n bytes that the cases fill their buffers and files with.
+func Pattern(n int64) []byte {
+	b := make([]byte, n)
+	for i := range b {
+		b[i] = byte(uint32(i) * 2654435761 >> 24)
+	}
+	return b
+}
+
+// Hash returns the first 16 hex digits of the SHA-256 of b, as the cases give it.
+func Hash(b []byte) string {
+	sum := sha256.Sum256(b)
+	return hex.EncodeToString(sum[:8])
+}
