@@ -1,0 +1,77 @@
+package mmapio
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/sys/unix"
+)
+
+func (f *File) preadv(bufs [][]byte, off int64) (n int, err error) {
+	err = f.control(func(fd int) error {
+		n, err = unix.Preadv(fd, bufs, off)
+		return err
+	})
+	return n, err
+}
+
+func (f *File) pwritev(bufs [][]byte, off int64) (n int, err error) {
+	err = f.control(func(fd int) error {
+		n, err = unix.Pwritev(fd, bufs, off)
+		return err
+	})
+	return n, err
+}
+
+// reserve allocates disk space for a range that will be written through a
+// mapping. Unlike ftruncate, fallocate never shortens the file, so it cannot
+// undo another writer's work.
+func reserve(fd int, off, n int64) error {
+	var stat unix.Statfs_t
+	if err := unix.Fstatfs(fd, &stat); err != nil {
+		return err
+	}
+	switch uint32(stat.Type) {
+	case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC,
+		unix.F2FS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC:
+	default:
+		return fmt.Errorf("writing through a mapping needs a local file system: %w", errors.ErrUnsupported)
+	}
+	for {
+		if err := unix.Fallocate(fd, 0, off, n); !errors.Is(err, unix.EINTR) {
+			return err
+		}
+	}
+}
+
+func cached(fd int, off int64) bool {
+	_, err := unix.Preadv2(fd, [][]byte{make([]byte, 1)}, off, unix.RWF_NOWAIT)
+	return !errors.Is(err, unix.EAGAIN)
+}
+
+func prefetch(fd int, off, n int64) error { return unix.Fadvise(fd, off, n, unix.FADV_WILLNEED) }
+
+// setLock uses locks of the open file description. Classic POSIX locks belong
+// to the process: they would not part two Files in it, and closing either
+// would drop the locks of both.
+func setLock(fd int, kind lockKind, off, n int64) error {
+	types := [...]int16{unlocked: unix.F_UNLCK, shared: unix.F_RDLCK, exclusive: unix.F_WRLCK}
+	lock := unix.Flock_t{Type: types[kind], Whence: io.SeekStart, Start: off, Len: n}
+	err := unix.FcntlFlock(uintptr(fd), unix.F_OFD_SETLK, &lock)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, unix.EAGAIN), errors.Is(err, unix.EACCES), errors.Is(err, unix.EINTR):
+		return errLockBusy
+	}
+	return fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
+}
+
+func renameNoReplace(from, to string) error {
+	err := unix.Renameat2(unix.AT_FDCWD, from, unix.AT_FDCWD, to, unix.RENAME_NOREPLACE)
+	if errors.Is(err, unix.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		return linkAndRemove(from, to) // NFS lacks the flag
+	}
+	return err
+}
