@@ -1,0 +1,53 @@
+package compressed
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio/internal/shared"
+)
+
+func TestSeekableIsReadInPlaceAndConcurrently(t *testing.T) {
+	plain := shared.Pattern(3*frameSize + 5)
+	b := compress(t, Zstd, plain)
+	s, err := Open(t.Context(), bytes.NewReader(b), int64(len(b)), 1)
+	require.NoError(t, err, "nothing is spooled")
+	require.Equal(t, int64(len(plain)), s.Size())
+	var readers sync.WaitGroup
+	for i := range 6 {
+		readers.Go(func() {
+			off, got := (i+1)*frameSize/2-3, make([]byte, 8)
+			_, err := s.ReadAt(got, int64(off))
+			assert.NoError(t, err)
+			assert.Equal(t, plain[off:off+8], got)
+		})
+	}
+	readers.Wait()
+	n, err := s.ReadAt(make([]byte, 8), s.Size()-2)
+	assert.Equal(t, 2, n)
+	assert.Equal(t, io.EOF, err)
+	require.NoError(t, s.Close())
+	_, err = s.ReadAt(make([]byte, 8), 0)
+	assert.ErrorIs(t, err, os.ErrClosed)
+}
+
+func TestOnlyTheNeededFramesAreTouched(t *testing.T) {
+	plain := shared.Pattern(2 * frameSize)
+	b := compress(t, Zstd, plain)
+	b[100] ^= 1
+	s, err := Open(t.Context(), bytes.NewReader(b), int64(len(b)), 1)
+	require.NoError(t, err)
+	defer s.Close()
+	got := make([]byte, 8)
+	_, err = s.ReadAt(got, frameSize)
+	require.NoError(t, err)
+	assert.Equal(t, plain[frameSize:][:8], got)
+	_, err = s.ReadAt(got, frameSize-1)
+	assert.ErrorIs(t, err, ErrCorrupt)
+}
