@@ -1,0 +1,32 @@
+// Samples writes the small, synthetic files that the manual's commands use.
+//
+//	go run ./internal/samples testdata
+package main
+
+import (
+	"log"
+	"os"
+	"path/filepath"
+)
+
+var samples = map[string]func() ([]byte, error){
+	"sst.nc":         seaSurface,
+	"catalogue.fits": catalogue,
+	"run.dat":        fortranRun,
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: samples DIR")
+	}
+	for name, generate := range samples {
+		data, err := generate()
+		if err == nil {
+			err = os.WriteFile(filepath.Join(os.Args[1], name), data, 0o666)
+		}
+		if err != nil {
+			log.Fatalf("%s: %v", name, err)
+		}
+	}
+}
