@@ -1,0 +1,158 @@
+// Package engine moves a range of a layout to or from a packed stream, on one
+// goroutine. A plan pairs each node of a loop with the way to move it, so that
+// kernels are chosen once for a type, and not for each call or block.
+//
+// The engine trusts its caller, package segment, to have checked that the range
+// exists and that its bytes lie in the slice. That is what makes its pointer
+// arithmetic safe.
+package engine
+
+import (
+	"github.com/dtio/dtio/internal/basic"
+	"github.com/dtio/dtio/internal/kernel"
+	"github.com/dtio/dtio/internal/loop"
+)
+
+// A Plan moves one type between one representation and a stream in another.
+type Plan struct {
+	Size  int64 // of an item in the stream
+	Items int64 // the most items that it can address
+	Grain int64 // a range this long or a multiple of it keeps tiles whole
+
+	offset         int64
+	item, tiled    *step
+	layout, stream basic.Rep
+}
+
+// For returns the plan that moves the layout l to and from a stream in rep.
+func For(l *loop.Loop, rep basic.Rep) *Plan {
+	if p, ok := l.Plans[rep].Load().(*Plan); ok {
+		return p
+	}
+	return newPlan(l, rep)
+}
+
+func newPlan(l *loop.Loop, rep basic.Rep) *Plan {
+	erased := l.Erased(rep)
+	p := &Plan{Items: erased.Items, Grain: 1, offset: erased.Item.Offset, layout: l.Rep, stream: rep}
+	if erased.Item.Node != nil {
+		c := compiler{p, map[*loop.Node]*step{}}
+		p.Size, p.item, p.tiled = erased.Item.Size, c.step(erased.Item.Node), c.step(erased.Tiled)
+	}
+	l.Plans[rep].Store(p)
+	return p
+}
+
+// Floor returns the last position up to pos, which lies inside the stream,
+// where a range can be cut without splitting a converted value.
+func (p *Plan) Floor(pos int64) int64 {
+	if p.layout == p.stream {
+		return pos
+	}
+	return pos - p.tiled.At(pos).Within
+}
+
+// A method is how a repeat moves whole copies of its child.
+type method uint8
+
+const (
+	oneByOne  method = iota // each copy in turn
+	asBlocks                // the child is a run: one kernel call
+	asRows                  // the child repeats a run: one call of two levels
+	asFields                // the child is a few short runs: one call for each run, over a tile of copies
+	asColumns               // the copies interleave, as in a transpose: in square tiles
+)
+
+const (
+	maxFields    = 32       // runs in a child that is moved field by field
+	maxFieldSize = 64       // their mean size, above which a call for each is cheap enough
+	minRow       = 8        // blocks in a row, below which fields are faster than rows
+	fieldTile    = 8 << 10  // bytes of the layout that stay in L1 while each field makes its pass
+	cacheLine    = 64       // bytes
+	maxGrain     = 16 << 20 // bytes
+)
+
+// A step is a node with the way to move it.
+type step struct {
+	*loop.Node
+	kernels  *kernel.Set // of a run that needs no codec
+	child    *step
+	members  []*step
+	method   method
+	tile     int64 // copies in one pass of asFields or asColumns
+	runs     int64 // in one copy, counted up to a little above maxFields
+	fallible bool  // holds a conversion that can fail, and so must run in order
+}
+
+type compiler struct {
+	plan *Plan
+	done map[*loop.Node]*step
+}
+
+func (c compiler) step(n *loop.Node) *step {
+	if s := c.done[n]; s != nil {
+		return s
+	}
+	s := &step{Node: n}
+	c.done[n] = s
+	switch n.Op {
+	case loop.OpRun:
+		s.runs, s.fallible = 1, n.Unit.Width != n.Unit.Stream
+		if n.Kind == basic.Byte {
+			s.kernels = kernel.For(n.Size, int(n.Unit.Width))
+		}
+	case loop.OpSeq:
+		for _, m := range n.Members {
+			member := c.step(m.Child)
+			s.members = append(s.members, member)
+			s.runs, s.fallible = min(s.runs+member.runs, maxFields+1), s.fallible || member.fallible
+		}
+	default:
+		s.child = c.step(n.Child)
+		copies := n.Size / n.Child.Size
+		if s.denseBlocks() {
+			copies = n.Count
+		}
+		s.runs, s.fallible = min(min(copies, maxFields+1)*s.child.runs, maxFields+1), s.child.fallible
+	}
+	if n.Op == loop.OpRepeat {
+		c.choose(s)
+	}
+	return s
+}
+
+// denseBlocks reports whether each block of an index is one run, of its own length.
+func (s *step) denseBlocks() bool {
+	return s.Ragged() && s.child.kernels != nil && s.Stride == s.child.Size
+}
+
+// strided reports whether the step repeats a run that needs no codec.
+func (s *step) strided() bool { return s.Op == loop.OpRepeat && s.child.kernels != nil }
+
+// choose sets the method of a repeat.
+func (c compiler) choose(s *step) {
+	child, stride := s.child, max(s.Stride, -s.Stride)
+	few := child.runs <= maxFields && child.Size <= child.runs*maxFieldSize && !child.fallible
+	switch {
+	case child.kernels != nil:
+		s.method = asBlocks
+	case few && (!child.strided() || child.Count < minRow && child.Count < s.Count):
+		s.method, s.tile = asFields, fieldTile/min(max(stride, child.Size), fieldTile/16)
+	case stride > 0 && stride < cacheLine && child.interleaves(stride):
+		s.method, s.tile = asColumns, columnTile
+		if child.Size <= maxGrain/minColumns {
+			c.plan.Grain = max(c.plan.Grain, minColumns*child.Size)
+		}
+	case child.strided():
+		s.method = asRows
+	}
+}
+
+// interleaves reports whether the step is nested repeats whose innermost blocks
+// lie further apart than copies of the whole at stride would.
+func (s *step) interleaves(stride int64) bool {
+	for s.Op == loop.OpRepeat && !s.strided() {
+		s = s.child
+	}
+	return s.strided() && max(s.Stride, -s.Stride) > stride
+}

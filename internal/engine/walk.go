@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/dtio/dtio/internal/kernel"
+	"github.com/dtio/dtio/internal/loop"
+)
+
+// A Transfer is one direction of a plan, bound to the memory of a layout.
+type Transfer struct {
+	Plan   *Plan
+	Data   []byte
+	Origin int64 // index in Data of displacement 0
+	Unpack bool  // from the stream into Data
+}
+
+// Run moves all of stream, which is not empty and starts at byte first of the
+// packed layout. It returns the bytes that were moved before any failure.
+func (t *Transfer) Run(stream []byte, first int64) (int, error) {
+	p := t.Plan
+	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack}
+	root, end := p.item, first+int64(len(stream))
+	if end > p.Size {
+		root = p.tiled
+	}
+	m.part(root, t.Origin+p.offset, 0, first, end)
+	if m.err != nil {
+		return int(m.failedAt), m.err
+	}
+	return len(stream), nil
+}
+
+// A mover walks the steps. In its methods, at is the index in data of a step's
+// displacement 0, and pos the index in stream of the first byte to move.
+// Pointers are made only for a kernel's first block, so none leaves its slice.
+type mover struct {
+	plan         *Plan
+	data, stream []byte
+	unpack       bool
+	err          error
+	failedAt     int64
+}
+
+// ends returns the destination and the source.
+func (m *mover) ends(at, pos int64) (dst, src unsafe.Pointer) {
+	data := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.data)), at)
+	stream := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.stream)), pos)
+	if m.unpack {
+		return data, stream
+	}
+	return stream, data
+}
+
+// A level is one loop of a kernel: a count, and the step on each side.
+type level struct{ n, data, stream int64 }
+
+var once = level{n: 1}
+
+// grid moves the blocks of a run at two levels of steps.
+func (m *mover) grid(k *kernel.Set, size, at, pos int64, inner, outer level) {
+	dst, src := m.ends(at, pos)
+	if m.unpack {
+		k.Grid(dst, src, int(size), int(inner.n), int(inner.data), int(inner.stream), int(outer.n), int(outer.data), int(outer.stream))
+	} else {
+		k.Grid(dst, src, int(size), int(inner.n), int(inner.stream), int(inner.data), int(outer.n), int(outer.stream), int(outer.data))
+	}
+}
+
+// part moves the bytes from first to end of a step's stream.
+func (m *mover) part(s *step, at, pos, first, end int64) {
+	switch {
+	case first == 0 && end == s.Size:
+		m.whole(s, at, pos)
+		return
+	case s.Op == loop.OpRun:
+		m.partOfRun(s, at, pos, first, end)
+		return
+	}
+	head, tail := s.Find(first), s.Find(end-1)
+	m.partOfGroup(s, head, at, pos, first, end)
+	if head+1 < tail && m.err == nil {
+		m.groups(s, head+1, tail, at, pos+s.Group(head+1).Start-first)
+	}
+	if head < tail && m.err == nil {
+		m.partOfGroup(s, tail, at, pos, first, end)
+	}
+}
+
+// partOfGroup moves what group i has of the bytes from first to end.
+func (m *mover) partOfGroup(s *step, i int, at, pos, first, end int64) {
+	g, child := s.Group(i), s.childOf(i)
+	size := child.Size
+	at, pos = at+g.Disp, pos+g.Start-first // now those of the group's first byte
+	first, end = max(first-g.Start, 0), min(end-g.Start, g.Count*size)
+	k, last := first/size, end/size
+	if skip := first - k*size; skip > 0 {
+		m.part(child, at+k*g.Stride, pos+first, skip, min(end-k*size, size))
+		k++
+	}
+	if k < last && m.err == nil {
+		m.copies(s, child, at+k*g.Stride, pos+k*size, last-k)
+	}
+	if rest := end - last*size; rest > 0 && k <= last && m.err == nil {
+		m.part(child, at+last*g.Stride, pos+last*size, 0, rest)
+	}
+}
+
+func (s *step) childOf(group int) *step {
+	if s.Op == loop.OpSeq {
+		return s.members[group]
+	}
+	return s.child
+}
+
+func (m *mover) whole(s *step, at, pos int64) {
+	switch {
+	case s.Op == loop.OpRepeat:
+		m.copies(s, s.child, at, pos, s.Count)
+	case s.Op != loop.OpRun:
+		m.groups(s, 0, s.Groups(), at, pos)
+	default:
+		m.units(s, at, pos, s.Count)
+	}
+}
+
+// groups moves the whole blocks of an index, or members of a seq, from i up to end.
+func (m *mover) groups(s *step, i, end int, at, pos int64) {
+	if displs := s.Displs.Narrow(); displs != nil && !s.Ragged() && s.child.kernels != nil {
+		move := s.child.kernels.Gather
+		if m.unpack {
+			move = s.child.kernels.Scatter
+		}
+		// The step's own displacement 0 may lie outside a window of the data.
+		dst, src := m.ends(at+int64(displs[i]), pos)
+		move(dst, src, int(s.child.Size), end-i, &displs[i])
+		return
+	}
+	for ; i < end && m.err == nil; i++ {
+		if s.Op == loop.OpSeq {
+			m.whole(s.members[i], at+s.Members[i].Disp, pos)
+			pos += s.members[i].Size
+			continue
+		}
+		_, count := s.Copies(i)
+		m.copies(s, s.child, at+s.Displs.At(i), pos, count)
+		pos += count * s.child.Size
+	}
+}
+
+// copies moves n whole copies of a child of s, at the stride of s.
+func (m *mover) copies(s, child *step, at, pos, n int64) {
+	each := level{n, s.Stride, child.Size}
+	switch {
+	case s.method == asBlocks:
+		m.grid(child.kernels, child.Size, at, pos, each, once)
+	case s.method == asRows:
+		m.grid(child.child.kernels, child.child.Size, at, pos, level{child.Count, child.Stride, child.child.Size}, each)
+	case s.method != oneByOne && n > 2:
+		for k := int64(0); k < n; k += s.tile {
+			each.n = min(s.tile, n-k)
+			m.across(child, at+k*s.Stride, pos+k*child.Size, each)
+		}
+	case child.Op == loop.OpRun && s.Stride == child.Hi:
+		m.units(child, at, pos, n*child.Count)
+	default:
+		for k := int64(0); k < n && m.err == nil; k++ {
+			m.whole(child, at+k*s.Stride, pos+k*child.Size)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+// Package kernel holds the innermost loops of the engine.
+//
+// Each kernel moves blocks of one size and, in the same pass, reverses the
+// bytes of every word in them. A word of width 1 makes that a plain copy.
+// Every kernel has a portable form in Go, which is the reference for the
+// assembly that replaces it where the CPU allows; the build tag purego leaves
+// the assembly out. The files named *_amd64.s come from _generate.
+//
+// Kernels take bare pointers and check nothing: the caller has checked that
+// every block lies in its slice. None writes to a gap between blocks.
+package kernel
+
+import "unsafe"
+
+//go:generate go run -C _generate . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg kernel
+
+// A GridFunc moves rows × n blocks of size bytes. Block i of row j lies at
+// i*step + j*row on each side. Both counts are at least 1.
+type GridFunc func(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+// An IndexFunc moves n blocks of size bytes, at least one. On one side they lie
+// at the displacements that displs points to, and on the other side by side.
+// Both pointers are to the first block, whatever its displacement.
+type IndexFunc func(dst, src unsafe.Pointer, size, n int, displs *int32)
+
+// A Set is the kernels for blocks of one size and word width.
+type Set struct {
+	Grid    GridFunc
+	Gather  IndexFunc // src has the displacements
+	Scatter IndexFunc // dst has them
+}
+
+// For returns the best kernels for blocks of size bytes, which is a positive
+// multiple of width. The width is 1, 2, 4, 8 or 16.
+func For(size int64, width int) *Set {
+	if s := tuned(size, width); s != nil {
+		return s
+	}
+	return portable(size, width)
+}
+
+// Move copies src to the start of dst and reverses each word. The two do not
+// overlap.
+func Move(dst, src []byte, width int) {
+	switch {
+	case width == 1:
+		copy(dst, src)
+	case len(src) > 0:
+		_ = dst[len(src)-1]
+		For(int64(len(src)), width).Grid(pointer(dst), pointer(src), len(src), 1, 0, 0, 1, 0, 0)
+	}
+}
+
+func pointer(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }
+
+func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
