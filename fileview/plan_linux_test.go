@@ -1,0 +1,53 @@
+package fileview
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio/internal/pagecache"
+	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/mmapio"
+)
+
+func TestSparseColdReadFetchesLittle(t *testing.T) {
+	const size = 32 << 20
+	path := fileOf(t, shared.Pattern(size)).Name()
+	for _, filetype := range []string{"vector(128,4,262144,byte)", "hvector(32,1,1048576,vector(64,4,1024,byte))"} {
+		require.NoError(t, pagecache.Evict(path))
+		if cached, err := pagecache.Cached(path); err != nil || cached > 0 {
+			t.Skip("the temporary folder's file system has no cache to empty")
+		}
+		f, err := mmapio.Open(path)
+		require.NoError(t, err)
+		v := byteView(t, f, 5000, filetype)
+		_, err = v.ReadAt(t.Context(), raw(make([]byte, v.tileSize)), 0)
+		require.NoError(t, err)
+		require.NoError(t, f.Close())
+		cached, err := pagecache.Cached(path)
+		require.NoError(t, err)
+		assert.Less(t, cached, int64(size/8), filetype)
+	}
+}
+
+func TestScansReleaseWhatTheyPass(t *testing.T) {
+	const size = 48 << 20
+	f, dst := fileOf(t, make([]byte, size)), raw(make([]byte, size/1024))
+	resident := func(opts ...Option) (*View, int64) {
+		v := byteView(t, f, 0, "resized(byte,0,1024)", opts...)
+		_, err := v.ReadAt(t.Context(), dst, 0)
+		require.NoError(t, err)
+		n, err := pagecache.Mapped(f.Name())
+		require.NoError(t, err)
+		return v, n
+	}
+	_, n := resident(WithStreaming())
+	assert.Zero(t, n)
+	v, n := resident()
+	assert.Greater(t, n, int64(size/2), "a plain read keeps its pages")
+	v.Release(0, dst.Count)
+	n, err := pagecache.Mapped(f.Name())
+	require.NoError(t, err)
+	assert.Zero(t, n)
+}

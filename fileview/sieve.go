@@ -1,0 +1,108 @@
+package fileview
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// eachSieve hands move the pieces of the transfer, each with a buffer as long as
+// its span, or nil if that is too long. It ends a piece at a long hole.
+func (t *transfer) eachSieve(ctx context.Context, move func(piece, []byte) error) error {
+	scratch := getScratch()
+	defer scratchPool.Put(scratch)
+	return t.eachPiece(ctx, scratchSize, func(p piece) error {
+		p, err := t.trim(p)
+		if err != nil {
+			return err
+		}
+		if p.span() > scratchSize { // one element, parted by a long hole
+			return move(p, nil)
+		}
+		return move(p, scratch[:p.span()])
+	})
+}
+
+// trim halves a piece until its holes cost less to read than to skip.
+func (t *transfer) trim(p piece) (piece, error) {
+	for limit := p.span() / 2; limit >= callCost; limit = min(limit, p.span()) / 2 {
+		at := t.first + t.done
+		blocks, err := t.upTo(at+p.n).CountVectors(at, p.n)
+		if err != nil || (p.span()-p.n)/blocks <= callCost {
+			return p, err
+		}
+		if p, err = t.next(limit); err != nil {
+			return p, err
+		}
+	}
+	return p, nil
+}
+
+func (t *transfer) readSieved(ctx context.Context) error {
+	return t.eachSieve(ctx, func(p piece, buf []byte) error {
+		if buf == nil {
+			return t.readStaged(ctx, t.done+p.n)
+		}
+		n, err := t.readFull(buf, p.lo, &t.tally)
+		if err != nil {
+			return err
+		}
+		return t.deliver(ctx, p, buf[:n])
+	})
+}
+
+func (t *transfer) writeSieved(ctx context.Context) error {
+	return t.eachSieve(ctx, func(p piece, buf []byte) error {
+		unlock, err := t.lockSieve(ctx, p)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		if buf == nil {
+			return t.writeStaged(ctx, t.done+p.n)
+		}
+		return t.rewrite(ctx, p, buf)
+	})
+}
+
+// rewrite reads a piece's span, changes the view's bytes and writes all back.
+func (t *transfer) rewrite(ctx context.Context, p piece, buf []byte) error {
+	if p.n < p.span() {
+		n, err := t.readFull(buf, p.lo, &t.tally)
+		if err != nil {
+			return err
+		}
+		clear(buf[n:]) // past the end of the file
+	}
+	if err := t.place(ctx, p, buf); err != nil {
+		return err
+	}
+	n, err := t.writeFull(buf, p.lo, &t.tally)
+	t.done += t.whole(t.below(t.first+t.done, p.n, p.lo+n))
+	return err
+}
+
+func (v *View) lockSieve(ctx context.Context, p piece) (unlock func(), err error) {
+	if v.soleWriter {
+		return func() {}, nil
+	}
+	err = errors.ErrUnsupported
+	if v.locker != nil {
+		unlock, err = v.locker.LockRange(ctx, p.lo, p.span())
+	}
+	if errors.Is(err, errors.ErrUnsupported) {
+		err = fmt.Errorf("a sieved write needs byte-range locks, or else WithSoleWriter: %w", err)
+	}
+	return unlock, err
+}
+
+// holdOffSieves keeps others from writing back stale copies of the bytes that
+// this view is about to write. Where there are no locks, nobody can sieve.
+func (v *View) holdOffSieves(ctx context.Context) (unlock func(), err error) {
+	if v.locker != nil && !v.soleWriter {
+		if unlock, err = v.locker.LockShared(ctx); !errors.Is(err, errors.ErrUnsupported) {
+			return unlock, err
+		}
+	}
+	return func() {}, nil
+}

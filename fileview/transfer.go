@@ -1,0 +1,139 @@
+package fileview
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/segment"
+)
+
+// A transfer is one read or write in progress. It moves n bytes of the view's
+// stream, from first on, in order.
+type transfer struct {
+	*View
+	memory   segment.Buffer
+	first, n int64
+	done     int64
+	tally    Report
+}
+
+func (t *transfer) start(v *View, memory segment.Buffer, offset int64) error {
+	first, err := v.position(offset)
+	if err != nil {
+		t.View = v
+		return err
+	}
+	return t.startAt(v, memory, first)
+}
+
+func (t *transfer) startAt(v *View, memory segment.Buffer, first int64) error {
+	t.View, t.memory, t.first = v, memory, first
+	if memory.Count == 0 {
+		return nil
+	}
+	if err := memory.Check(); err != nil {
+		return err
+	}
+	n, ok := checked.Mul(memory.Count, memory.Type.Bounds(v.rep).Size)
+	if _, fits := checked.Add(first, n); !ok || !fits {
+		return fmt.Errorf("the reach of %d items from byte %d of the view %w", memory.Count, first, datatype.ErrOverflow)
+	}
+	if t.n = n; n == 0 {
+		return nil
+	}
+	return v.checkMemory(memory.Type)
+}
+
+// finish returns what ReadAt and WriteAt do.
+func (t *transfer) finish(err error) (int64, error) {
+	if t.report != nil {
+		t.report(t.tally)
+	}
+	return t.inMemory(t.done), t.named(err)
+}
+
+// inMemory converts a count of the transfer's bytes to memory's element sizes.
+func (t *transfer) inMemory(k int64) int64 {
+	m := &t.memory
+	switch {
+	case k == 0 || m.Rep == t.rep:
+		return k
+	case k == t.n:
+		return m.Count * m.Type.Bounds(m.Rep).Size
+	}
+	return resize(m.Type, k, t.rep, m.Rep)
+}
+
+// resize returns the size in to of the whole elements among the first k bytes
+// of a stream of typ in from. Both streams are known not to overflow.
+func resize(typ *datatype.Type, k int64, from, to datatype.Rep) int64 {
+	elements, _ := typ.ElementsIn(k, from)
+	k, _ = typ.BytesFor(elements, to)
+	return k
+}
+
+// whole rounds a count of the next bytes down to whole elements of memory.
+func (t *transfer) whole(k int64) int64 {
+	if t.done+k == t.n {
+		return k
+	}
+	return max(resize(t.memory.Type, t.done+k, t.rep, t.rep)-t.done, 0)
+}
+
+func (t *transfer) read(ctx context.Context) error {
+	if err := ctx.Err(); err != nil || t.n == 0 {
+		return err
+	}
+	if t.tileSize == 0 {
+		return io.EOF
+	}
+	p, err := t.readPlan()
+	if err != nil {
+		return err
+	}
+	if t.tally.Strategy = p.strategy; p.strategy == Mapped {
+		if err = t.readMapped(ctx, p); !t.mayFallBack(err) {
+			return err
+		}
+		t.tally.Strategy = p.unmappedRead()
+	}
+	if t.tally.Strategy == Sieved {
+		return t.readSieved(ctx)
+	}
+	return t.readVectored(ctx)
+}
+
+func (t *transfer) write(ctx context.Context) error {
+	if err := ctx.Err(); err != nil || t.n == 0 {
+		return err
+	}
+	p, err := t.writePlan()
+	if err != nil {
+		return err
+	}
+	if t.tally.Strategy = p.strategy; p.strategy == Sieved {
+		return t.writeSieved(ctx)
+	}
+	unlock, err := t.holdOffSieves(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if p.strategy == Mapped {
+		if err = t.writeMapped(ctx); !t.mayFallBack(err) {
+			return err
+		}
+		t.tally.Strategy = Vectored
+	}
+	return t.writeVectored(ctx)
+}
+
+// mayFallBack reports whether a mapping that the planner chose, and not the
+// caller, turned out not to be on offer.
+func (t *transfer) mayFallBack(err error) bool {
+	return err != nil && t.strategy != Mapped && errors.Is(err, errors.ErrUnsupported)
+}

@@ -1,0 +1,147 @@
+package fileview
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/segment"
+)
+
+var (
+	// ErrInvalid reports a view that MPI forbids, or a call that does not fit
+	// its view.
+	ErrInvalid = errors.New("invalid view")
+
+	// ErrMismatch reports a memory datatype that is not made of the view's etype.
+	ErrMismatch = errors.New("the memory datatype does not match the etype")
+)
+
+func invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+}
+
+// A View is the part of a file that a tiled filetype selects. It holds no
+// position, so it is safe for concurrent use.
+type View struct {
+	layout
+	storage
+	config
+	etype     *datatype.Type
+	etypeSize int64 // in the file
+	overlaps  bool  // some byte of the file is seen twice
+
+	lastPlan  atomic.Pointer[plan]          // of the last read
+	lastMatch atomic.Pointer[datatype.Type] // the last memory type found to match
+}
+
+// New returns the view of f that starts disp bytes in and repeats filetype, with
+// values stored as rep. The view does not own f, and needs no closing.
+//
+// The filetype must be made of etypes, unless the etype is [datatype.Byte]. Its
+// displacements, in the file's sizes, may not be negative or decrease. It may
+// overlap itself only for reading. Otherwise the error is [ErrInvalid].
+func New(f Storage, disp int64, etype, filetype *datatype.Type, rep datatype.Rep, opts ...Option) (*View, error) {
+	v := &View{storage: newStorage(f), etype: etype}
+	v.aggregators, v.stripe = defaultAggregators, defaultStripe
+	for _, opt := range opts {
+		opt(&v.config)
+	}
+	if err := v.checkArguments(disp, filetype, rep); err != nil {
+		return nil, v.named(err)
+	}
+	v.layout = newLayout(disp, filetype, rep)
+	v.etypeSize = etype.Bounds(rep).Size
+	if err := v.checkTypes(); err != nil {
+		return nil, v.named(err)
+	}
+	return v, nil
+}
+
+// ReadAt fills dst with the view's data from etype number offset on, and returns
+// the bytes of data that it put there. If the file ends first, it delivers the
+// whole basic elements that the file holds, and returns [io.EOF].
+//
+// dst must be made of etypes, unless it or the etype is made of bytes. Bytes
+// receive the file's own bytes, unconverted.
+func (v *View) ReadAt(ctx context.Context, dst segment.Buffer, offset int64) (n int64, err error) {
+	var t transfer
+	if err = t.start(v, dst, offset); err == nil {
+		err = t.read(ctx)
+	}
+	return t.finish(err)
+}
+
+// WriteAt writes src into the view from etype number offset on, extending the
+// file if need be, and returns the bytes of data that it took from src. Holes
+// keep their contents, so others may write there at the same time.
+func (v *View) WriteAt(ctx context.Context, src segment.Buffer, offset int64) (n int64, err error) {
+	var t transfer
+	if err = t.start(v, src, offset); err == nil {
+		err = t.write(ctx)
+	}
+	return t.finish(err)
+}
+
+// ByteOffset returns where etype number offset starts in the file, even if that
+// is past the file's end.
+func (v *View) ByteOffset(offset int64) (int64, error) {
+	first, err := v.position(offset)
+	if err != nil {
+		return 0, v.named(err)
+	}
+	if v.tileSize == 0 {
+		return 0, v.named(errNoData)
+	}
+	at, _, err := v.span(first, 1)
+	return at, v.named(err)
+}
+
+var errNoData = invalid("the filetype holds no data")
+
+// position turns a count of etypes into one of bytes of the view's stream.
+func (v *View) position(offset int64) (int64, error) {
+	if offset < 0 {
+		return 0, invalid("offset %d is negative", offset)
+	}
+	first, ok := checked.Mul(offset, v.etypeSize)
+	if !ok {
+		return 0, fmt.Errorf("offset %d %w", offset, datatype.ErrOverflow)
+	}
+	return first, nil
+}
+
+// Size returns how many bytes of the file the view sees, as the file stores
+// them and without holes. It needs a storage that tells its size.
+func (v *View) Size() (int64, error) {
+	size, err := v.storage.size()
+	if err != nil {
+		return 0, v.named(err)
+	}
+	n, err := v.visible(size)
+	return n, v.named(err)
+}
+
+// End returns the offset of the first etype of which the file holds nothing:
+// the place to append at.
+func (v *View) End() (int64, error) {
+	n, err := v.Size()
+	return ceilDiv(n, v.etypeSize), err
+}
+
+// Release takes the mapped pages under count etypes from offset on out of
+// resident memory, for every view of the storage. A scan calls it on what it has
+// passed. Reading them again is correct, only slower.
+func (v *View) Release(offset, count int64) {
+	first, err := v.position(offset)
+	n, ok := checked.Mul(count, v.etypeSize)
+	if err != nil || !ok || n <= 0 || v.mapper == nil || v.tileSize == 0 {
+		return
+	}
+	if lo, hi, err := v.span(first, n); err == nil {
+		v.mapper.Release(lo, hi-lo)
+	}
+}
