@@ -1,0 +1,21 @@
+package formats
+
+import "github.com/dtio/dtio/internal/model"
+
+// The kinds of error, for errors.Is.
+var (
+	// ErrNotFound reports a variable, column or coordinate that the file lacks.
+	ErrNotFound = model.ErrNotFound
+	// ErrSelection reports a slice, a choice by coordinate or a description of
+	// bare values that is wrongly written or does not suit the array.
+	ErrSelection = model.ErrSelection
+	// ErrTruncated reports that the file ends before bytes that are wanted.
+	ErrTruncated = model.ErrTruncated
+	// ErrMalformed reports a file that breaks the rules of its format.
+	ErrMalformed = model.ErrMalformed
+	// ErrUnsupported reports a format or feature that is recognised but not
+	// read, or a file past a stated limit.
+	ErrUnsupported = model.ErrUnsupported
+	// ErrValue reports a value, or a null, that the target type cannot hold.
+	ErrValue = model.ErrValue
+)

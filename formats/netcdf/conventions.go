@@ -1,0 +1,126 @@
+package netcdf
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/cftime"
+	"github.com/dtio/dtio/internal/model"
+)
+
+// defaultFills are what the NetCDF library leaves where nothing was written.
+// Those of 1-byte types are not taken as missing (NetCDF User Guide, "Fill values").
+var defaultFills = map[cdf.Type]any{
+	cdf.Short: int64(-32767), cdf.UShort: uint64(math.MaxUint16),
+	cdf.Int: int64(-2147483647), cdf.UInt: uint64(math.MaxUint32),
+	cdf.Int64: int64(-9223372036854775806), cdf.UInt64: uint64(math.MaxUint64 - 1),
+	cdf.Float: 0x1.ep122, cdf.Double: 0x1.ep122,
+}
+
+// conventions reads the CF attributes of a numeric variable. One that is
+// malformed is ignored.
+type conventions struct {
+	stored      cdf.Type
+	defaultFill bool
+
+	attrs    model.Attrs
+	unsigned bool
+}
+
+func (c conventions) coding(attrs model.Attrs) model.Coding {
+	flag, _ := attrs.Text("_Unsigned")
+	signed := c.stored == cdf.Byte || c.stored == cdf.Short || c.stored == cdf.Int || c.stored == cdf.Int64
+	c.attrs, c.unsigned = attrs, signed && strings.EqualFold(strings.TrimSpace(flag), "true")
+
+	coding := model.Coding{Unsigned: c.unsigned, Missing: c.numbers("_FillValue")}
+	if fill, ok := defaultFills[c.stored]; ok && c.defaultFill && len(coding.Missing) == 0 {
+		coding.Missing = []any{c.asStored(fill)}
+	}
+	coding.Missing = append(coding.Missing, c.numbers("missing_value")...)
+	c.setScale(&coding)
+	c.setRange(&coding)
+	c.setClock(&coding)
+	return coding
+}
+
+// numbers returns an attribute's values, unsigned if they are of an unsigned
+// variable's own type.
+func (c conventions) numbers(name string) []any {
+	numbers := c.attrs.Numbers(name)
+	if c.typeOf(name) == c.stored {
+		for i, x := range numbers {
+			numbers[i] = c.asStored(x)
+		}
+	}
+	return numbers
+}
+
+func (c conventions) asStored(number any) any {
+	if x, ok := number.(int64); ok && c.unsigned {
+		return uint64(x) & (math.MaxUint64 >> (64 - 8*c.stored.Size()))
+	}
+	return number
+}
+
+func (c conventions) typeOf(name string) cdf.Type {
+	a, _ := c.attrs.Get(name)
+	return typeOfAttr(a)
+}
+
+func isFloat(t cdf.Type) bool { return t == cdf.Float || t == cdf.Double }
+
+func (c conventions) setScale(coding *model.Coding) {
+	coding.Scale, coding.Single = 1, true
+	take := func(name string, dst *float64) {
+		x, ok := c.attrs.Float(name)
+		if !ok || math.IsNaN(x) || math.IsInf(x, 0) {
+			if _, present := c.attrs.Get(name); present {
+				coding.Notes = append(coding.Notes, name+" is not one finite number, so it is ignored")
+			}
+			return
+		}
+		*dst, coding.Scaled = x, true
+		coding.Single = coding.Single && c.typeOf(name) == cdf.Float
+	}
+	take("scale_factor", &coding.Scale)
+	take("add_offset", &coding.Offset)
+}
+
+func (c conventions) setRange(coding *model.Coding) {
+	floats := false
+	bound := func(name string, dst *any) {
+		if numbers := c.numbers(name); len(numbers) == 1 {
+			*dst, floats = numbers[0], floats || isFloat(c.typeOf(name))
+		}
+	}
+	if both := c.numbers("valid_range"); len(both) == 2 {
+		coding.Min, coding.Max, floats = both[0], both[1], isFloat(c.typeOf("valid_range"))
+	} else {
+		bound("valid_min", &coding.Min)
+		bound("valid_max", &coding.Max)
+	}
+	coding.RangeUnpacked = floats && coding.Scaled && !isFloat(c.stored)
+}
+
+func (c conventions) setClock(coding *model.Coding) {
+	units, _ := c.attrs.Text("units")
+	calendar, _ := c.attrs.Text("calendar")
+	epoch, step, err := cftime.Units(units, calendar)
+	clock := &model.Clock{Kind: model.Time, Unit: time.Microsecond, Epoch: epoch.UnixMicro(), Step: step.Microseconds()}
+	if step == time.Nanosecond { // which microseconds would cut short
+		clock.Unit, clock.Epoch, clock.Step = step, epoch.UnixNano(), 1
+		if err == nil && !time.Unix(0, clock.Epoch).Equal(epoch) {
+			err = errors.New("nanosecond timestamps do not reach its epoch")
+		}
+	}
+	switch {
+	case err == nil:
+		coding.Clock = clock
+	case !errors.Is(err, cftime.ErrNotTime):
+		coding.Notes = append(coding.Notes, fmt.Sprintf("%v, so the times stay numbers in %q", err, units))
+	}
+}

@@ -1,0 +1,105 @@
+// Package netcdf reads and writes NetCDF classic files: CDF-1, CDF-2 (64-bit
+// offsets) and CDF-5 (64-bit data). Most programs read them through dtio.Open.
+//
+// Values are decoded by the CF conventions: scale_factor and add_offset,
+// _Unsigned, _FillValue, missing_value, the valid range, and units such as
+// "days since 1900-01-01". A char variable is an array of strings along its
+// last dimension. NetCDF-4 is HDF5, another format, which "nccopy -k cdf5"
+// converts.
+package netcdf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/model"
+)
+
+// A checkpoint is a NetCDF file with this attribute, and with bookkeeping under
+// other names of this prefix.
+const (
+	checkpointAttr   = "dtio_checkpoint"
+	checkpointPrefix = "dtio_"
+)
+
+// Open reads the header of a file of the given size. The name appears in
+// messages. The caller keeps r open while the dataset is in use.
+func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats.Dataset, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	file, err := cdf.Parse(r, size)
+	if err != nil {
+		return nil, classify(fmt.Errorf("%s: %w", name, err))
+	}
+	h := model.Header{Name: name, Format: "netcdf", Detail: file.Version.String(), Attrs: decodeAttrs(file.Attrs), Coordinates: true}
+	for _, d := range file.Dims {
+		dim := model.Dim{Name: model.UTF8([]byte(d.Name)), Len: d.Len}
+		if d.Len == 0 {
+			dim.Len, dim.Unlimited = file.Records, true
+		}
+		h.Dims = append(h.Dims, dim)
+	}
+	source, checkpoint := model.NewSource(r, size), isCheckpoint(h.Attrs)
+	for i := range file.Vars {
+		v := describe(file, &file.Vars[i], h.Dims)
+		v.Source, v.Incidental = source, checkpoint && strings.HasPrefix(v.Name, checkpointPrefix)
+		if v.Kind == model.Number {
+			// Every bit pattern in a checkpoint is a value.
+			v.Coding = conventions{stored: file.Vars[i].Type, defaultFill: !checkpoint}.coding
+		}
+		h.Vars = append(h.Vars, v)
+	}
+	return (*formats.Dataset)(model.NewDataset(h)), nil
+}
+
+func isCheckpoint(attrs model.Attrs) bool {
+	_, ok := attrs.Get(checkpointAttr)
+	return ok
+}
+
+// classify gives an error of the header codec its kind.
+func classify(err error) error {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return model.Errorf(model.ErrTruncated, "%w", err)
+	case errors.Is(err, cdf.ErrLimit):
+		return model.Errorf(model.ErrUnsupported, "%w", err)
+	case errors.Is(err, cdf.ErrFormat):
+		return model.Errorf(model.ErrMalformed, "%w", err)
+	}
+	return err
+}
+
+// describe says where a variable's values lie.
+func describe(file *cdf.Header, stored *cdf.Var, dims []model.Dim) *model.Variable {
+	v := &model.Variable{
+		Name: model.UTF8([]byte(stored.Name)), Attrs: decodeAttrs(stored.Attrs),
+		Type: stored.Type.Basic(), Rep: datatype.External32, Offset: stored.Begin,
+		Dims: make([]model.Dim, len(stored.Dims)), Strides: make([]int64, len(stored.Dims)),
+	}
+	stride := stored.Type.Size()
+	for i, id := range slices.Backward(stored.Dims) {
+		v.Dims[i], v.Strides[i] = dims[id], stride
+		stride *= dims[id].Len
+	}
+	if file.IsRecord(stored) {
+		v.Strides[0] = file.RecordSize
+	}
+	if stored.Type == cdf.Char {
+		v.Kind, v.Width = model.Text, 1
+		// Characters along the record dimension lie apart, so each is a string.
+		if last := len(v.Dims) - 1; last >= 0 && !v.Dims[last].Unlimited {
+			v.Width, v.WidthName = v.Dims[last].Len, v.Dims[last].Name
+			v.Dims, v.Strides = v.Dims[:last], v.Strides[:last]
+		}
+	}
+	return v
+}

@@ -1,0 +1,179 @@
+package netcdf
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/segment"
+)
+
+// An output is the source of one variable's values.
+type output struct {
+	array  *model.Array
+	stored *cdf.Var // in the finished header
+	typ    cdf.Type
+	attrs  model.Attrs
+	inner  []model.Dim // along which one element's characters, bits or parts lie
+
+	verbatim bool   // the stored values are copied
+	widened  bool   // the decoded values are converted to typ
+	fill     []byte // a native value of typ that stands for null, or nil
+}
+
+// scratch is the memory that reading an output needs.
+type scratch struct {
+	values  model.Values
+	bytes   []byte
+	numbers []float64
+}
+
+// grown returns n bytes, aligned for any number, in b if they fit.
+func grown(b []byte, n int64) []byte {
+	if int64(cap(b)) < n {
+		b = rawbytes.Of(make([]uint64, (n+7)/8))
+	}
+	return b[:n]
+}
+
+// newStoredOutput copies a variable of a NetCDF file.
+func newStoredOutput(_ context.Context, a *model.Array, _ string) (*output, error) {
+	v := a.Variable()
+	o := &output{array: a, attrs: a.Attrs(), verbatim: true}
+	o.typ, _ = cdf.TypeOf(v.Type)
+	if v.WidthName != "" {
+		o.inner = []model.Dim{{Name: v.WidthName, Len: v.Width}}
+	}
+	return o, nil
+}
+
+var unitNames = map[time.Duration]string{
+	time.Second: "seconds", time.Millisecond: "milliseconds", time.Microsecond: "microseconds", time.Nanosecond: "nanoseconds",
+}
+
+// newDecodedOutput finds a NetCDF form for the decoded values of another format.
+func newDecodedOutput(ctx context.Context, a *model.Array, name string) (*output, error) {
+	t := a.Type()
+	// Attributes that a reader would decode by must not act a second time.
+	o := &output{array: a, attrs: a.Attrs().Without(model.CodingAttrs...)}
+	if units := a.Units(); units != "" {
+		o.attrs = withAttr(o.attrs, "units", units)
+	}
+	switch t.Kind {
+	case model.List:
+		return nil, a.Fail(model.ErrValue, "NetCDF classic cannot hold lists whose lengths vary; Parquet, Arrow and FITS can")
+	case model.Text:
+		return o, o.planText(ctx, name)
+	case model.Time:
+		o.setClock(unitNames[t.Unit])
+	case model.Date:
+		o.setClock("days")
+	case model.Duration:
+		o.attrs = withAttr(o.attrs, "units", unitNames[t.Unit])
+	}
+	if len(t.Shape) > 0 {
+		o.inner = []model.Dim{{Name: name + "_bit", Len: t.Cell()}}
+	}
+	return o, o.planNumbers(ctx, t.Number)
+}
+
+func (o *output) setClock(unit string) {
+	o.attrs = withAttr(withAttr(o.attrs, "units", unit+" since 1970-01-01 00:00:00"), "calendar", "proleptic_gregorian")
+}
+
+// planText makes room for the longest string. A null becomes an empty one.
+func (o *output) planText(ctx context.Context, name string) error {
+	width := 1
+	err := o.array.Scan(ctx, func(_ int64, v *model.Values) {
+		for i := range v.Len {
+			width = max(width, len(v.Bytes(i)))
+		}
+	})
+	o.typ, o.inner = cdf.Char, []model.Dim{{Name: name + "_strlen", Len: int64(width)}}
+	o.attrs = withAttr(o.attrs, "_Encoding", "utf-8")
+	return err
+}
+
+func (o *output) planNumbers(ctx context.Context, number *datatype.Type) error {
+	switch number {
+	case datatype.Bool:
+		o.typ = cdf.Byte
+	case datatype.Float16:
+		o.typ, o.widened = cdf.Float, true
+	case datatype.Complex64:
+		o.typ, o.inner = cdf.Float, []model.Dim{{Name: "complex", Len: 2}}
+	case datatype.Complex128:
+		o.typ, o.inner = cdf.Double, []model.Dim{{Name: "complex", Len: 2}}
+	default:
+		o.typ, _ = cdf.TypeOf(number)
+	}
+	return o.chooseFill(ctx)
+}
+
+// elementSize returns the bytes that one of the array's elements takes in the file.
+func (o *output) elementSize() int64 {
+	size := o.typ.Size()
+	for _, d := range o.inner {
+		size *= d.Len
+	}
+	return size
+}
+
+// batch returns how many elements to read at a time.
+func (o *output) batch() int64 {
+	return min(o.array.Batch(batchBytes), max(batchBytes/o.elementSize(), 1))
+}
+
+// read returns n elements, from first on, as native values of the output's type.
+func (o *output) read(ctx context.Context, s *scratch, first, n int64) (segment.Buffer, error) {
+	defer o.array.Release(first, n)
+	b := segment.Buffer{Type: o.typ.Basic(), Count: n * o.elementSize() / o.typ.Size()}
+	var err error
+	if o.verbatim {
+		s.bytes, err = o.array.ReadStored(ctx, s.bytes, first, n)
+		b.Data = s.bytes
+	} else if err = o.array.Read(ctx, &s.values, first, n); err == nil {
+		b.Data = o.encode(s, &s.values)
+		o.putFills(b.Data, &s.values)
+	}
+	return b, err
+}
+
+// encode returns decoded values as native values of the output's type.
+func (o *output) encode(s *scratch, v *model.Values) []byte {
+	if o.typ != cdf.Char && !o.widened {
+		return v.Data
+	}
+	if o.typ == cdf.Char {
+		s.bytes = grown(s.bytes, int64(v.Len)*o.elementSize())
+		clear(s.bytes)
+		for i, cell := range slices.Collect(slices.Chunk(s.bytes, int(o.elementSize()))) {
+			copy(cell, v.Bytes(i))
+		}
+		return s.bytes
+	}
+	// The wider type holds every value, so the way through float64 is exact.
+	s.numbers = v.Float64s(o.array.Type(), s.numbers)
+	s.bytes = grown(s.bytes, int64(v.Len)*o.typ.Size())
+	switch o.typ {
+	case cdf.Short:
+		narrow(rawbytes.As[int16](s.bytes), s.numbers)
+	case cdf.Int:
+		narrow(rawbytes.As[int32](s.bytes), s.numbers)
+	case cdf.Float:
+		narrow(rawbytes.As[float32](s.bytes), s.numbers)
+	default:
+		return rawbytes.Of(s.numbers)
+	}
+	return s.bytes
+}
+
+func narrow[T int16 | int32 | float32](dst []T, src []float64) {
+	for i, x := range src {
+		dst[i] = T(x)
+	}
+}

@@ -1,0 +1,122 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// isCoordinate reports whether v is named as its one dimension (CF 1.11, section 5).
+func (d *Dataset) isCoordinate(v *Variable) bool {
+	return d.header.Coordinates && len(v.Dims) == 1 && v.Dims[0].Name == v.Name
+}
+
+// canLabel reports whether a variable's values can stand beside others'.
+func canLabel(v *Variable) bool {
+	return v != nil && v.Refusal == nil && (v.Kind == Number || v.Kind == Text)
+}
+
+// coordinate returns the variable that holds a dimension's coordinates, or nil.
+func (d *Dataset) coordinate(dim Dim) *Variable {
+	if !d.header.Coordinates {
+		return nil
+	}
+	if v := d.byName()[dim.Name]; canLabel(v) && d.isCoordinate(v) && v.Dims[0].Len == dim.Len {
+		return v
+	}
+	return nil
+}
+
+// auxiliaries returns the variables that a's coordinates attribute names, if
+// they have no other dimensions than a and are not those of a dimension.
+func (a *Array) auxiliaries() []*Variable {
+	names, _ := a.Attrs().Text("coordinates")
+	if !a.ds.header.Coordinates {
+		return nil
+	}
+	var found []*Variable
+	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r <= ' ' || r == ',' }) {
+		v := a.ds.byName()[name]
+		if canLabel(v) && v != a.v && !a.ds.isCoordinate(v) && !slices.Contains(matchAxes(appendAxes(nil, v.Dims), a.axes), -1) {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+// matchAxes returns the position in rows of each axis's dimension, or -1. A
+// dimension that occurs twice is matched in order.
+func matchAxes(axes, rows []axis) []int {
+	positions := make([]int, len(axes))
+	for i, x := range axes {
+		positions[i] = -1
+		for j, r := range rows {
+			if r.dim == x.dim && !slices.Contains(positions[:i], j) {
+				positions[i] = j
+				break
+			}
+		}
+	}
+	return positions
+}
+
+// alongside returns an array whose dimensions are all among rows, with their
+// choice and in their order, and says which of rows it has.
+func (a *Array) alongside(rows []axis) (*Array, []bool) {
+	positions, has := matchAxes(a.axes, rows), make([]bool, len(rows))
+	order := make([]int, len(positions))
+	for i, at := range positions {
+		order[i], has[at] = i, true
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(positions[i], positions[j]) })
+	return a.with(func(c *choice) {
+		c.axes, c.place.strides = nil, nil
+		for _, i := range order {
+			c.axes = append(c.axes, rows[positions[i]])
+			if a.err == nil {
+				c.place.strides = append(c.place.strides, a.place.strides[i])
+			}
+		}
+	}), has
+}
+
+// Coordinate returns the coordinates of a's elements that go by a name: those
+// of a dimension, even a dropped one, or else its indices; or a variable that
+// the coordinates attribute names, with its dimensions in a's order.
+func (a *Array) Coordinate(name string) (*Array, error) {
+	c := a.coordinateNamed(name, a.auxiliaries())
+	if c == nil {
+		return nil, a.wrap(notFound("coordinate", name, a.coordinateNames(a.auxiliaries())))
+	}
+	return c, nil
+}
+
+func (a *Array) coordinateNamed(name string, auxiliaries []*Variable) *Array {
+	like := func(v *Variable) *Array {
+		c, _ := newArray(a.ds, v).alongside(a.axes)
+		return c.with(func(c *choice) { c.raw, c.ignored = a.raw, a.ignored })
+	}
+	for _, v := range auxiliaries {
+		if v.Name == name {
+			return like(v)
+		}
+	}
+	for _, x := range a.axes {
+		if x.dim.Name != name {
+			continue
+		}
+		if v := a.ds.coordinate(x.dim); v != nil {
+			return like(v)
+		}
+		return indexArray(a.ds, x)
+	}
+	return nil
+}
+
+func (a *Array) coordinateNames(auxiliaries []*Variable) []string {
+	var names []string
+	for _, x := range a.axes {
+		names = append(names, x.dim.Name)
+	}
+	return append(names, namesOf(auxiliaries)...)
+}

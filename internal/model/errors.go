@@ -1,0 +1,91 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// The kinds of error, which package formats documents.
+var (
+	ErrNotFound    = errors.New("no such name")
+	ErrSelection   = errors.New("invalid selection")
+	ErrTruncated   = errors.New("truncated file")
+	ErrMalformed   = errors.New("malformed file")
+	ErrUnsupported = errors.New("unsupported content")
+	ErrValue       = errors.New("value does not fit")
+)
+
+// Errorf is fmt.Errorf for an error that is also of the given kind, whose own
+// text it does not repeat.
+func Errorf(kind error, format string, args ...any) error {
+	return &kindError{kind, fmt.Errorf(format, args...)}
+}
+
+type kindError struct{ kind, err error }
+
+func (e *kindError) Error() string   { return e.err.Error() }
+func (e *kindError) Unwrap() []error { return []error{e.kind, e.err} }
+
+// maxListed is the most names that one message lists.
+const maxListed = 40
+
+// listNames joins names for a message, quoting those that would be unclear or
+// would act on a terminal.
+func listNames(names []string) string {
+	shown := make([]string, 0, maxListed)
+	for _, name := range names[:min(len(names), maxListed)] {
+		shown = append(shown, plain(name))
+	}
+	list := strings.Join(shown, ", ")
+	if rest := len(names) - len(shown); rest > 0 {
+		list += fmt.Sprintf(" and %d more", rest)
+	}
+	return list
+}
+
+// plain returns name as it is, unless it needs quotes.
+func plain(name string) string {
+	if quoted := strconv.Quote(name); name == "" || strings.Contains(name, ",") || len(quoted) != len(name)+2 {
+		return quoted
+	}
+	return name
+}
+
+// notFound words the error for a name that is not among names.
+func notFound(what, name string, names []string) error {
+	if len(names) == 0 {
+		return Errorf(ErrNotFound, "there is no %s %q, nor any other", what, name)
+	}
+	hint := ""
+	if near := nearestName(name, names); near != "" {
+		hint = fmt.Sprintf(" (did you mean %q?)", near)
+	}
+	return Errorf(ErrNotFound, "there is no %s %q%s; the %ss are %s", what, name, hint, what, listNames(names))
+}
+
+// nearestName returns the one of names that name is most likely a slip for, or "".
+func nearestName(name string, names []string) (best string) {
+	least := min(len(name)/3+2, len(name), 4)
+	for _, candidate := range names {
+		if max(len(candidate)-len(name), len(name)-len(candidate)) >= least {
+			continue
+		}
+		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
+			best, least = candidate, d
+		}
+	}
+	return best
+}
+
+// describeDims words dimensions as "(time=1, lat=90)".
+func describeDims(dims []Dim) string {
+	parts := make([]string, len(dims))
+	for i, d := range dims {
+		parts[i] = fmt.Sprintf("%s=%d", plain(d.Name), d.Len)
+	}
+	return "(" + strings.Join(parts, ", ") + ")"
+}

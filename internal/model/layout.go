@@ -1,0 +1,264 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/fileview"
+	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/mmapio"
+	"github.com/dtio/dtio/segment"
+)
+
+// A place says where the elements of a whole variable lie.
+type place struct {
+	source  *Source
+	offset  int64
+	strides []int64
+	rep     datatype.Rep
+	unit    *datatype.Type // an element is so many units
+	units   int64
+}
+
+// denseStrides returns the strides of C order. They may have wrapped if the
+// array is too large, which fits finds.
+func denseStrides(axes []axis, size int64) []int64 {
+	strides := make([]int64, len(axes))
+	for i, x := range slices.Backward(axes) {
+		strides[i] = size
+		size *= max(x.dim.Len, 1)
+	}
+	return strides
+}
+
+// maxDecodedGrowth bounds the bytes that decoding makes of one stored byte.
+const maxDecodedGrowth = 16
+
+// fits reports whether every offset and size of the variable, decoded or not,
+// is an int64. Nothing that is derived from its axes can overflow after that.
+func (p place) fits(axes []axis, size int64) bool {
+	total, ok := checked.Mul(max(size, 1), maxDecodedGrowth)
+	end, inRange := checked.Add(p.offset, size)
+	ok = ok && inRange && size >= 0 && p.offset >= 0 && len(p.strides) == len(axes)
+	for i := 0; ok && i < len(axes); i++ {
+		n, stride := axes[i].dim.Len, p.strides[i]
+		reach, reachOK := checked.Mul(max(n-1, 0), stride)
+		end, inRange = checked.Add(end, reach)
+		total, ok = checked.Mul(total, max(n, 1))
+		ok = ok && reachOK && inRange && n >= 0 && stride >= 0
+	}
+	return ok
+}
+
+// A layout moves the chosen elements of a variable into dense memory.
+type layout struct {
+	place
+	axes      []axis
+	n         int64 // elements
+	size      int64 // of an element in memory
+	fileSize  int64 // and in the source
+	bytes     span  // what all the elements cover
+	inOrder   bool  // C order ascends through the source, so one view serves any range
+	transfers atomic.Pointer[[]transfer]
+}
+
+// A transfer is one copy from a view into memory.
+type transfer struct {
+	view   *fileview.View
+	memory segment.Buffer // without Data
+}
+
+func (l *layout) init(p place, axes []axis) {
+	l.place, l.axes, l.n = p, axes, count(axes)
+	l.size, l.fileSize = p.units*p.unit.Size(), p.units*p.unit.Bounds(p.rep).Size
+	if l.n == 0 || l.size == 0 {
+		return
+	}
+	l.bytes = l.cover(axes)
+	l.inOrder = true
+	reach := l.fileSize
+	for i, x := range slices.Backward(axes) {
+		if x.n > 1 {
+			stride := x.runs[0].step * l.strides[i]
+			l.inOrder = l.inOrder && len(x.runs) == 1 && stride >= reach
+			reach += (x.n - 1) * stride
+		}
+	}
+}
+
+// cover returns the span of the elements that axes choose, which are not none.
+func (l *layout) cover(axes []axis) span {
+	s := span{l.offset, l.offset + l.fileSize}
+	for i, x := range axes {
+		lo, hi := x.bounds()
+		s.lo += lo * l.strides[i]
+		s.hi += hi * l.strides[i]
+	}
+	return s
+}
+
+// span returns the bytes that a range of elements covers.
+func (l *layout) span(first, n int64) (s span) {
+	switch {
+	case n == 0 || l.size == 0:
+		return span{}
+	case n == l.n:
+		return l.bytes
+	case l.inOrder:
+		return span{l.address(first), l.address(first+n-1) + l.fileSize}
+	}
+	_ = boxes(l.axes, first, n, func(b box) error { // never fails
+		s = s.union(l.cover(b.of(l.axes)))
+		return nil
+	})
+	return s
+}
+
+// address returns the offset of an element of a layout that is in order.
+func (l *layout) address(element int64) int64 {
+	offset := l.offset
+	for i, x := range slices.Backward(l.axes) {
+		offset += (x.runs[0].start + element%x.n*x.runs[0].step) * l.strides[i]
+		element /= x.n
+	}
+	return offset
+}
+
+// check reports whether the source holds a range of elements.
+func (l *layout) check(first, n int64) error {
+	if l.bytes.hi == 0 || l.bytes.hi <= l.source.size {
+		return nil
+	}
+	if end := l.span(first, n).hi; end > l.source.size {
+		return truncated(end, l.source.size)
+	}
+	return nil
+}
+
+// read copies a range of elements, which check has passed, to dst.
+func (l *layout) read(ctx context.Context, d *Dataset, dst []byte, first, n int64) error {
+	if n == 0 || l.size == 0 {
+		return nil
+	}
+	if !l.inOrder && n < l.n {
+		return l.readBoxes(ctx, d, dst, first, n)
+	}
+	transfers := l.transfers.Load()
+	if transfers == nil {
+		planned, err := l.plan(ctx, d, l.axes)
+		if err != nil {
+			return err
+		}
+		transfers = &planned
+		l.transfers.Store(transfers)
+	}
+	if l.inOrder {
+		return readView(ctx, (*transfers)[0].view, segment.Buffer{Data: dst, Type: l.unit, Count: n * l.units}, first*l.units)
+	}
+	return runTransfers(ctx, *transfers, dst)
+}
+
+func (l *layout) readBoxes(ctx context.Context, d *Dataset, dst []byte, first, n int64) error {
+	return boxes(l.axes, first, n, func(b box) error {
+		transfers, err := l.plan(ctx, d, b.of(l.axes))
+		if err != nil {
+			return err
+		}
+		return runTransfers(ctx, transfers, dst[(b.first-first)*l.size:])
+	})
+}
+
+func runTransfers(ctx context.Context, transfers []transfer, dst []byte) error {
+	for _, t := range transfers {
+		t.memory.Data = dst
+		if err := readView(ctx, t.view, t.memory, 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A stride is one level of a strided copy.
+type stride struct{ n, file, memory int64 }
+
+// plan returns a transfer for each way to take one run from every axis.
+func (l *layout) plan(ctx context.Context, d *Dataset, axes []axis) ([]transfer, error) {
+	r, err := l.source.reader(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	var transfers []transfer
+	var descend func(i int, levels []stride, offset, origin, pitch int64) error
+	descend = func(i int, levels []stride, offset, origin, pitch int64) error {
+		if i < 0 {
+			t, err := l.transfer(r, slices.Clone(levels), offset, origin)
+			transfers = append(transfers, t)
+			return err
+		}
+		for _, part := range axes[i].runs {
+			deeper := levels
+			if part.n > 1 {
+				deeper = append(deeper, stride{part.n, part.step * l.strides[i], pitch})
+			}
+			if err := descend(i-1, deeper, offset+part.start*l.strides[i], origin, pitch*axes[i].n); err != nil {
+				return err
+			}
+			origin += part.n * pitch
+		}
+		return nil
+	}
+	err = descend(len(axes)-1, nil, l.offset, 0, l.size)
+	return transfers, err
+}
+
+// transfer builds the two datatypes of a strided copy. A filetype must ascend,
+// so reversing and transposing fall to the memory type.
+func (l *layout) transfer(r io.ReaderAt, levels []stride, offset, origin int64) (transfer, error) {
+	for i, s := range levels {
+		if s.file < 0 {
+			offset, origin = offset+(s.n-1)*s.file, origin+(s.n-1)*s.memory
+			levels[i] = stride{s.n, -s.file, -s.memory}
+		}
+	}
+	slices.SortStableFunc(levels, func(a, b stride) int { return cmp.Compare(a.file, b.file) })
+	file, err := datatype.Contiguous(l.units, l.unit)
+	memory := file
+	for i := 0; err == nil && i < len(levels); i++ {
+		if file, err = datatype.HVector(levels[i].n, 1, levels[i].file, file); err == nil {
+			memory, err = datatype.HVector(levels[i].n, 1, levels[i].memory, memory)
+		}
+	}
+	if err != nil {
+		return transfer{}, err
+	}
+	view, err := fileview.New(r, offset, l.unit, file, l.rep)
+	return transfer{view, segment.Buffer{Origin: origin, Type: memory, Count: 1}}, err
+}
+
+// readView fills dst. The source's size was checked, so an early end means
+// that it has shrunk, or that a container promised more than it holds.
+func readView(ctx context.Context, v *fileview.View, dst segment.Buffer, offset int64) error {
+	n, err := v.ReadAt(ctx, dst, offset)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, io.EOF) && n == dst.Count*dst.Type.Size():
+		return nil
+	case errors.Is(err, io.EOF):
+		return Errorf(ErrTruncated, "the file ends before its values do: it is truncated")
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, mmapio.ErrTruncated):
+		return Errorf(ErrTruncated, "%w", err)
+	}
+	return err
+}
+
+func truncated(end, size int64) error {
+	return Errorf(ErrTruncated, "needs bytes up to %s but the file ends at %s: it is truncated",
+		display.Thousands(end), display.Thousands(size))
+}

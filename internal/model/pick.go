@@ -1,0 +1,136 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// turn is the degrees after which longitudes repeat.
+const turn = 360
+
+// pickByValue resolves a value or a range on a coordinate of numbers or times.
+func pickByValue(ctx context.Context, coordinate *Array, term string) (pick, error) {
+	r, err := newRuler(ctx, coordinate)
+	if err != nil {
+		return pick{}, err
+	}
+	if value, ok := r.parse(term); ok {
+		return r.pickNearest(ctx, term, value)
+	}
+	from, to, ok := r.parseRange(term)
+	switch {
+	case !ok && r.isTime():
+		return pick{}, r.refuse(term, "is neither a time such as 1981-12-31T06:00 nor a range FROM:TO")
+	case !ok:
+		return pick{}, r.refuse(term, "is neither a number nor a range LOW:HIGH")
+	}
+	var p pick
+	if arc, ok := r.arc(from.lo, to.hi); ok {
+		p.runs, err = r.pickArc(ctx, arc)
+	} else {
+		p.runs, err = r.pickRange(ctx, interval{min(from.lo, to.lo), max(from.hi, to.hi)})
+	}
+	if err == nil && len(p.runs) == 0 {
+		err = r.refuse(term, "selects nothing")
+	}
+	return p, err
+}
+
+func (r *ruler) pickRange(ctx context.Context, in interval) (runs []run, err error) {
+	slack := r.slack()
+	err = r.each(ctx, func(position int64, x float64) {
+		if x >= in.lo-slack && x <= in.hi+slack && len(runs) <= maxRuns {
+			runs = appendIndex(runs, position)
+		}
+	})
+	return runs, err
+}
+
+// pickNearest takes the nearest value, unless the wanted one lies beyond the
+// cells at the ends. Of two that are equally near it takes the first.
+func (r *ruler) pickNearest(ctx context.Context, term string, want interval) (pick, error) {
+	below, above := r.margins()
+	covered := func(v interval) bool {
+		return v.hi >= r.least[0]-below-r.slack() && v.lo <= r.most[0]+above+r.slack()
+	}
+	if r.isLongitude() && !covered(want) && math.Abs(want.lo) <= turn {
+		x := r.least[0] - below + eastOf(r.least[0]-below, want.lo)
+		want = interval{x, x}
+	}
+	if r.n == 0 || !covered(want) {
+		return pick{}, r.refuse(term, "is out of range")
+	}
+	// A value within the day or month that a date names beats one outside it.
+	var best struct {
+		position    int64
+		x, distance float64
+		inside      bool
+	}
+	best.distance = math.Inf(1)
+	err := r.each(ctx, func(position int64, x float64) {
+		distance, inside := math.Abs(x-want.lo), x >= want.lo && x <= want.hi
+		if inside && !best.inside || inside == best.inside && distance < best.distance {
+			best.position, best.x, best.distance, best.inside = position, x, distance, inside
+		}
+	})
+	p := pick{runs: []run{{best.position, 1, 1}}, single: true}
+	if asked, _ := r.parse(term); math.Abs(best.x-asked.lo) > r.slack() {
+		p.note = "took the nearest, " + r.format(best.x)
+	}
+	return p, err
+}
+
+// eastOf returns the degrees east from one longitude to another, less than a turn.
+func eastOf(from, to float64) float64 {
+	d := math.Mod(to-from, turn)
+	if d < 0 {
+		d += turn
+	}
+	return d
+}
+
+// arc returns a range of longitudes as its western end and, beyond that, its
+// eastern one, unless plain comparison finds the same values in the same order.
+func (r *ruler) arc(from, to float64) (interval, bool) {
+	if !r.isLongitude() || max(math.Abs(from), math.Abs(to)) > turn {
+		return interval{}, false
+	}
+	if from > to {
+		// On an axis that runs east round the globe 350:10 crosses the seam. On
+		// any other, the ends may as well be in the axis's or the wrong order.
+		below, above := r.margins()
+		global := !r.descends() && r.most[0]-r.least[0]+below+above >= turn-max(below, r.slack())
+		if width := eastOf(from, to); width > 0 && (global || width < turn/2) {
+			return interval{from, from + width}, true
+		}
+		from, to = to, from
+	}
+	return interval{from, to}, from < r.least[0] || to > r.most[0]
+}
+
+// pickArc takes the longitudes on an arc once each, in the axis's direction.
+func (r *ruler) pickArc(ctx context.Context, arc interval) (runs []run, err error) {
+	type point struct {
+		position    int64
+		east, shift float64 // from the arc's start; by which the value was moved onto it
+	}
+	var points []point
+	slack := r.slack()
+	err = r.each(ctx, func(position int64, x float64) {
+		if east := eastOf(arc.lo-slack, x); east <= arc.hi-arc.lo+2*slack {
+			points = append(points, point{position, east, math.Round(math.Abs(arc.lo+east-x) / turn)})
+		}
+	})
+	slices.SortStableFunc(points, func(a, b point) int { return cmp.Or(cmp.Compare(a.east, b.east), cmp.Compare(a.shift, b.shift)) })
+	// A grid may hold the seam twice, as both 0 and 360.
+	points = slices.CompactFunc(points, func(a, b point) bool { return a.shift != b.shift && math.Abs(a.east-b.east) <= slack })
+	if r.descends() {
+		slices.Reverse(points)
+	}
+	for _, p := range points {
+		runs = appendIndex(runs, p.position)
+	}
+	return runs, err
+}

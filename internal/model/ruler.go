@@ -1,0 +1,189 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/cftime"
+	"github.com/dtio/dtio/internal/rawbytes"
+)
+
+// A ruler is a 1-D coordinate of numbers or times, and what one pass over it found.
+type ruler struct {
+	array *Array
+	typ   *Type
+	// origin is taken from 64-bit integers, so that those near it are exact as float64s.
+	origin    int64
+	hasOrigin bool
+
+	n           int64      // values that are neither null nor NaN
+	rises       int64      // those that are greater than the one before
+	least, most [2]float64 // each with the distinct value next to it
+}
+
+func newRuler(ctx context.Context, a *Array) (*ruler, error) {
+	inf := math.Inf(1)
+	r := &ruler{array: a, typ: a.Type(), least: [2]float64{inf, inf}, most: [2]float64{-inf, -inf}}
+	last := -inf
+	err := r.each(ctx, func(_ int64, x float64) {
+		r.n++
+		r.rises += int64(bit(x > last))
+		last = x
+		if x != r.least[0] {
+			r.least = [2]float64{min(x, r.least[0]), min(max(x, r.least[0]), r.least[1])}
+		}
+		if x != r.most[0] {
+			r.most = [2]float64{max(x, r.most[0]), max(min(x, r.most[0]), r.most[1])}
+		}
+	})
+	return r, err
+}
+
+// each visits the values that are neither null nor NaN.
+func (r *ruler) each(ctx context.Context, visit func(position int64, x float64)) error {
+	var numbers []float64
+	return r.array.Scan(ctx, func(first int64, v *Values) {
+		numbers = v.Float64s(r.typ, numbers)
+		for i, x := range numbers {
+			if math.IsNaN(x) {
+				continue
+			}
+			if r.typ.Number == datatype.Int64 {
+				whole := rawbytes.As[int64](v.Data)[i]
+				if !r.hasOrigin {
+					r.origin, r.hasOrigin = whole, true
+				}
+				x = r.fromOrigin(whole)
+			}
+			visit(first+int64(i), x)
+		}
+	})
+}
+
+func (r *ruler) fromOrigin(x int64) float64 {
+	if x >= r.origin {
+		return float64(uint64(x - r.origin))
+	}
+	return -float64(uint64(r.origin - x))
+}
+
+func (r *ruler) isTime() bool { return r.typ.Kind == Time || r.typ.Kind == Date }
+
+// descends goes by most of the steps, since longitudes may jump at the seam.
+func (r *ruler) descends() bool { return 2*r.rises <= r.n }
+
+// margins returns half the spacing at each end, which is as far as its cell reaches.
+func (r *ruler) margins() (below, above float64) {
+	if r.least[0] == r.most[0] {
+		return 0, 0
+	}
+	return (r.least[1] - r.least[0]) / 2, (r.most[0] - r.most[1]) / 2
+}
+
+// slack is the rounding error within which a coordinate counts as equal to a
+// number: 0.1·3 is 0.3, also if it was once a float32.
+func (r *ruler) slack() float64 {
+	if r.isTime() || isInteger(r.typ.Number) {
+		return 0
+	}
+	slack := 0x1p-22 * max(math.Abs(r.least[0]), math.Abs(r.most[0]))
+	if spacing := (r.most[0] - r.least[0]) / float64(r.n); spacing > 0 {
+		slack = min(slack, spacing/100)
+	}
+	return slack
+}
+
+// An interval is what a user's value or range stands for, on a ruler's scale.
+type interval struct{ lo, hi float64 }
+
+// parse reads one value. A date is the whole of the day, month or year that it names.
+func (r *ruler) parse(text string) (interval, bool) {
+	if r.isTime() {
+		stamp, ok := cftime.Parse(text)
+		first, last, exists := stamp.Period()
+		return interval{r.fromTime(first), math.Floor(r.fromTime(last))}, ok && exists
+	}
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil && r.hasOrigin {
+		return interval{r.fromOrigin(whole), r.fromOrigin(whole)}, true
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	if r.typ.Number == datatype.Float32 && math.Abs(x) <= math.MaxFloat32 {
+		x = float64(float32(x))
+	}
+	x -= float64(r.origin)
+	return interval{x, x}, err == nil && !math.IsNaN(x)
+}
+
+func (r *ruler) fromTime(t time.Time) float64 {
+	if r.typ.Kind == Date {
+		return math.Floor(float64(t.Unix()) / secondsPerDay)
+	}
+	origin := r.typ.TimeOf(r.origin)
+	units := int64(t.Nanosecond()-origin.Nanosecond()+1e9)/int64(r.typ.Unit) - int64(time.Second/r.typ.Unit)
+	return float64(t.Unix()-origin.Unix())*float64(time.Second/r.typ.Unit) + float64(units)
+}
+
+// parseRange reads LOW:HIGH, of which either may be absent. Times have colons
+// of their own, so it tries each in turn.
+func (r *ruler) parseRange(text string) (from, to interval, ok bool) {
+	end := func(text string, open float64) (interval, bool) {
+		if text = strings.TrimSpace(text); text == "" {
+			return interval{open, open}, true
+		}
+		return r.parse(text)
+	}
+	for i := range min(len(text), 100) {
+		if text[i] == ':' {
+			from, fromOK := end(text[:i], math.Inf(-1))
+			to, toOK := end(text[i+1:], math.Inf(1))
+			if fromOK && toOK {
+				return from, to, true
+			}
+		}
+	}
+	return from, to, false
+}
+
+func (r *ruler) format(x float64) string {
+	switch {
+	case r.isTime():
+		return strings.TrimSuffix(r.typ.TimeOf(r.origin+int64(x)).Format(time.RFC3339Nano), "T00:00:00Z")
+	case r.hasOrigin:
+		return strconv.FormatInt(r.origin+int64(x), 10)
+	case r.typ.Number == datatype.Float32:
+		return fmt.Sprint(float32(x))
+	case isInteger(r.typ.Number):
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(x, 'g', 15, 64)
+}
+
+// refuse words an error about a term, and gives the ruler's range.
+func (r *ruler) refuse(term, problem string) error {
+	extent := "has no values"
+	if r.n > 0 {
+		extent = fmt.Sprintf("runs from %s to %s", r.format(r.least[0]), r.format(r.most[0]))
+	}
+	if units := r.array.Units(); r.n > 0 && units != "" && !r.isTime() {
+		extent += " " + plain(units)
+	}
+	name := plain(r.array.Name())
+	return r.array.ds.wrap(Errorf(ErrSelection, "%s=%s %s: %s %s", name, term, problem, name, extent))
+}
+
+// isLongitude follows CF 1.11, section 4.2, and else goes by the name.
+func (r *ruler) isLongitude() bool {
+	units := strings.ToLower(r.array.Units())
+	standard, _ := r.array.Attrs().Text("standard_name")
+	named := slices.Contains([]string{"lon", "long", "longitude"}, strings.ToLower(r.array.Name())) || strings.HasSuffix(standard, "longitude")
+	rest, degrees := strings.CutPrefix(units, "degree")
+	rest = strings.TrimLeft(strings.TrimPrefix(rest, "s"), "_ ")
+	east := degrees && (rest == "east" || rest == "e")
+	return !r.isTime() && !r.hasOrigin && (east || named && (units == "" || strings.HasPrefix(units, "deg")))
+}

@@ -1,0 +1,189 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Table is arrays that share their dimensions, beside their coordinates. Its
+// rows are their elements in C order. It is immutable and safe for concurrent use.
+type Table struct {
+	ds      *Dataset
+	sel     Selection
+	rows    []axis
+	records *Array   // the struct whose fields the values are, or nil
+	values  []*Array // as the selection chose them
+	extra   []*Variable
+	notes   []string
+
+	columns []*Column
+	axes    []*Column // for each of rows
+}
+
+// Dataset returns the file that the table lies in.
+func (t *Table) Dataset() *Dataset { return t.ds }
+
+// Name returns the name of the first variable.
+func (t *Table) Name() string {
+	if t.records != nil {
+		return t.records.Name()
+	}
+	return t.values[0].Name()
+}
+
+// Attrs returns the file's attributes, followed by those of a struct variable.
+func (t *Table) Attrs() Attrs {
+	if t.records != nil {
+		return slices.Concat(t.ds.header.Attrs, t.records.Attrs())
+	}
+	return t.ds.header.Attrs
+}
+
+// Notes returns what the user should know of how the values are chosen and decoded.
+func (t *Table) Notes() []string {
+	notes := slices.Concat(t.ds.header.Notes, t.notes)
+	for _, c := range t.columns {
+		notes = append(notes, c.Array.Notes()...)
+	}
+	return notes
+}
+
+// Dims returns the dimensions that are not dropped, with their chosen lengths.
+func (t *Table) Dims() []Dim { return keptDims(t.rows) }
+
+// Shape returns the lengths of Dims.
+func (t *Table) Shape() []int64 { return lengths(t.Dims()) }
+
+// Rows returns the number of rows.
+func (t *Table) Rows() int64 { return count(t.rows) }
+
+// Columns returns the dimensions, the auxiliary coordinates and the values.
+func (t *Table) Columns() []*Column { return slices.Clone(t.columns) }
+
+// Values returns the columns of values.
+func (t *Table) Values() []*Column { return slices.Clone(t.columns[len(t.columns)-len(t.values):]) }
+
+// IsRecords reports whether the values are the columns of a struct variable.
+func (t *Table) IsRecords() bool { return t.records != nil }
+
+// Axis returns the column of Dims()[i], which need not be among Columns.
+func (t *Table) Axis(i int) *Column {
+	for j, x := range t.rows {
+		if !x.dropped {
+			if i--; i < 0 {
+				return t.axes[j]
+			}
+		}
+	}
+	return nil
+}
+
+// Column returns the column of that name.
+func (t *Table) Column(name string) (*Column, error) {
+	var names []string
+	for _, c := range t.columns {
+		if c.Name == name {
+			return c, nil
+		}
+		names = append(names, c.Name)
+	}
+	return nil, t.ds.wrap(notFound("column", name, names))
+}
+
+// Check returns the error that reading the whole table would meet for want of
+// bytes, without reading any.
+func (t *Table) Check() error {
+	for _, c := range slices.Backward(t.columns) {
+		if err := c.Array.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// BatchRows returns how many rows, at least one, decode to about so many bytes.
+func (t *Table) BatchRows(bytes int64) int64 { return BatchRows(t.columns, bytes) }
+
+// BatchRows returns how many rows of cols, at least one, decode to about so many bytes.
+func BatchRows(cols []*Column, bytes int64) int64 {
+	row := float64(0) // wide columns could overflow a sum of integers
+	for _, c := range cols {
+		row += float64(c.Array.weight()) * float64(c.Array.perRecord())
+	}
+	return max(int64(float64(bytes)/max(row, 1)), 1)
+}
+
+// Slice chooses among the table's rows, by a slice of its Dims.
+func (t *Table) Slice(text string) (*Table, error) {
+	rows, err := sliceAxes(t.rows, text)
+	if err != nil {
+		return nil, t.ds.wrap(err)
+	}
+	u := *t
+	u.arrange(rows)
+	return &u, nil
+}
+
+// arrange makes the table's columns for a choice of rows.
+func (t *Table) arrange(rows []axis) {
+	t.rows, t.columns, t.axes = rows, nil, make([]*Column, len(rows))
+	// The values have the first call on a name.
+	names := NameSet{}
+	values := make([]*Column, len(t.values))
+	for i, a := range t.values {
+		a = a.with(func(c *choice) { c.axes, c.notes = slices.Concat(rows, c.axes[len(rows):]), nil })
+		values[i] = newColumn(names.Claim(a.Name()), RoleValue, a, rows, nil)
+	}
+	for i, x := range rows {
+		a, has := indexArray(t.ds, x), make([]bool, len(rows))
+		has[i] = true
+		v := t.ds.coordinate(x.dim)
+		if v != nil {
+			a = t.sel.apply(newArray(t.ds, v)).with(func(c *choice) { c.axes = []axis{x} })
+		}
+		t.axes[i] = newColumn(x.dim.Name, RoleDimension, a, rows, has)
+		if !t.hasValue(v) && (t.records == nil || len(rows) > 1) {
+			t.axes[i].Name = names.Claim(x.dim.Name)
+			t.columns = append(t.columns, t.axes[i])
+		}
+	}
+	for _, v := range t.extra {
+		a, has := t.sel.apply(newArray(t.ds, v)).alongside(rows)
+		t.columns = append(t.columns, newColumn(names.Claim(v.Name), RoleAuxiliary, a, rows, has))
+	}
+	t.columns = append(t.columns, values...)
+}
+
+func (t *Table) hasValue(v *Variable) bool {
+	return slices.ContainsFunc(t.values, func(a *Array) bool { return a.v == v })
+}
+
+// Companion returns another variable of the file, such as a coordinate's
+// bounds, with the table's choice along the dimensions that they share.
+func (t *Table) Companion(name string) (*Array, error) {
+	a, err := t.ds.Array(name)
+	if err != nil {
+		return nil, err
+	}
+	return t.sel.apply(a).with(func(c *choice) {
+		for i, at := range matchAxes(c.axes, t.rows) {
+			if at >= 0 {
+				c.axes[i] = t.rows[at]
+			}
+		}
+	}), nil
+}
+
+// A NameSet hands out unique names.
+type NameSet map[string]int
+
+// Claim returns name, or name_2, name_3, … if it is taken.
+func (s NameSet) Claim(name string) string {
+	unique := name
+	for s[unique] > 0 {
+		s[name]++
+		unique = fmt.Sprintf("%s_%d", name, s[name])
+	}
+	s[unique]++
+	return unique
+}

@@ -1,0 +1,227 @@
+package model
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/parallel"
+	"github.com/dtio/dtio/internal/rawbytes"
+)
+
+// chunkBytes is how much of a typed read is copied and then decoded at a time,
+// while it is in the cache. The engine copies so little on the calling goroutine.
+const chunkBytes = 128 << 10
+
+// Count returns the number of single values, which for a field of bits exceeds Len.
+func (a *Array) Count() int64 { return a.Len() * a.Type().Cell() }
+
+// ReadNumbers fills dst with all the array's values as native numbers of the
+// given type. Nulls become NaNs. It fails where that would change a value
+// other than by rounding one float to another.
+func (a *Array) ReadNumbers(ctx context.Context, dst []byte, to *datatype.Type) error {
+	if err := a.Check(); err != nil {
+		return err
+	}
+	from := a.typ.Number
+	if from == nil || from != to && (to == datatype.Bool || isComplex(from) && !isComplex(to)) {
+		return a.cannotRead(to.String())
+	}
+	r := typedReads.Get().(*typedRead)
+	r.ctx, r.array, r.dst, r.to = ctx, a, dst, to
+	err := r.run()
+	r.ctx, r.array, r.dst = nil, nil, nil
+	typedReads.Put(r)
+	return err
+}
+
+func (a *Array) cannotRead(as string) error {
+	if a.typ.Kind == Struct {
+		return a.wrap(Errorf(ErrValue, "a table cannot be read as %s: take one of its columns, %s", as, listNames(namesOf(a.v.Fields))))
+	}
+	return a.wrap(Errorf(ErrValue, "values of type %v cannot be read as %s", a.typ, as))
+}
+
+// A typedRead is one call of ReadNumbers. Pooling it with its bound method
+// keeps a parallel read from allocating.
+type typedRead struct {
+	ctx     context.Context
+	array   *Array
+	dst     []byte
+	to      *datatype.Type
+	size    int64 // in dst, of an element
+	chunk   int64 // elements
+	fetched bool  // dst already holds the stored values
+	task    func(int) error
+}
+
+var (
+	typedReads = sync.Pool{New: func() any {
+		r := new(typedRead)
+		r.task = r.readChunk
+		return r
+	}}
+	chunkValues = sync.Pool{New: func() any { return new(Values) }}
+)
+
+func (r *typedRead) run() error {
+	a, n := r.array, r.array.Len()
+	if len(r.dst) == 0 {
+		return r.ctx.Err()
+	}
+	r.size = int64(len(r.dst)) / n
+	r.chunk = max(chunkBytes/max(r.size, a.stored.size), 1)
+	r.fetched = false
+	if !a.stored.inOrder && !a.index && n > r.chunk {
+		// A reversal or transposition has one cached plan for the whole, and
+		// makes good use of the cache only in large pieces.
+		if r.fetched = a.codec.inPlace && a.typ.Number == r.to; !r.fetched {
+			r.chunk *= 32
+		} else if err := a.stored.read(r.ctx, a.ds, r.dst, 0, n); err != nil {
+			return a.wrap(err)
+		}
+	}
+	if n <= r.chunk {
+		return r.readChunk(0)
+	}
+	return parallel.Do(r.ctx, int((n-1)/r.chunk+1), r.task)
+}
+
+func (r *typedRead) readChunk(i int) error {
+	a, first := r.array, int64(i)*r.chunk
+	n := min(r.chunk, a.Len()-first)
+	dst := r.dst[first*r.size : (first+n)*r.size : (first+n)*r.size]
+	v := chunkValues.Get().(*Values)
+	defer chunkValues.Put(v)
+	// Values of the wanted type are decoded where they are to end up.
+	direct := a.typ.Number == r.to && a.typ.Kind != Date
+	if direct {
+		own := v.Data
+		v.Data = dst
+		defer func() { v.Data = own }()
+	}
+	err := a.reserve(v, n)
+	if err == nil && !r.fetched {
+		err = a.fetch(r.ctx, v, 0, first, n)
+	}
+	if err == nil {
+		err = a.finish(r.ctx, v, first, false)
+	}
+	if err != nil {
+		return err
+	}
+	first *= a.typ.Cell()
+	if v.Nulls > 0 && (isInteger(r.to) || r.to == datatype.Bool) {
+		return a.missing(v, first, r.to.String())
+	}
+	if direct {
+		return nil
+	}
+	return r.convert(v, dst, first)
+}
+
+// missing words the error for the first null of v, which starts at value first.
+func (a *Array) missing(v *Values, first int64, as string) error {
+	i := 0
+	for !v.IsNull(i) {
+		i++
+	}
+	return a.wrap(Errorf(ErrValue, "value %d is missing, which %s cannot show: read floats, or the Raw array", first+int64(i), as))
+}
+
+// convert turns v, which starts at value first, into the wanted type.
+func (r *typedRead) convert(v *Values, dst []byte, first int64) error {
+	from, to, out := r.array.typ.Number, r.to, dst
+	parts, marks := 1, v
+	if isComplex(from) {
+		from, parts, marks = partOf[from], 2, &Values{}
+	}
+	if isComplex(to) {
+		to = partOf[to]
+		out = dst[:len(dst)/2*parts]
+	}
+	if bad, at := realOf(from).convert(marks, out, to, v.Data); at >= 0 {
+		return r.array.wrap(Errorf(ErrValue, "value %d is %v, which %v cannot hold", first+int64(at/parts), bad, r.to))
+	}
+	switch {
+	case len(out) == len(dst):
+	case to == datatype.Float32:
+		addImaginary(rawbytes.As[float32](dst))
+	default:
+		addImaginary(rawbytes.As[float64](dst))
+	}
+	v.Data, dst = dst, v.Data
+	v.coverNulls(&Type{Number: r.to})
+	v.Data = dst
+	return nil
+}
+
+// addImaginary spreads the real numbers in the first half of parts into complex ones.
+func addImaginary[F float32 | float64](parts []F) {
+	for i := len(parts)/2 - 1; i >= 0; i-- {
+		parts[2*i], parts[2*i+1] = parts[i], 0
+	}
+}
+
+// ReadStrings fills dst with all the array's strings.
+func (a *Array) ReadStrings(ctx context.Context, dst []string) error {
+	return a.readEach(ctx, "string", a.Type().Kind == Text, func(v *Values, i int, at int64) bool {
+		dst[at] = string(v.Bytes(i))
+		return true
+	})
+}
+
+// ReadTimes fills dst with all the array's times or dates, and the zero time for a null.
+func (a *Array) ReadTimes(ctx context.Context, dst []time.Time) error {
+	t := a.Type()
+	return a.readEach(ctx, "time.Time", t.Kind == Time || t.Kind == Date, func(v *Values, i int, at int64) bool {
+		switch {
+		case v.IsNull(i):
+			dst[at] = time.Time{}
+		case t.Kind == Date:
+			dst[at] = t.TimeOf(int64(rawbytes.As[int32](v.Data)[i]))
+		default:
+			dst[at] = t.TimeOf(rawbytes.As[int64](v.Data)[i])
+		}
+		return true
+	})
+}
+
+// ReadDurations fills dst with all the array's durations.
+func (a *Array) ReadDurations(ctx context.Context, dst []time.Duration) error {
+	t := a.Type()
+	return a.readEach(ctx, "time.Duration", t.Kind == Duration, func(v *Values, i int, at int64) bool {
+		nanos, ok := checked.Mul(rawbytes.As[int64](v.Data)[i], int64(t.Unit))
+		dst[at] = time.Duration(nanos)
+		return ok && !v.IsNull(i)
+	})
+}
+
+// readEach hands every value to take, which reports whether it could hold it.
+func (a *Array) readEach(ctx context.Context, as string, suits bool, take func(v *Values, i int, at int64) bool) error {
+	if err := a.Check(); err != nil {
+		return err
+	}
+	if !suits {
+		return a.cannotRead(as)
+	}
+	bad := int64(-1)
+	err := a.Scan(ctx, func(first int64, v *Values) {
+		for i := 0; i < v.Len && bad < 0; i++ {
+			if !take(v, i, first+int64(i)) {
+				bad = first + int64(i)
+			}
+		}
+	})
+	if err == nil && bad >= 0 {
+		err = a.wrap(Errorf(ErrValue, "value %d is missing, or beyond the range of a %s", bad, as))
+	}
+	return err
+}
+
+// Fail returns an error of the given kind that names the file and the array.
+func (a *Array) Fail(kind error, format string, args ...any) error {
+	return a.wrap(Errorf(kind, format, args...))
+}
