@@ -1,6 +1,9 @@
 package model
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 const (
 	// tileBytes of records stay in the L2 cache while each column takes its part.
@@ -128,7 +131,7 @@ func (a *Array) weight() int64 {
 	weight := a.stored.size
 	switch {
 	case a.heap != nil:
-		weight += a.v.HeapSize / max(a.recordsInFile(), 1)
+		weight += cmp.Or(a.v.ListBytes, min(a.v.HeapSize/max(a.recordsInFile(), 1), maxListBytes))
 	case t.Number != nil:
 		weight = max(weight, t.Number.Size()*t.Cell())
 	case t.Kind == Text:

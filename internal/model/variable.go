@@ -93,6 +93,9 @@ type Variable struct {
 	Item *Variable
 	// HeapSize is the length in bytes of a List's heap.
 	HeapSize int64
+	// ListBytes is about how many bytes one list's items take, where HeapSize
+	// is no guide to that; else 0.
+	ListBytes int64
 }
 
 // FortranStrides returns the strides of a dense array whose first dimension
