@@ -75,13 +75,14 @@ const (
 // A step is a node with the way to move it.
 type step struct {
 	*loop.Node
-	kernels  *kernel.Set // of a run that needs no codec
-	child    *step
-	members  []*step
-	method   method
-	tile     int64 // copies in one pass of asFields or asColumns
-	runs     int64 // in one copy, counted up to a little above maxFields
-	fallible bool  // holds a conversion that can fail, and so must run in order
+	kernels         *kernel.Set // of a run that needs no codec
+	child           *step
+	members         []*step
+	method          method
+	tile            int64           // copies in one pass of asFields or asColumns
+	runs            int64           // in one copy, counted up to a little above maxFields
+	gather, scatter *kernel.Shuffle // of a repeat, for packing and unpacking
+	fallible        bool            // holds a conversion that can fail, and so must run in order
 }
 
 type compiler struct {
@@ -116,6 +117,7 @@ func (c compiler) step(n *loop.Node) *step {
 		s.runs, s.fallible = min(min(copies, maxFields+1)*s.child.runs, maxFields+1), s.child.fallible
 	}
 	if n.Op == loop.OpRepeat {
+		s.planShuffles()
 		c.choose(s)
 	}
 	return s
@@ -143,7 +145,7 @@ func (c compiler) choose(s *step) {
 		if child.Size <= maxGrain/minColumns {
 			c.plan.Grain = max(c.plan.Grain, minColumns*child.Size)
 		}
-	case child.strided():
+	case child.strided() && child.gather == nil:
 		s.method = asRows
 	}
 }

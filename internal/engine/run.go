@@ -6,19 +6,15 @@ import (
 
 	"github.com/dtio/dtio/external32"
 	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/kernel"
 )
 
 // units moves n whole units of a run, which may be more than it has.
 func (m *mover) units(s *step, at, pos, n int64) {
 	size := n * s.Unit.Stream
-	switch {
-	case s.kernels == nil:
+	if s.kernels == nil {
 		m.convert(s.Unit, at, m.stream[pos:pos+size], pos)
-	case n == s.Count:
-		m.grid(s.kernels, size, at, pos, once, once)
-	default:
-		m.grid(kernel.For(size, int(s.Unit.Width)), size, at, pos, once, once)
+	} else {
+		m.grid(s, size, at, pos, once, once)
 	}
 }
 

@@ -13,13 +13,16 @@ type Transfer struct {
 	Data   []byte
 	Origin int64 // index in Data of displacement 0
 	Unpack bool  // from the stream into Data
+
+	// Uncached says that the whole copy is too large to stay in the cache.
+	Uncached bool
 }
 
 // Run moves all of stream, which is not empty and starts at byte first of the
 // packed layout. It returns the bytes that were moved before any failure.
 func (t *Transfer) Run(stream []byte, first int64) (int, error) {
 	p := t.Plan
-	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack}
+	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack, uncached: t.Uncached}
 	root, end := p.item, first+int64(len(stream))
 	if end > p.Size {
 		root = p.tiled
@@ -38,6 +41,7 @@ type mover struct {
 	plan         *Plan
 	data, stream []byte
 	unpack       bool
+	uncached     bool
 	err          error
 	failedAt     int64
 }
@@ -57,13 +61,20 @@ type level struct{ n, data, stream int64 }
 
 var once = level{n: 1}
 
-// grid moves the blocks of a run at two levels of steps.
-func (m *mover) grid(k *kernel.Set, size, at, pos int64, inner, outer level) {
+// grid moves blocks of a run's units at two levels of steps.
+func (m *mover) grid(run *step, size, at, pos int64, inner, outer level) {
+	move := run.kernels.Grid
+	switch {
+	case m.uncached && size >= kernel.MinUncached:
+		move = kernel.Uncached(int(run.Unit.Width))
+	case size != run.Size:
+		move = kernel.For(size, int(run.Unit.Width)).Grid
+	}
 	dst, src := m.ends(at, pos)
 	if m.unpack {
-		k.Grid(dst, src, int(size), int(inner.n), int(inner.data), int(inner.stream), int(outer.n), int(outer.data), int(outer.stream))
+		move(dst, src, int(size), int(inner.n), int(inner.data), int(inner.stream), int(outer.n), int(outer.data), int(outer.stream))
 	} else {
-		k.Grid(dst, src, int(size), int(inner.n), int(inner.stream), int(inner.data), int(outer.n), int(outer.stream), int(outer.data))
+		move(dst, src, int(size), int(inner.n), int(inner.stream), int(inner.data), int(outer.n), int(outer.stream), int(outer.data))
 	}
 }
 
@@ -150,12 +161,16 @@ func (m *mover) groups(s *step, i, end int, at, pos int64) {
 
 // copies moves n whole copies of a child of s, at the stride of s.
 func (m *mover) copies(s, child *step, at, pos, n int64) {
+	if s.gather != nil {
+		done := m.shuffle(s, at, pos, n)
+		at, pos, n = at+done*s.Stride, pos+done*child.Size, n-done
+	}
 	each := level{n, s.Stride, child.Size}
 	switch {
 	case s.method == asBlocks:
-		m.grid(child.kernels, child.Size, at, pos, each, once)
+		m.grid(child, child.Size, at, pos, each, once)
 	case s.method == asRows:
-		m.grid(child.child.kernels, child.child.Size, at, pos, level{child.Count, child.Stride, child.child.Size}, each)
+		m.grid(child.child, child.child.Size, at, pos, level{child.Count, child.Stride, child.child.Size}, each)
 	case s.method != oneByOne && n > 2:
 		for k := int64(0); k < n; k += s.tile {
 			each.n = min(s.tile, n-k)

@@ -4,7 +4,7 @@
 // bytes of every word in them. A word of width 1 makes that a plain copy.
 // Every kernel has a portable form in Go, which is the reference for the
 // assembly that replaces it where the CPU allows; the build tag purego leaves
-// the assembly out. The files named *_amd64.s come from _generate.
+// the assembly out. The files kernels_amd64.* come from _generate.
 //
 // Kernels take bare pointers and check nothing: the caller has checked that
 // every block lies in its slice. None writes to a gap between blocks.
@@ -12,7 +12,7 @@ package kernel
 
 import "unsafe"
 
-//go:generate go run -C _generate . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg kernel
+//go:generate go run -C _generate . -out ../kernels_amd64.s
 
 // A GridFunc moves rows × n blocks of size bytes. Block i of row j lies at
 // i*step + j*row on each side. Both counts are at least 1.
@@ -38,6 +38,19 @@ func For(size int64, width int) *Set {
 	}
 	return portable(size, width)
 }
+
+// Uncached returns a kernel for blocks of MinUncached bytes or more whose stores
+// go past the cache, where the CPU has such stores. It is the faster one for a
+// copy that would not stay in the cache anyway.
+func Uncached(width int) GridFunc {
+	if k := tunedUncached(width); k != nil {
+		return k
+	}
+	return For(MinUncached, width).Grid
+}
+
+// MinUncached is the least block size for [Uncached].
+const MinUncached = 1024
 
 // Move copies src to the start of dst and reverses each word. The two do not
 // overlap.

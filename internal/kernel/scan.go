@@ -5,7 +5,7 @@ import "encoding/binary"
 // Contains reports whether one of the words in b, in the host's byte order,
 // equals pattern. The width is 2, 4 or 8.
 func Contains(b []byte, width int, pattern uint64) bool {
-	scanned, found := scanTuned(b, width, pattern)
+	scanned, found := tunedScan(b, width, pattern)
 	return found || containsPortable(b[scanned:], width, pattern)
 }
 

@@ -1,5 +1,5 @@
+//go:build !(amd64 || arm64) || purego
+
 package kernel
 
 func tuned(int64, int) *Set { return nil }
-
-func scanTuned([]byte, int, uint64) (scanned int, found bool) { return 0, false }

@@ -1,0 +1,13 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// These kernels have assembly only for AVX2.
+
+func tunedUncached(int) GridFunc { return nil }
+
+func tunedShuffle(int, bool) shuffleFunc { return nil }
+
+func tunedTranspose(int64) transposeFunc { return nil }
+
+func tunedScan([]byte, int, uint64) (scanned int, found bool) { return 0, false }
