@@ -1,0 +1,96 @@
+package checkpoint
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"sync"
+)
+
+// castagnoli builds its table on first use, not when a program starts.
+var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
+
+func checksum(b []byte) uint32 { return crc32.Checksum(b, castagnoli()) }
+
+// share returns what a piece adds, by exclusive or, to the checksum of a chunk
+// in which it is followed by so many bytes. A CRC is linear, so ranks can sum a
+// chunk in any pieces and any order, and nothing is read back. What is left is
+// the checksum of a chunk of zeros.
+func share(piece []byte, after int64) uint32 {
+	return shift(^crc32.Update(^uint32(0), castagnoli(), piece), after)
+}
+
+func checksumOfZeros(n int64) uint32 { return ^shift(^uint32(0), n) }
+
+// shift returns the CRC register after n more zero bytes, which multiply it by
+// x to the power of 8n.
+func shift(register uint32, n int64) uint32 {
+	const x8 = 1 << (31 - 8)
+	for power := uint32(x8); n > 0; n >>= 1 {
+		if n&1 == 1 {
+			register = multiply(register, power)
+		}
+		power = multiply(power, power)
+	}
+	return register
+}
+
+// multiply multiplies modulo the CRC's polynomial. The top bit is that of x⁰.
+func multiply(a, b uint32) (p uint32) {
+	for ; a != 0; a <<= 1 {
+		p ^= b & -(a >> 31)
+		b = b>>1 ^ crc32.Castagnoli&-(b&1)
+	}
+	return p
+}
+
+// A tally gathers one rank's shares of the checksums.
+type tally struct {
+	*layout
+	mu     sync.Mutex
+	shares []uint32 // by index in the table
+}
+
+// add counts the bytes p, which lie at off in r.
+func (t *tally) add(r region, p []byte, off int64) {
+	for len(p) > 0 {
+		index := off / t.chunk
+		room := min((index+1)*t.chunk, r.size) - off
+		n := min(room, int64(len(p)))
+		s := share(p[:n], room-n)
+		t.mu.Lock()
+		t.shares[r.firstSum+index] ^= s
+		t.mu.Unlock()
+		p, off = p[n:], off+n
+	}
+}
+
+func (t *tally) encode() (b []byte) {
+	for index, s := range t.shares {
+		if s != 0 {
+			b = binary.BigEndian.AppendUint32(b, uint32(index))
+			b = binary.BigEndian.AppendUint32(b, s)
+		}
+	}
+	return b
+}
+
+// encodeTable returns the table of checksums, given the tallies of all ranks.
+func (l *layout) encodeTable(header []byte, tallies [][]byte) []byte {
+	table := binary.BigEndian.AppendUint32(make([]byte, 0, 4*l.sums), checksum(header))
+	full := checksumOfZeros(l.chunk)
+	for _, r := range l.regions {
+		for range r.size / l.chunk {
+			table = binary.BigEndian.AppendUint32(table, full)
+		}
+		if rest := r.size % l.chunk; rest > 0 {
+			table = binary.BigEndian.AppendUint32(table, checksumOfZeros(rest))
+		}
+	}
+	for _, b := range tallies {
+		for ; len(b) >= 8; b = b[8:] {
+			entry := table[4*int64(binary.BigEndian.Uint32(b)):]
+			binary.BigEndian.PutUint32(entry, binary.BigEndian.Uint32(entry)^binary.BigEndian.Uint32(b[4:]))
+		}
+	}
+	return binary.BigEndian.AppendUint32(table, checksum(table))
+}

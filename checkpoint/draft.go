@@ -1,0 +1,130 @@
+package checkpoint
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/ranks"
+	"github.com/dtio/dtio/mmapio"
+)
+
+// A draft is one rank's hold on a checkpoint that has a temporary name.
+type draft struct {
+	config
+	rank, size  int // of the Comm, which the background must not touch
+	path        string
+	temp        string
+	file        *mmapio.File
+	replacement *mmapio.Replacement // only on rank 0
+}
+
+// newDraft is collective.
+func newDraft(ctx context.Context, path string, cfg config) (*draft, error) {
+	d := &draft{config: cfg, path: path, rank: cfg.comm.Rank(), size: cfg.comm.Size()}
+	var err error
+	if d.rank == 0 {
+		err = d.create()
+	}
+	temp, err := ranks.Broadcast(ctx, cfg.comm, []byte(d.temp), err)
+	if err == nil {
+		if d.temp = string(temp); d.file == nil {
+			d.file, err = mmapio.Open(d.temp, mmapio.WithWrite())
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: all ranks must see the same file system: %w", path, err)
+		}
+		err = ranks.Agree(ctx, cfg.comm, err)
+	}
+	if err != nil {
+		d.discard()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *draft) create() (err error) {
+	switch codec, _ := compressed.ByExtension(d.path); codec {
+	case compressed.Gzip:
+		return errorf(ErrInvalid, "%s: checkpoints are compressed with zstd, not gzip: end the name in .zst", d.path)
+	case compressed.Zstd:
+		d.compress = true
+	}
+	if err := d.before(); err != nil {
+		return err
+	}
+	if d.replacement, err = mmapio.Replace(d.path, mmapio.WithSync()); err != nil {
+		return err
+	}
+	d.file, d.temp = d.replacement.File, d.replacement.TempPath()
+	return nil
+}
+
+func (d *draft) WriteAt(p []byte, off int64) (int, error) { return d.file.WriteAt(p, off) }
+
+// flush makes this rank's bytes durable. Each rank has to, since on a network
+// file system each has a cache of its own.
+func (d *draft) flush() error {
+	if d.compress && d.size == 1 {
+		return nil // only the compressed copy will stay
+	}
+	if err := d.file.Sync(); err != nil || d.replacement != nil {
+		return err
+	}
+	return d.file.Close()
+}
+
+// commit has rank 0 give the file its name, once all ranks have flushed.
+func (d *draft) commit(ctx context.Context) (err error) {
+	switch {
+	case d.replacement == nil:
+		return nil
+	case d.compress:
+		err = d.commitCompressed(ctx)
+	default:
+		err = d.replacement.Commit()
+	}
+	if err != nil {
+		return err
+	}
+	return d.after()
+}
+
+// commitCompressed compresses the finished file, since the place of a frame
+// depends on the sizes of all before it. It opens that file anew, which makes a
+// network file system show what the other ranks wrote.
+func (d *draft) commitCompressed(ctx context.Context) error {
+	plain, err := mmapio.Open(d.temp)
+	if err != nil {
+		return err
+	}
+	defer plain.Close()
+	packed, err := mmapio.Replace(d.path, mmapio.WithSync())
+	if err != nil {
+		return err
+	}
+	defer packed.Close()
+	w, err := compressed.NewSealedWriter(packed)
+	for off := int64(0); err == nil; off += largestChunk {
+		if err = ctx.Err(); err == nil {
+			_, err = io.CopyN(w, io.NewSectionReader(plain, off, largestChunk), largestChunk)
+		}
+	}
+	if err != io.EOF { //nolint:errorlint // io.CopyN returns it bare
+		return err
+	}
+	if err := w.Close(); err != nil {
+		return err
+	}
+	return packed.Commit()
+}
+
+// discard closes the temporary file, and on rank 0 removes it if it is still there.
+func (d *draft) discard() {
+	if d.replacement != nil {
+		d.replacement.Close()
+	} else if d.file != nil {
+		d.file.Close()
+	}
+}

@@ -1,0 +1,69 @@
+package checkpoint
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The kinds of error, for errors.Is.
+var (
+	// ErrDamaged says that a file is not as it was written. See [DamageError].
+	ErrDamaged = errors.New("the checkpoint is damaged")
+	// ErrNotCheckpoint says that a file lacks the marks of a checkpoint.
+	ErrNotCheckpoint = errors.New("it is not a checkpoint")
+	// ErrVersion says that a file has a format newer than this package reads.
+	ErrVersion = errors.New("the checkpoint's format is newer")
+	// ErrNotFound says that a file has no variable or attribute of some name.
+	ErrNotFound = errors.New("the checkpoint lacks an item")
+	// ErrMismatch says that an item's type or shape is not the file's.
+	ErrMismatch = errors.New("an item does not match the checkpoint")
+	// ErrInvalid says that items contradict themselves or those of other
+	// ranks, as when parts overlap or leave a gap.
+	ErrInvalid = errors.New("the items are invalid")
+	// ErrNoCheckpoint says that a [Series] has no checkpoint that verifies.
+	ErrNoCheckpoint = errors.New("there is no sound checkpoint")
+)
+
+// A DamageError locates damage. It is an [ErrDamaged].
+type DamageError struct {
+	Path     string
+	Variable string // empty if the damage lies outside the variables
+	// The damage is in the bytes from Start to before End. In a compressed
+	// checkpoint they count the plain bytes, unless the damage has left those
+	// intact or cannot be traced to them.
+	Start, End int64
+
+	place, cause string
+}
+
+func (e *DamageError) Error() string {
+	place := e.place
+	if e.Variable != "" {
+		place = fmt.Sprintf("variable %q", e.Variable)
+	}
+	return fmt.Sprintf("%s: %s is damaged in bytes %d to %d: %s", e.Path, place, e.Start, max(e.End-1, e.Start), e.cause)
+}
+
+// Unwrap returns [ErrDamaged].
+func (e *DamageError) Unwrap() error { return ErrDamaged }
+
+// A kindError has a kind that its message need not spell out.
+type kindError struct{ kind, error error }
+
+func (e *kindError) Error() string   { return e.error.Error() }
+func (e *kindError) Unwrap() []error { return []error{e.kind, e.error} }
+
+func errorf(kind error, format string, args ...any) error {
+	return &kindError{kind, fmt.Errorf(format, args...)}
+}
+
+// about puts the file and the item before the message of err, which may be nil.
+func about(path string, item *Item, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case item.attr != nil:
+		return fmt.Errorf("%s: attribute %q: %w", path, item.name, err)
+	}
+	return fmt.Errorf("%s: variable %q: %w", path, item.name, err)
+}

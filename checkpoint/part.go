@@ -1,0 +1,163 @@
+package checkpoint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/checked"
+)
+
+// A spread says how the elements of a variable are shared among the ranks.
+type spread struct {
+	kind   spreadKind
+	box    box
+	darray darray
+}
+
+type spreadKind int
+
+const (
+	spreadWhole spreadKind = iota
+	spreadBox
+	spreadDarray
+	spreadRows
+)
+
+func (k spreadKind) String() string {
+	return [...]string{"whole", "in boxes", "as a darray", "in rows"}[k]
+}
+
+type darray struct {
+	distribs      []datatype.Distribution
+	dargs, psizes []int64
+}
+
+type box struct{ Start, Count []int64 }
+
+func wholeBox(shape []int64) box { return box{make([]int64, len(shape)), slices.Clone(shape)} }
+
+// rowsBox returns count rows from first on.
+func rowsBox(shape []int64, first, count int64) box {
+	b := wholeBox(shape)
+	b.Start[0], b.Count[0] = first, count
+	return b
+}
+
+func (b box) String() string { return fmt.Sprintf("%v elements from %v", b.Count, b.Start) }
+
+func (b box) check(shape []int64) error {
+	if len(b.Start) != len(shape) || len(b.Count) != len(shape) {
+		return fmt.Errorf("the box of %v does not have the dimensions of the shape %v", b, shape)
+	}
+	for i, n := range shape {
+		if b.Start[i] < 0 || b.Count[i] < 0 || b.Start[i] > n || b.Count[i] > n-b.Start[i] {
+			return fmt.Errorf("the box of %v lies outside the shape %v", b, shape)
+		}
+	}
+	return nil
+}
+
+// overlap returns the first index that two boxes in one shape share.
+func (b box) overlap(other box) (index []int64, ok bool) {
+	for i := range b.Start {
+		first := max(b.Start[i], other.Start[i])
+		if first >= min(b.Start[i]+b.Count[i], other.Start[i]+other.Count[i]) {
+			return nil, false
+		}
+		index = append(index, first)
+	}
+	return index, true
+}
+
+// checkApart compares only this rank's box with the others, which keeps the
+// work of each rank linear in their number.
+func checkApart(boxes []box, rank int) error {
+	for other, b := range boxes {
+		if index, ok := b.overlap(boxes[rank]); ok && other != rank {
+			return errorf(ErrInvalid, "the parts of ranks %d and %d overlap, from index %v on", rank, other, index)
+		}
+	}
+	return nil
+}
+
+// checkCover finds the gaps between boxes that lie apart.
+func checkCover(boxes []box, shape []int64) error {
+	missing := product(shape)
+	for _, b := range boxes {
+		missing -= product(b.Count)
+	}
+	if missing != 0 {
+		return errorf(ErrInvalid, "the parts leave a gap: no rank holds %d of the %d elements of the shape %v", missing, product(shape), shape)
+	}
+	return nil
+}
+
+// A part is the elements of a variable that one rank holds.
+type part struct {
+	shape []int64 // of the whole variable
+	// filetype returns the part of an array of cells. It is nil if the part
+	// is one run of elements.
+	filetype     func(cell *datatype.Type) (*datatype.Type, error)
+	first, count int64
+}
+
+// newPart returns the box, or the rank's share of the darray.
+func newPart(shape []int64, s spread, rank, size int) (part, error) {
+	p := part{shape: shape}
+	switch {
+	case s.kind == spreadDarray:
+		if d := s.darray; len(d.distribs) != len(shape) || len(d.dargs) != len(shape) || len(d.psizes) != len(shape) {
+			return p, fmt.Errorf("its darray does not have the dimensions of the shape %v", shape)
+		}
+		p.filetype = func(cell *datatype.Type) (*datatype.Type, error) {
+			return datatype.Darray(int64(size), int64(rank), shape, s.darray.distribs, s.darray.dargs, s.darray.psizes, datatype.OrderC, cell)
+		}
+	default:
+		if err := s.box.check(shape); err != nil {
+			return p, err
+		}
+		if p.count = product(s.box.Count); p.count == 0 || len(shape) == 0 {
+			return p, nil
+		}
+		p.filetype = func(cell *datatype.Type) (*datatype.Type, error) {
+			return datatype.Subarray(shape, s.box.Count, s.box.Start, datatype.OrderC, cell)
+		}
+	}
+	return p.measured()
+}
+
+// measured finds the number of elements, and whether they form one run, from
+// the part of an array of bytes.
+func (p part) measured() (part, error) {
+	if product(p.shape) == 0 {
+		return part{shape: p.shape}, nil
+	}
+	indices, err := p.filetype(datatype.Byte)
+	if err != nil {
+		return p, err
+	}
+	first, span := indices.TrueExtent()
+	if p.count = indices.Size(); p.count == 0 {
+		p.filetype = nil
+	} else if p.count == span {
+		p.first, p.filetype = first, nil
+	}
+	return p, nil
+}
+
+// checkShape makes sure that product holds for the shape and all its parts.
+func checkShape(shape []int64) error {
+	total, ok := int64(1), true
+	for _, n := range shape {
+		if total, ok = checked.Mul(total, max(n, 1)); !ok || n < 0 {
+			return errorf(ErrInvalid, "the shape %v is negative or too large", shape)
+		}
+	}
+	return nil
+}
+
+func product(lengths []int64) int64 {
+	n, _ := checked.Product(lengths...)
+	return n
+}

@@ -1,0 +1,220 @@
+package checkpoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/dtio/dtio/internal/ranks"
+)
+
+const (
+	// tempSuffix ends the names that mmapio.Replace gives its files.
+	tempSuffix = ".tmp"
+	// longestName keeps those names from being shortened.
+	longestName = 150
+)
+
+// A Series is the checkpoints of one run, numbered by step, in one directory.
+// One program at a time may save to it. Each rank makes its own Series.
+type Series struct {
+	config
+	dir, name  string
+	file, temp *regexp.Regexp
+	pending    *Pending
+	passedOver map[string]bool // by base name
+}
+
+// NewSeries returns the series whose files in dir are named like
+// "name-000200.nc", with ".zst" added if they are compressed. It touches no
+// other files there, and creates dir when it first saves.
+func NewSeries(dir, name string, opts ...Option) (*Series, error) {
+	s := &Series{config: newConfig(opts), dir: filepath.Clean(dir), name: name, passedOver: map[string]bool{}}
+	if s.keep < 1 {
+		return nil, errorf(ErrInvalid, "%s: a series must keep at least one checkpoint, not %d", dir, s.keep)
+	}
+	file := regexp.QuoteMeta(name) + `-([0-9]{6}|[1-9][0-9]{6,})\.nc(\.zst)?`
+	var err error
+	if s.file, err = regexp.Compile("^" + file + "$"); err != nil || filepath.Base(name) != name || len(name) > longestName {
+		return nil, errorf(ErrInvalid, "%s: %q cannot name a series: use a file name of 1 to %d bytes of UTF-8", dir, name, longestName)
+	}
+	s.temp = regexp.MustCompile(`^\.` + file + `\.[0-9A-Z.]+\` + tempSuffix + "$")
+	return s, nil
+}
+
+// Path returns the path that a step is saved to.
+func (s *Series) Path(step int64) string {
+	path := filepath.Join(s.dir, fmt.Sprintf("%s-%06d.nc", s.name, step))
+	if s.compress {
+		path += ".zst"
+	}
+	return path
+}
+
+// Save is [Save] for one step, which may not be negative. First it calls Wait,
+// and removes the temporary files that killed runs of the series have left.
+//
+// Once the new checkpoint is durable, Save removes the earlier ones beyond the
+// number to keep. One that [Series.Latest] passed over does not count as kept.
+// Later steps are left alone.
+func (s *Series) Save(ctx context.Context, step int64, items []Item) error {
+	cfg, err := s.next(ctx, step)
+	if err != nil {
+		return err
+	}
+	return save(ctx, s.Path(step), items, cfg)
+}
+
+// Start is Save in the background, as by [Start]. The next call of Wait, Save,
+// Start, Latest or Load reports its failure.
+func (s *Series) Start(ctx context.Context, step int64, items []Item) error {
+	cfg, err := s.next(ctx, step)
+	if err == nil {
+		s.pending, err = start(ctx, s.Path(step), items, cfg)
+	}
+	return err
+}
+
+// Wait returns the result of the save in the background, if there is one.
+func (s *Series) Wait() error {
+	pending := s.pending
+	if s.pending = nil; pending == nil {
+		return nil
+	}
+	return pending.Wait()
+}
+
+func (s *Series) next(ctx context.Context, step int64) (config, error) {
+	cfg := s.config
+	cfg.before, cfg.after = s.prepare, func() error { return s.prune(step) }
+	err := s.Wait()
+	if err != nil {
+		return cfg, err
+	}
+	if step < 0 {
+		err = errorf(ErrInvalid, "%s: step %d is negative", s.dir, step)
+	}
+	return cfg, ranks.Agree(ctx, s.comm, err)
+}
+
+func (s *Series) prepare() error {
+	if err := os.MkdirAll(s.dir, 0o777); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		if s.temp.MatchString(entry.Name()) {
+			os.Remove(filepath.Join(s.dir, entry.Name())) // one that stays is no reason to lose a checkpoint
+		}
+	}
+	return err
+}
+
+// A member is a file of a series.
+type member struct {
+	Name string
+	Step int64
+}
+
+// list returns the newest first. Of a plain and a compressed file of one step,
+// that is the kind which the series writes.
+func (s *Series) list() (members []member, err error) {
+	entries, err := os.ReadDir(s.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if match := s.file.FindStringSubmatch(entry.Name()); match != nil && !entry.IsDir() {
+			if step, err := strconv.ParseInt(match[1], 10, 64); err == nil {
+				members = append(members, member{entry.Name(), step})
+			}
+		}
+	}
+	if s.compress {
+		slices.Reverse(members)
+	}
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(b.Step, a.Step) })
+	return members, nil
+}
+
+func (s *Series) prune(step int64) error {
+	saved := filepath.Base(s.Path(step))
+	delete(s.passedOver, saved)
+	members, err := s.list()
+	kept := 1
+	for _, m := range members {
+		switch {
+		case m.Step > step || m.Name == saved:
+		case m.Step < step && kept < s.keep:
+			if !s.passedOver[m.Name] {
+				kept++
+			}
+		default:
+			if failure := os.Remove(filepath.Join(s.dir, m.Name)); !errors.Is(failure, fs.ErrNotExist) {
+				err = cmp.Or(err, failure)
+			}
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s is saved, but older checkpoints stay: %w", s.Path(step), err)
+	}
+	return nil
+}
+
+// Found is the result of a search for the newest sound checkpoint.
+type Found struct {
+	Path string
+	Step int64
+	// PassedOver has an error for each newer file, newest first, that names it
+	// and says what is wrong with it.
+	PassedOver []error
+}
+
+// Latest calls Wait, and finds the newest checkpoint that verifies in full. If
+// there is none, the error is [ErrNoCheckpoint], and only PassedOver is set.
+func (s *Series) Latest(ctx context.Context) (found Found, err error) {
+	if err := s.Wait(); err != nil {
+		return found, err
+	}
+	var members []member
+	if s.comm.Rank() == 0 {
+		members, err = s.list()
+	}
+	all, err := gatherValues(ctx, s.comm, members, err)
+	if err != nil {
+		return found, err
+	}
+	for _, m := range all[0] {
+		path := filepath.Join(s.dir, m.Name)
+		flaw := verify(ctx, path, s.comm)
+		// A cancellation or a lost rank says nothing about the file.
+		if err := ranks.Agree(ctx, s.comm, nil); err != nil {
+			return found, err
+		}
+		if s.passedOver[m.Name] = flaw != nil; flaw == nil {
+			found.Path, found.Step = path, m.Step
+			return found, nil
+		}
+		found.PassedOver = append(found.PassedOver, flaw)
+	}
+	if len(found.PassedOver) > 0 {
+		return found, fmt.Errorf("%s: %w of %q, and the newest of %d fails: %s", s.dir, ErrNoCheckpoint, s.name, len(found.PassedOver), found.PassedOver[0].Error())
+	}
+	return found, fmt.Errorf("%s: %w of %q", s.dir, ErrNoCheckpoint, s.name)
+}
+
+// Load is [Load] from the checkpoint that Latest finds.
+func (s *Series) Load(ctx context.Context, items []Item) (Found, error) {
+	found, err := s.Latest(ctx)
+	if err == nil {
+		err = Load(ctx, found.Path, items, WithComm(s.comm))
+	}
+	return found, err
+}

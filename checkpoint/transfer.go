@@ -1,0 +1,241 @@
+package checkpoint
+
+import (
+	"context"
+	"hash/crc32"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/fileview"
+	"github.com/dtio/dtio/internal/ranks"
+	"github.com/dtio/dtio/segment"
+)
+
+const (
+	// A tile stays in a core's cache from the copy through the checksum to the
+	// system call.
+	tileSize   = 256 << 10
+	maxWorkers = 8
+)
+
+// An array is a variable, ready to move between memory and a file.
+type array struct {
+	*Item
+	part
+	columns []*column
+	regions []int // of the columns, as indices into layout.regions
+}
+
+// A mover moves arrays in one direction.
+type mover struct {
+	path    string
+	comm    comm.Comm
+	chunk   int64
+	writing bool
+	// open returns the bytes of a region, from its own start. They are written
+	// once each, and never read while writing.
+	open func(region int) regionIO
+}
+
+type regionIO interface {
+	fileview.Storage
+	WriteAt(p []byte, off int64) (int, error)
+}
+
+// moveAll is collective, and begins by agreeing on err.
+func (m *mover) moveAll(ctx context.Context, arrays []*array, err error) error {
+	scattered := make([]bool, len(arrays))
+	for i, a := range arrays {
+		scattered[i] = a.filetype != nil
+	}
+	all, err := gatherValues(ctx, m.comm, scattered, err)
+	if err != nil {
+		return err
+	}
+	for i, a := range arrays {
+		if !slices.ContainsFunc(all, func(theirs []bool) bool { return theirs[i] }) {
+			if err == nil {
+				err = m.moveRun(ctx, a)
+			}
+			continue
+		}
+		for column := range a.columns {
+			var agreed error
+			if err, agreed = m.moveScattered(ctx, a, column, err); agreed != nil {
+				return agreed
+			}
+		}
+	}
+	return ranks.Agree(ctx, m.comm, err)
+}
+
+// stage returns the values of a column in their stored type, and what must
+// follow their move.
+func (m *mover) stage(a *array, c *column) (b segment.Buffer, finish func() error, err error) {
+	if m.writing {
+		b, err = c.source()
+		return b, func() error { return nil }, about(m.path, a.Item, err)
+	}
+	b, narrow := c.target()
+	return b, func() error { return about(m.path, a.Item, narrow()) }, nil
+}
+
+// moveScattered moves a column through a view, so that the ranks can pool their
+// short pieces. It takes and returns an error of this rank's own, and also
+// returns one that all have agreed on.
+func (m *mover) moveScattered(ctx context.Context, a *array, column int, earlier error) (own, agreed error) {
+	c := a.columns[column]
+	values, finish, err := m.stage(a, c)
+	var view *fileview.View
+	if own = earlier; own == nil {
+		own = err
+	}
+	if own == nil {
+		view, own = m.view(a, column)
+	}
+	if agreed = ranks.Agree(ctx, m.comm, own); agreed != nil {
+		return nil, agreed
+	}
+	move := view.ReadAll
+	if m.writing {
+		move = view.WriteAll
+	}
+	if a.count == 0 || c.cellSize() == 0 {
+		values = segment.Buffer{}
+	}
+	if _, agreed = move(ctx, m.comm, values, 0); agreed != nil {
+		return nil, agreed
+	}
+	return finish(), nil
+}
+
+func (m *mover) view(a *array, column int) (*fileview.View, error) {
+	c := a.columns[column]
+	filetype, err := datatype.Contiguous(max(product(c.cell), 1), c.basic)
+	if err == nil && a.filetype != nil {
+		filetype, err = a.filetype(filetype)
+	}
+	if err != nil {
+		return nil, about(m.path, a.Item, err)
+	}
+	return fileview.New(m.open(a.regions[column]), a.first*c.cellSize(), c.basic, filetype, datatype.External32)
+}
+
+// A run is a rank's bytes of one column, where they lie side by side in a region.
+type run struct {
+	file        regionIO
+	values      segment.Buffer
+	basic       *datatype.Type
+	start, size int64
+}
+
+// moveRun moves a part that is one run of elements. It takes all columns of a
+// tile together, so that a slice of structs passes through the cache only once.
+func (m *mover) moveRun(ctx context.Context, a *array) error {
+	var (
+		runs     []run
+		finishes []func() error
+		total    int64
+	)
+	for i, c := range a.columns {
+		if a.count == 0 || c.cellSize() == 0 {
+			continue
+		}
+		values, finish, err := m.stage(a, c)
+		if err != nil {
+			return err
+		}
+		runs = append(runs, run{m.open(a.regions[i]), values, c.basic, a.first * c.cellSize(), a.count * c.cellSize()})
+		finishes = append(finishes, finish)
+		total += a.count * c.cellSize()
+	}
+	tiles := ceilDiv(total, max(tileSize, m.chunk))
+	err := inParallel(ctx, tiles, func(tile int64, scratch *[]byte) error {
+		for _, r := range runs {
+			if err := m.moveBytes(ctx, r, r.edge(tile, tiles, m.chunk), r.edge(tile+1, tiles, m.chunk), scratch); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for i := 0; i < len(finishes) && err == nil; i++ {
+		err = finishes[i]()
+	}
+	return err
+}
+
+// edge returns where a tile starts in the region. No chunk lies in two tiles.
+func (r *run) edge(tile, tiles, chunk int64) int64 {
+	if tile == tiles {
+		return r.start + r.size
+	}
+	at := r.start + min(tile*ceilDiv(r.size, tiles), r.size)
+	return max(at-at%chunk, r.start)
+}
+
+func (m *mover) moveBytes(ctx context.Context, r run, from, to int64, scratch *[]byte) (err error) {
+	if from == to {
+		return nil
+	}
+	stored := storedIn(scratch, to-from, r.basic)
+	if m.writing {
+		if _, err = segment.CopyRange(ctx, stored, 0, r.values, from-r.start, to-from); err == nil {
+			_, err = r.file.WriteAt(stored.Data, from)
+		}
+	} else if _, err = r.file.ReadAt(stored.Data, from); err == nil {
+		_, err = segment.CopyRange(ctx, r.values, from-r.start, stored, 0, to-from)
+	}
+	return err
+}
+
+func sized(scratch *[]byte, n int64) []byte {
+	*scratch = slices.Grow((*scratch)[:0], int(n))[:n]
+	return *scratch
+}
+
+// storedIn returns room in scratch for n bytes of values as the file has them.
+func storedIn(scratch *[]byte, n int64, basic *datatype.Type) segment.Buffer {
+	return segment.Buffer{Data: sized(scratch, n), Type: basic, Count: n / basic.Size(), Rep: datatype.External32}
+}
+
+// inParallel calls do for each of n tasks, with a buffer that its worker keeps.
+func inParallel(ctx context.Context, n int64, do func(task int64, scratch *[]byte) error) error {
+	var next atomic.Int64
+	workers, ctx := errgroup.WithContext(ctx)
+	for range min(n, int64(runtime.GOMAXPROCS(0)), maxWorkers) {
+		workers.Go(func() (err error) {
+			var scratch []byte
+			for task := next.Add(1) - 1; task < n && err == nil; task = next.Add(1) - 1 {
+				if err = ctx.Err(); err == nil {
+					err = do(task, &scratch)
+				}
+			}
+			return err
+		})
+	}
+	return workers.Wait()
+}
+
+// digest returns the checksum of each column's stored bytes.
+func digest(ctx context.Context, columns []*column, elements int64) ([]uint32, error) {
+	sums := make([]uint32, len(columns))
+	var scratch []byte
+	for i, c := range columns {
+		values, err := c.source()
+		size := elements * c.cellSize()
+		for done := int64(0); done < size && err == nil; done += tileSize {
+			stored := storedIn(&scratch, min(size-done, tileSize), c.basic)
+			_, err = segment.CopyRange(ctx, stored, 0, values, done, int64(len(stored.Data)))
+			sums[i] = crc32.Update(sums[i], castagnoli(), stored.Data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return sums, nil
+}

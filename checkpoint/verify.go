@@ -1,0 +1,123 @@
+package checkpoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/ranks"
+)
+
+// mostDamage bounds a Report.
+const mostDamage = 100
+
+// A Report is what [Verify] found in a checkpoint.
+type Report struct {
+	Version    int // of the format
+	Variables  int
+	Bytes      int64 // of the plain file
+	Compressed bool
+	Damage     []*DamageError // the first 100 damaged ranges, in order
+}
+
+// Verify reads all of a checkpoint, and returns an error unless every bit is as
+// it was written. If the header and the checksums themselves are sound, it
+// returns a report too.
+func Verify(ctx context.Context, path string) (*Report, error) {
+	f, err := open(ctx, path, comm.Self())
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	report := &Report{Version: formatVersion, Variables: len(f.variables), Bytes: f.size, Compressed: f.unpacked != nil}
+	report.Damage, err = f.verifyShare(ctx)
+	return report, err
+}
+
+// verify is collective.
+func verify(ctx context.Context, path string, c comm.Comm) error {
+	f, err := open(ctx, path, c)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, err = f.verifyShare(ctx)
+	return ranks.Agree(ctx, c, err)
+}
+
+// verifyShare checks this rank's share of the file.
+func (f *File) verifyShare(ctx context.Context) ([]*DamageError, error) {
+	damage, err := f.verifyChunks(ctx)
+	if err == nil && len(damage) == 0 && f.codec == compressed.Zstd && f.comm.Rank() == 0 {
+		damage, err = f.verifySeal(ctx)
+	}
+	switch {
+	case err != nil || len(damage) == 0:
+		return nil, err
+	case len(damage) == 1:
+		return damage, damage[0]
+	}
+	return damage[:min(len(damage), mostDamage)], fmt.Errorf("%w (the first of %d damaged ranges)", damage[0], len(damage))
+}
+
+func (f *File) verifyChunks(ctx context.Context) (damage []*DamageError, err error) {
+	l := f.layout
+	// A task is long enough that workers seldom decode the same zstd frame.
+	perTask := largestChunk / max(l.chunk, usualChunk)
+	chunks, rank, size := l.sums-2, int64(f.comm.Rank()), int64(f.comm.Size())
+	first, end := 1+chunks*rank/size, 1+chunks*(rank+1)/size
+	var mu sync.Mutex
+	err = inParallel(ctx, ceilDiv(end-first, perTask), func(task int64, scratch *[]byte) error {
+		for index := first + task*perTask; index < min(first+(task+1)*perTask, end); index++ {
+			err := f.verifyChunk(index, scratch)
+			if d, ok := errors.AsType[*DamageError](err); ok {
+				mu.Lock()
+				damage = append(damage, d)
+				mu.Unlock()
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return joinAdjacent(damage), err
+}
+
+// verifyChunk checks the chunk whose checksum has that index in the table.
+func (f *File) verifyChunk(index int64, scratch *[]byte) error {
+	l := f.layout
+	r := f.region(sort.Search(len(l.regions), func(i int) bool { return l.regions[i].firstSum > index }) - 1)
+	off := (index - r.firstSum) * l.chunk
+	return r.readChunks(sized(scratch, min(l.chunk, r.size-off)), off)
+}
+
+func joinAdjacent(damage []*DamageError) (joined []*DamageError) {
+	slices.SortFunc(damage, func(a, b *DamageError) int { return cmp.Compare(a.Start, b.Start) })
+	for _, d := range damage {
+		if last := len(joined) - 1; last >= 0 && joined[last].Variable == d.Variable && joined[last].End == d.Start {
+			joined[last].End = d.End
+		} else {
+			joined = append(joined, d)
+		}
+	}
+	return joined
+}
+
+// verifySeal covers the bits of a compressed file that decoding does not depend on.
+func (f *File) verifySeal(ctx context.Context) ([]*DamageError, error) {
+	err := compressed.CheckSeal(ctx, f.stored, f.storedSize)
+	cause := "it does not match its seal"
+	if errors.Is(err, compressed.ErrUnsealed) {
+		cause = "its seal is missing, so it was cut, changed, or compressed by another program"
+	} else if !isDamage(err) {
+		return nil, err
+	}
+	cause += "; all values are intact, and zstd -d gives a sound checkpoint"
+	return []*DamageError{f.damage("the compressed file", 0, f.storedSize, cause)}, nil
+}

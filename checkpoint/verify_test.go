@@ -1,0 +1,128 @@
+package checkpoint
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio/internal/shared"
+)
+
+// A small has a chunk boundary, padding, a label and a variable without values.
+type small struct {
+	Step  int32
+	U     []float64
+	Flags []bool
+	None  []int8
+}
+
+func newSmall() *small { return &small{3, ramp(1, 3), []bool{true, false, true}, nil} }
+
+func (s *small) items() []Item {
+	return []Item{Attr("step", &s.Step), Slice("u", &s.U), Slice("flags", &s.Flags), Slice("none", &s.None)}
+}
+
+// forBothForms gives damage a small checkpoint, plain and then compressed.
+func forBothForms(t *testing.T, damage func(t *testing.T, path string, sound []byte, file *os.File)) {
+	for _, name := range []string{"plain.nc", "packed.nc.zst"} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), name)
+			require.NoError(t, Save(t.Context(), path, newSmall().items(), withChunk(16)))
+			_, err := Verify(t.Context(), path)
+			require.NoError(t, err)
+			file, err := os.OpenFile(path, os.O_WRONLY, 0)
+			require.NoError(t, err)
+			defer file.Close()
+			damage(t, path, readFile(t, path), file)
+		})
+	}
+}
+
+func requireCaught(t *testing.T, path string, place int) {
+	_, err := Verify(t.Context(), path)
+	require.ErrorContains(t, err, path, "at %d", place)
+	require.True(t, errors.Is(err, ErrDamaged) || errors.Is(err, ErrNotCheckpoint) || errors.Is(err, ErrVersion), "at %d: %v", place, err)
+	got := &small{}
+	if Load(t.Context(), path, got.items()) == nil {
+		require.Equal(t, ".zst", filepath.Ext(path), "only a compressed file has bits that no value depends on")
+		require.Equal(t, newSmall(), got, "at %d", place)
+	}
+}
+
+func TestEveryFlippedBitIsCaught(t *testing.T) {
+	forBothForms(t, func(t *testing.T, path string, sound []byte, file *os.File) {
+		for bit := range 8 * len(sound) {
+			if testing.Short() && bit%9 != 0 {
+				continue
+			}
+			at := bit / 8
+			_, err := file.WriteAt([]byte{sound[at] ^ 1<<(bit%8)}, int64(at))
+			require.NoError(t, err)
+			requireCaught(t, path, bit)
+			_, err = file.WriteAt(sound[at:at+1], int64(at))
+			require.NoError(t, err)
+		}
+	})
+}
+
+func TestEveryOtherLengthIsCaught(t *testing.T) {
+	forBothForms(t, func(t *testing.T, path string, sound []byte, file *os.File) {
+		for length := len(sound) + 8; length >= 0; length-- {
+			require.NoError(t, file.Truncate(int64(length)))
+			if length != len(sound) {
+				requireCaught(t, path, length)
+			}
+		}
+	})
+}
+
+func TestVerifyNamesEachDamagedRange(t *testing.T) {
+	path := savedGrid(t)
+	f, err := Open(t.Context(), path)
+	require.NoError(t, err)
+	u, alive := f.layout.regions[0], f.layout.regions[1]
+	require.NoError(t, f.Close())
+	b := readFile(t, path)
+	for _, at := range []int64{u.begin + 64, u.begin + 191, u.begin + u.size - 1, alive.begin + 11} {
+		b[at] ^= 0x10
+	}
+	require.NoError(t, os.WriteFile(path, b, 0o666))
+
+	report, err := Verify(t.Context(), path)
+	assert.ErrorContains(t, err, `variable "u" is damaged in bytes`)
+	assert.ErrorContains(t, err, "the first of 3")
+	var got [][]any
+	for _, d := range report.Damage {
+		got = append(got, []any{d.Variable, d.Start - u.begin, d.End - u.begin})
+	}
+	assert.Equal(t, [][]any{{"u", int64(64), int64(192)}, {"u", int64(320), int64(384)}, {"p.Alive", int64(384), int64(396)}}, got)
+}
+
+func TestDamageInAZstdFrameNamesTheVariable(t *testing.T) {
+	path, first, second := tempPath(t), shared.Pattern(1<<20), shared.Pattern(1<<20)
+	require.NoError(t, Save(t.Context(), path, []Item{Slice("first", &first), Slice("second", &second), Slice("third", &first)}, WithCompression()))
+	b := readFile(t, path)
+	b[len(b)/2] ^= 1
+	require.NoError(t, os.WriteFile(path, b, 0o666))
+	report, err := Verify(t.Context(), path)
+	require.ErrorContains(t, err, "zstd frame")
+	assert.Equal(t, "second", report.Damage[len(report.Damage)-1].Variable)
+}
+
+func TestOtherFilesAreNamed(t *testing.T) {
+	for name, want := range map[string]string{
+		"netcdf/made_types_cdf5.nc": "this NetCDF file has no attribute dtio_checkpoint",
+		"netcdf/tiny.nc":            `it starts with "CDF\x01"`,
+		"awkward/nothing.nc":        "the file is empty",
+	} {
+		_, err := Verify(t.Context(), shared.Path(t, "files/"+name))
+		assert.ErrorIs(t, err, ErrNotCheckpoint)
+		assert.ErrorContains(t, err, want)
+	}
+	_, err := Verify(t.Context(), tempPath(t))
+	assert.ErrorIs(t, err, os.ErrNotExist)
+}
