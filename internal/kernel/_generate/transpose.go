@@ -13,21 +13,19 @@ import (
 func transpose(size int) {
 	begin(fmt.Sprint("transpose", size), "func(dst, src unsafe.Pointer, down, across, dstRow, srcRow int, mask *[16]byte)")
 	side := 16 / size
-	mask := build.YMM()
+	// avo's allocator would reach for registers that only AVX-512 has.
+	mask, spare := reg.Y15, reg.VecPhysical(reg.Y14)
 	build.VBROADCASTI128(at(param("mask"), 0), mask)
 	dstColumn, srcColumn, across := param("dst"), param("src"), param("across")
 	to, from := newStrider("dstRow"), newStrider("srcRow")
 	column := loop("column")
 	dst, src, down := clone(dstColumn), clone(srcColumn), param("down")
 	build.Label("tile")
-	v := make([]reg.VecVirtual, side)
-	rows(from, src, side, func(k int, row operand.Mem) {
-		v[k] = build.YMM()
-		build.VMOVDQU(row, v[k].AsX())
-	})
+	v := []reg.VecPhysical{reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7}[:side]
+	rows(from, src, side, func(k int, row operand.Mem) { build.VMOVDQU(row, v[k].AsX()) })
 	rows(from, src, side, func(k int, row operand.Mem) { build.VINSERTI128(operand.U8(1), row, v[k], v[k]) })
 	for step := 1; step < side; step *= 2 {
-		v = interleave(v, size)
+		v, spare = interleave(v, spare, size)
 	}
 	rows(to, clone(dst), side, func(k int, row operand.Mem) {
 		build.VPSHUFB(mask, v[k], v[k])
@@ -55,15 +53,14 @@ func rows(s strider, p reg.Register, n int, visit func(k int, row operand.Mem)) 
 
 // interleave is a perfect shuffle of the blocks in each lane. Done log n times
 // to n registers, it transposes them.
-func interleave(v []reg.VecVirtual, size int) []reg.VecVirtual {
+func interleave(v []reg.VecPhysical, spare reg.VecPhysical, size int) (out []reg.VecPhysical, free reg.VecPhysical) {
 	low := map[int]func(...operand.Op){2: build.VPUNPCKLWD, 4: build.VPUNPCKLDQ, 8: build.VPUNPCKLQDQ}[size]
 	high := map[int]func(...operand.Op){2: build.VPUNPCKHWD, 4: build.VPUNPCKHDQ, 8: build.VPUNPCKHQDQ}[size]
-	var out []reg.VecVirtual
 	for k, a := range v[:len(v)/2] {
-		b, hi := v[k+len(v)/2], build.YMM()
-		high(b, a, hi)
+		b := v[k+len(v)/2]
+		high(b, a, spare)
 		low(b, a, a)
-		out = append(out, a, hi)
+		out, spare = append(out, a, spare), b
 	}
-	return out
+	return out, spare
 }
