@@ -1,0 +1,110 @@
+package arrowio
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/dtio/dtio/formats/arrowio/internal/scan"
+	"github.com/dtio/dtio/internal/cell"
+	"github.com/dtio/dtio/internal/model"
+)
+
+// csvBatchBytes is small because text takes several times the room of values.
+const csvBatchBytes = 512 << 10
+
+// A csvSink writes RFC 4180 with bare line feeds. Package encoding/csv would
+// write a null and an empty string alike, and a lone null as a blank line, which
+// readers skip.
+type csvSink struct {
+	w        io.Writer
+	verbatim bool
+	pool     [scan.MaxWorkers]csvWorker
+}
+
+func (s *csvSink) begin(p *scan.Plan) error {
+	var line []byte
+	for _, f := range p.Fields {
+		line = append(s.appendText(line, []byte(f.Name)), ',')
+	}
+	line[len(line)-1] = '\n'
+	_, err := s.w.Write(line)
+	return err
+}
+
+func (s *csvSink) workers(p *scan.Plan) (int64, func(int) scan.Worker, error) {
+	return p.BatchRows(csvBatchBytes), func(i int) scan.Worker {
+		s.pool[i].sink, s.pool[i].plan = s, p
+		return &s.pool[i]
+	}, nil
+}
+
+func (s *csvSink) end() error { return nil }
+
+// appendText appends a field that must stay text.
+func (s *csvSink) appendText(dst, text []byte) []byte {
+	if !s.verbatim && isFormula(text) {
+		text = append([]byte{'\''}, text...)
+	}
+	return appendField(dst, text)
+}
+
+// isFormula reports whether a spreadsheet might run text. Some skip blanks
+// first, and some take the full-width forms of the signs.
+func isFormula(text []byte) bool {
+	return bytes.IndexAny(bytes.TrimLeft(text, " "), "=+-@\t\r\n＝＋－＠") == 0
+}
+
+// appendField quotes an empty field, to tell it from a null, and one that holds
+// any of the separators that readers guess at.
+func appendField(dst, field []byte) []byte {
+	if len(field) > 0 && !bytes.ContainsAny(field, ",;\t\"\r\n") {
+		return append(dst, field...)
+	}
+	dst = append(dst, '"')
+	dst = append(dst, bytes.ReplaceAll(field, []byte(`"`), []byte(`""`))...)
+	return append(dst, '"')
+}
+
+type csvWorker struct {
+	sink         *csvSink
+	plan         *scan.Plan
+	batch        scan.Batch
+	text, nested []byte
+}
+
+func (w *csvWorker) Prepare(ctx context.Context, first, n int64) error {
+	if err := w.batch.Read(ctx, w.plan, first, n); err != nil {
+		return err
+	}
+	w.text = w.text[:0]
+	for row := range w.batch.Rows {
+		start := len(w.text)
+		for i, f := range w.plan.Fields {
+			w.text = append(w.appendCell(w.text, f.Type, &w.batch.Values[i], row), ',')
+		}
+		if w.text = w.text[:len(w.text)-1]; len(w.text) == start {
+			w.text = append(w.text, `""`...)
+		}
+		w.text = append(w.text, '\n')
+	}
+	return nil
+}
+
+func (w *csvWorker) appendCell(dst []byte, t *model.Type, v *model.Values, row int) []byte {
+	switch {
+	case cell.IsNull(t, v, row):
+		return dst
+	case len(t.Shape) > 0 || t.Kind == model.List || t.Kind == model.Struct:
+		w.nested = cell.Append(w.nested[:0], t, v, row, 0)
+		return appendField(dst, w.nested)
+	case t.Kind == model.Text:
+		return w.sink.appendText(dst, v.Bytes(row))
+	}
+	return cell.Append(dst, t, v, row, 0)
+}
+
+func (w *csvWorker) Emit() error {
+	_, err := w.sink.w.Write(w.text)
+	return err
+}

@@ -1,0 +1,96 @@
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dtio/dtio/internal/cell"
+	"github.com/dtio/dtio/internal/model"
+)
+
+// ErrMismatch means that two tables cannot be one.
+var ErrMismatch = errors.New("the tables differ")
+
+// meaningful lists the attributes that change what a number means. A column
+// has one set of attributes for all its rows, so its files must agree on
+// those that decoding has not used up.
+var meaningful = []string{
+	"units", "calendar", "scale_factor", "add_offset", "_Unsigned", "_FillValue", "missing_value",
+	"BSCALE", "BZERO", "BLANK", "TSCAL", "TZERO", "TNULL",
+}
+
+// Match puts p's columns in the order of the fields that the named first file
+// had, or says how they differ from them.
+func (p *Plan) Match(first string, fields []model.Field) error {
+	if difference := p.reorder(fields); difference != "" {
+		return model.Errorf(ErrMismatch, "%s does not match %s: %s", p.File, first, difference)
+	}
+	return nil
+}
+
+func (p *Plan) reorder(fields []model.Field) (difference string) {
+	place := make(map[string]int, len(p.Fields))
+	for i, f := range p.Fields {
+		place[f.Name] = i
+	}
+	var columns []*model.Column
+	var ordered []model.Field
+	for _, want := range fields {
+		i, ok := place[want.Name]
+		if !ok {
+			return fmt.Sprintf("it has no column %q", want.Name)
+		}
+		if difference := differ(p.Fields[i], want); difference != "" {
+			return fmt.Sprintf("column %q %s", want.Name, difference)
+		}
+		delete(place, want.Name)
+		ordered = append(ordered, p.Fields[i])
+		if i < len(p.Columns) {
+			columns = append(columns, p.Columns[i])
+		}
+	}
+	for _, f := range p.Fields {
+		if _, extra := place[f.Name]; extra {
+			return fmt.Sprintf("it has an extra column %q", f.Name)
+		}
+	}
+	p.Columns, p.Fields = columns, ordered
+	return ""
+}
+
+func differ(got, want model.Field) string {
+	if !sameType(got.Type, want.Type) {
+		return fmt.Sprintf("is %s, not %s", got.Type, want.Type)
+	}
+	if got.Type.Kind == model.Time || got.Type.Kind == model.Date {
+		return "" // each file has its own epoch, and decoding has applied it
+	}
+	for _, name := range meaningful {
+		a, _ := got.Attrs.Get(name)
+		b, _ := want.Attrs.Get(name)
+		if a, b := cell.Attr(a.Value), cell.Attr(b.Value); a != b {
+			return fmt.Sprintf("has %s %q, not %q (convert the files apart, or set the attribute aside)", name, a, b)
+		}
+	}
+	return ""
+}
+
+// sameType ignores what the output does not record: the stored width of text,
+// and whether there may be nulls.
+func sameType(a, b *model.Type) bool {
+	if a.Kind != b.Kind || !slices.Equal(a.Shape, b.Shape) {
+		return false
+	}
+	switch a.Kind {
+	case model.Text:
+		return true
+	case model.List:
+		return sameType(a.Item, b.Item)
+	case model.Struct:
+		return slices.EqualFunc(a.Fields, b.Fields, func(a, b model.Field) bool {
+			return a.Name == b.Name && sameType(a.Type, b.Type)
+		})
+	}
+	return a.Number == b.Number && a.Unit == b.Unit
+}

@@ -1,0 +1,69 @@
+// Package scan walks a table in batches of rows. It reads them on several
+// goroutines, hands them on in order, and keeps memory bounded. It knows
+// nothing of the format that they are going to.
+package scan
+
+import (
+	"slices"
+
+	"github.com/dtio/dtio/internal/model"
+)
+
+// A Plan says which columns and rows of a table make the output.
+type Plan struct {
+	Table *model.Table
+	// Columns are the table's, in the order of the output.
+	Columns []*model.Column
+	// Fields describe Columns, and then the source column if there is one.
+	Fields []model.Field
+	// File is the name of the table's file: the value of the source column.
+	File     string
+	DropNull bool
+}
+
+// NewPlan plans the output of t. If source is not empty, it names a last
+// column that holds the name of the file.
+func NewPlan(t *model.Table, source string, dropNull bool) (*Plan, error) {
+	p := &Plan{
+		Table:    t,
+		Columns:  slices.Clone(t.Columns()),
+		File:     model.UTF8([]byte(t.Dataset().Header().Name)),
+		DropNull: dropNull,
+	}
+	if len(p.Columns) == 0 {
+		return nil, model.Errorf(model.ErrSelection, "%s: the selection has no columns", p.File)
+	}
+	for _, c := range p.Columns {
+		if source != "" && c.Name == source {
+			return nil, model.Errorf(model.ErrSelection,
+				"%s: there is a column %q already: give the source column another name", p.File, source)
+		}
+		p.Fields = append(p.Fields, model.Field{Name: c.Name, Type: c.Type, Attrs: attributes(c)})
+	}
+	if source != "" {
+		text := &model.Type{Kind: model.Text, Chars: int64(len(p.File))}
+		p.Fields = append(p.Fields, model.Field{Name: source, Type: text})
+	}
+	return p, nil
+}
+
+// attributes returns those that still describe c's values as they are written.
+func attributes(c *model.Column) model.Attrs {
+	attrs := slices.Clone(c.DecodedAttrs())
+	if _, ok := attrs.Get("units"); !ok && c.Units != "" {
+		attrs = append(attrs, model.Attr{Name: "units", Value: c.Units})
+	}
+	return attrs
+}
+
+// HasSource reports whether the last field is the source column.
+func (p *Plan) HasSource() bool { return len(p.Fields) > len(p.Columns) }
+
+// BatchRows returns the number of rows whose fields take about so many bytes.
+func (p *Plan) BatchRows(bytes int64) int64 {
+	rows := max(p.Table.BatchRows(bytes), 1)
+	if p.HasSource() {
+		rows = bytes / (bytes/rows + int64(len(p.File)) + 4)
+	}
+	return max(rows, 1)
+}

@@ -1,0 +1,75 @@
+package arrowio
+
+import (
+	"context"
+	"time"
+
+	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/array"
+
+	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/formats/arrowio/internal/records"
+	"github.com/dtio/dtio/formats/arrowio/internal/scan"
+	"github.com/dtio/dtio/internal/model"
+)
+
+// NewRecordReader returns the rows of t as Arrow records of a few megabytes,
+// each read when Next asks for it. The table's dataset must stay open until
+// then, and ctx governs every read. Check Err once Next has returned false.
+//
+// A record has memory of its own, which the garbage collector frees: it stays
+// valid after the next one is read and after the dataset is closed. The options
+// about compression and CSV have no effect here.
+func NewRecordReader(ctx context.Context, t *formats.Table, opts ...Option) (array.RecordReader, error) {
+	c := newConfig(opts)
+	plan, err := scan.NewPlan((*model.Table)(t), c.source, c.dropNull)
+	if err != nil {
+		return nil, err
+	}
+	schema, err := records.Schema(plan.Fields, plan.Table.Attrs(), time.Second)
+	if err != nil {
+		return nil, inFile(plan, err)
+	}
+	return &recordReader{ctx: ctx, plan: plan, schema: schema, progress: c.progress}, nil
+}
+
+type recordReader struct {
+	ctx      context.Context // Next has no parameter for it
+	plan     *scan.Plan
+	schema   *arrow.Schema
+	progress func(done, total int64)
+	done     int64
+	record   arrow.Record
+	err      error
+}
+
+func (r *recordReader) Retain()               {}
+func (r *recordReader) Release()              {}
+func (r *recordReader) Schema() *arrow.Schema { return r.schema }
+func (r *recordReader) Record() arrow.Record  { return r.record }
+func (r *recordReader) Err() error            { return r.err }
+
+func (r *recordReader) Next() bool {
+	r.record = nil
+	for total := r.plan.Table.Rows(); r.record == nil && r.err == nil && r.done < total; {
+		n := min(r.plan.BatchRows(recordBytes), total-r.done)
+		if r.record, r.err = r.read(n); r.err == nil {
+			r.done += n
+			r.progress(r.done, total)
+		}
+	}
+	return r.record != nil
+}
+
+// read returns the next n rows, or nil if all are dropped.
+func (r *recordReader) read(n int64) (arrow.Record, error) {
+	if err := r.ctx.Err(); err != nil {
+		return nil, err
+	}
+	var batch scan.Batch
+	if err := batch.Read(r.ctx, r.plan, r.done, n); err != nil || batch.Rows == 0 {
+		return nil, err
+	}
+	record, err := new(records.Builder).Record(r.schema, r.plan.Fields, batch.Values, batch.Rows)
+	return record, inFile(r.plan, err)
+}

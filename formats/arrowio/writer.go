@@ -1,0 +1,146 @@
+package arrowio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/formats/arrowio/internal/scan"
+	"github.com/dtio/dtio/internal/model"
+)
+
+// A Format is a kind of output. Its value is the usual extension of such files.
+type Format string
+
+// The formats. Each is written front to back, so the output may be a pipe.
+const (
+	Parquet   Format = "parquet"
+	IPCFile   Format = "arrow"  // Arrow's random-access format, also known as Feather V2
+	IPCStream Format = "arrows" // Arrow's streaming format
+	CSV       Format = "csv"    // UTF-8, with a header line
+)
+
+// ErrMismatch means that a table cannot follow those before it, because its
+// columns, their types or their units differ.
+var ErrMismatch = scan.ErrMismatch
+
+// A sink is the part of a Writer that knows a format.
+type sink interface {
+	// begin writes what precedes the rows, given the first table.
+	begin(*scan.Plan) error
+	// workers returns the rows in a batch of this table, and the source of the
+	// workers that write them.
+	workers(*scan.Plan) (batch int64, worker func(int) scan.Worker, err error)
+	end() error
+}
+
+// A Writer writes the rows of one table after another into a single file. It
+// is not safe for concurrent use. After an error the output is incomplete, and
+// every later call fails.
+type Writer struct {
+	config config
+	sink   sink
+	first  string        // the file of the first table
+	fields []model.Field // its columns; nil before it
+	err    error
+}
+
+// NewWriter returns a writer of the given format. Nothing goes to w before the
+// first call of Append.
+func NewWriter(w io.Writer, format Format, opts ...Option) (*Writer, error) {
+	c := newConfig(opts)
+	var s sink
+	var codecs []string // the default first
+	switch format {
+	case Parquet:
+		codecs = []string{"zstd", "snappy", "gzip", "brotli", "none"}
+		s = &parquetSink{w: w, codec: c.codec}
+	case IPCFile, IPCStream:
+		codecs = []string{"none", "zstd", "lz4"}
+		s = &ipcSink{w: w, format: format, codec: c.codec}
+	case CSV:
+		codecs = []string{"none"}
+		s = &csvSink{w: w, verbatim: c.verbatim}
+	default:
+		return nil, model.Errorf(model.ErrUnsupported, "%q is no table format: use parquet, arrow, arrows or csv", format)
+	}
+	if c.codec != "" && !slices.Contains(codecs, c.codec) {
+		return nil, model.Errorf(model.ErrUnsupported,
+			"%s output has no compression %q: use %s", format, c.codec, strings.Join(codecs, ", "))
+	}
+	return &Writer{config: c, sink: s}, nil
+}
+
+// Append writes the rows of t, and is done with t when it returns.
+//
+// The first table gives the file its schema and metadata. Later ones must have
+// the same columns, in any order, with the same types and units once decoded;
+// otherwise the error is [ErrMismatch].
+func (w *Writer) Append(ctx context.Context, t *formats.Table) error {
+	if w.err == nil {
+		w.err = w.append(ctx, (*model.Table)(t))
+	}
+	return w.err
+}
+
+func (w *Writer) append(ctx context.Context, t *model.Table) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	plan, err := scan.NewPlan(t, w.config.source, w.config.dropNull)
+	if err != nil {
+		return err
+	}
+	if w.fields == nil {
+		w.first, w.fields = plan.File, plan.Fields
+		err = w.sink.begin(plan)
+	} else {
+		err = plan.Match(w.first, w.fields)
+	}
+	if err != nil {
+		return err
+	}
+	batch, worker, err := w.sink.workers(plan)
+	if err != nil {
+		return err
+	}
+	return scan.Run(ctx, t.Rows(), batch, worker, func(done int64) { w.config.progress(done, t.Rows()) })
+}
+
+// Close completes the file, which needs at least one table. It does not close
+// the underlying writer.
+func (w *Writer) Close() error {
+	if w.err != nil {
+		return w.err
+	}
+	w.err = fmt.Errorf("the table writer: %w", fs.ErrClosed)
+	if w.fields == nil {
+		return errors.New("no table was appended, so the output has no schema")
+	}
+	return w.sink.end()
+}
+
+// Write writes t to w as a whole file.
+func Write(ctx context.Context, w io.Writer, format Format, t *formats.Table, opts ...Option) error {
+	writer, err := NewWriter(w, format, opts...)
+	if err != nil {
+		return err
+	}
+	if err := writer.Append(ctx, t); err != nil {
+		return err
+	}
+	return writer.Close()
+}
+
+// inFile names the plan's file in an error about its columns.
+func inFile(p *scan.Plan, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", p.File, err)
+}
