@@ -1,0 +1,146 @@
+// Package listing lays out what the command prints: a file's contents, a
+// table's first rows, and summaries. All text that it returns is escaped.
+package listing
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+
+	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/model"
+)
+
+// An Info is what a file's headers say.
+type Info struct {
+	File        string `json:"file"`
+	Format      string `json:"format"`
+	Detail      string `json:"detail,omitempty"`
+	Compression string `json:"compression,omitempty"`
+	// Size counts the bytes inside any compression.
+	Size       int64       `json:"size"`
+	Dimensions []dimension `json:"dimensions"`
+	Variables  []variable  `json:"variables"`
+	Attributes attributes  `json:"attributes"`
+}
+
+type dimension struct {
+	Name      string `json:"name"`
+	Len       int64  `json:"length"`
+	Unlimited bool   `json:"unlimited,omitempty"`
+}
+
+// A variable is also a table, a column or a nested field.
+type variable struct {
+	Name       string     `json:"name"`
+	Aliases    []string   `json:"aliases,omitempty"`
+	Detail     string     `json:"detail,omitempty"`
+	DType      string     `json:"dtype,omitempty"`
+	Decoded    string     `json:"decoded,omitempty"`
+	Dimensions []string   `json:"dimensions"`
+	Shape      []int64    `json:"shape"`
+	Units      string     `json:"units,omitempty"`
+	Attributes attributes `json:"attributes"`
+	Columns    []variable `json:"columns,omitempty"`
+	Error      string     `json:"error,omitempty"`
+}
+
+// Describe lists the named variables of a dataset or, without names, all of it.
+func Describe(d *model.Dataset, names []string) (*Info, error) {
+	h := d.Header()
+	info := &Info{File: h.Name, Format: h.Format, Detail: h.Detail, Dimensions: []dimension{}, Variables: []variable{}}
+	for _, name := range names {
+		a, err := d.Array(name)
+		if err != nil {
+			return nil, err
+		}
+		info.Variables = append(info.Variables, describeArray(a))
+	}
+	if len(names) > 0 {
+		return info, nil
+	}
+	info.Attributes = attributes(h.Attrs)
+	for _, dim := range h.Dims {
+		info.Dimensions = append(info.Dimensions, dimension(dim))
+	}
+	for _, a := range d.Arrays() {
+		info.Variables = append(info.Variables, describeArray(a))
+	}
+	return info, nil
+}
+
+func describeArray(a *model.Array) variable {
+	source := a.Variable()
+	v := variable{
+		Name: a.Name(), Aliases: source.Aliases, Detail: source.Detail, Units: source.Units(),
+		Dimensions: []string{}, Shape: []int64{}, Attributes: attributes(source.Attrs), DType: a.StoredName(),
+	}
+	for _, dim := range a.Dims() {
+		v.Dimensions, v.Shape = append(v.Dimensions, dim.Name), append(v.Shape, dim.Len)
+	}
+	if err := a.Err(); err != nil {
+		v.Error = err.Error()
+	} else if source.Kind != model.Struct {
+		element := *a.Type()
+		element.Shape = nil
+		v.Decoded = element.String()
+	}
+	for _, field := range a.Fields() {
+		v.Columns = append(v.Columns, describeArray(field))
+	}
+	return v
+}
+
+// attributes become a JSON object in the file's order. A single value stands
+// bare, and a name that repeats has a list of all its values.
+type attributes model.Attrs
+
+func (attrs attributes) MarshalJSON() ([]byte, error) {
+	var names []string
+	values := map[string][]any{}
+	for _, a := range attrs {
+		if _, seen := values[a.Name]; !seen {
+			names = append(names, a.Name)
+		}
+		values[a.Name] = append(values[a.Name], jsonValues(a.Value)...)
+	}
+	object := bytes.NewBufferString("{")
+	encoder := json.NewEncoder(object)
+	encoder.SetEscapeHTML(false)
+	for i, name := range names {
+		var value any = append([]any{}, values[name]...)
+		if len(values[name]) == 1 {
+			value = values[name][0]
+		}
+		if i > 0 {
+			object.WriteByte(',')
+		}
+		_ = encoder.Encode(name) // a string cannot fail
+		object.WriteByte(':')
+		if err := encoder.Encode(value); err != nil {
+			return nil, err
+		}
+	}
+	return append(object.Bytes(), '}'), nil
+}
+
+func jsonValues(value any) []any {
+	list := reflect.ValueOf(value)
+	if list.Kind() != reflect.Slice {
+		return []any{value}
+	}
+	values := make([]any, list.Len())
+	for i := range values {
+		switch v := list.Index(i).Interface().(type) {
+		case float32:
+			values[i] = display.JSONFloat(v)
+		case float64:
+			values[i] = display.JSONFloat(v)
+		case complex128:
+			values[i] = []any{display.JSONFloat(real(v)), display.JSONFloat(imag(v))}
+		default:
+			values[i] = v
+		}
+	}
+	return values
+}

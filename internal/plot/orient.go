@@ -1,0 +1,140 @@
+package plot
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dtio/dtio/internal/model"
+)
+
+// heatMap lays a sample of two dimensions out as people expect to see it:
+// north up, east right, depth down and time across.
+func (s *sample) heatMap(ctx context.Context) (HeatMap, error) {
+	y, x, values := s.axes[0], s.axes[1], s.values
+	north, err := s.slope(ctx, isLatitude)
+	if err != nil {
+		return HeatMap{}, err
+	}
+	east, err := s.slope(ctx, isLongitude)
+	if err != nil {
+		return HeatMap{}, err
+	}
+	if x.upright() > y.upright() || x.isIndex() && y.isIndex() && math.Abs(north[1]) > math.Abs(north[0]) {
+		x, y, values = y, x, transpose(values, len(x.Values))
+		slices.Reverse(north[:])
+		slices.Reverse(east[:])
+	}
+	switch {
+	case !y.isIndex():
+		y.Reversed = isDownward(y.coordinate)
+	case north[0] != 0:
+		y.Reversed = north[0]*y.direction() < 0
+		x.Reversed = x.isIndex() && east[1]*x.direction() < 0
+	default:
+		y.Reversed = startsAtTop(s.array)
+	}
+	same := x.isIndex() && y.isIndex() || !x.isIndex() && !y.isIndex() &&
+		(isLongitude(x.coordinate) && isLatitude(y.coordinate) || x.coordinate.Units() == y.coordinate.Units())
+	return HeatMap{X: x.Axis, Y: y.Axis, Values: values, SameUnits: same}, nil
+}
+
+func (x sampledAxis) isIndex() bool { return x.coordinate == nil || x.coordinate.IsIndex() }
+
+func (x sampledAxis) direction() float64 { return x.Values[1] - x.Values[0] }
+
+// upright ranks the claim of an axis to be the vertical one.
+func (x sampledAxis) upright() int {
+	if x.isIndex() {
+		return 0
+	}
+	axis, _ := x.coordinate.Attrs().Text("axis")
+	_, vertical := x.coordinate.Attrs().Text("positive")
+	switch {
+	case vertical || axis == "Z" || isDownward(x.coordinate):
+		return 2
+	case axis == "Y" || x.dim.Name == "y" || isLatitude(x.coordinate):
+		return 1
+	case axis == "X" || x.dim.Name == "x" || isLongitude(x.coordinate):
+		return -1
+	}
+	return 0
+}
+
+// slope returns the total change of a two-dimensional coordinate along each of
+// the sample's axes, or zeros if there is no such coordinate.
+func (s *sample) slope(ctx context.Context, is func(*model.Array) bool) (total [2]float64, err error) {
+	i := slices.IndexFunc(s.table.Columns(), func(c *model.Column) bool {
+		return c.Role == model.RoleAuxiliary && isReal(c) && is(c.Array) && c.Array.Len() == s.array.Len()
+	})
+	if i < 0 {
+		return total, nil
+	}
+	values, err := readReals(ctx, s.table.Columns()[i].Array)
+	width := len(s.axes[1].Values)
+	for at := 0; at+width+1 < len(values); at++ {
+		down, across := values[at+width]-values[at], values[at+1]-values[at]
+		if (at+1)%width != 0 && isFinite(down+across) {
+			total[0], total[1] = total[0]+math.Remainder(down, 360), total[1]+math.Remainder(across, 360)
+		}
+	}
+	return total, err
+}
+
+// startsAtTop reports whether row 0 belongs at the top, as in a matrix. In a
+// NetCDF grid and a FITS image it is the lowest, unless the header says that
+// the coordinate falls from row to row.
+func startsAtTop(a *model.Array) bool {
+	for _, name := range []string{"CD2_2", "CDELT2"} {
+		if step, ok := a.Attrs().Float(name); ok {
+			turn, rotated := a.Attrs().Float("PC2_2")
+			return (step < 0) != (rotated && turn < 0)
+		}
+	}
+	return !slices.Contains([]string{"netcdf", "fits"}, a.Dataset().Header().Format)
+}
+
+// isLatitude and isLongitude go by the unit (CF 1.11, section 4.1), or else the name.
+func isLatitude(a *model.Array) bool { return isAngle(a, "north", "lat", "latitude") }
+
+func isLongitude(a *model.Array) bool { return isAngle(a, "east", "lon", "longitude") }
+
+func isAngle(a *model.Array, direction string, names ...string) bool {
+	rest, degrees := strings.CutPrefix(strings.ToLower(a.Units()), "degree")
+	rest = strings.TrimLeft(rest, "s_ ")
+	return !a.IsIndex() && (degrees && (rest == direction || rest == direction[:1]) || slices.Contains(names, strings.ToLower(a.Name())))
+}
+
+// isDownward reports whether a coordinate is a depth or a pressure (CF 1.11, section 4.3).
+func isDownward(a *model.Array) bool {
+	if positive, ok := a.Attrs().Text("positive"); ok {
+		return strings.EqualFold(positive, "down")
+	}
+	return slices.Contains([]string{"pa", "hpa", "mb", "mbar", "millibar", "millibars", "dbar"}, strings.ToLower(a.Units()))
+}
+
+// unwrap makes longitudes that cross the seam run on, as near to zero as they can.
+func unwrap(degrees []float64) {
+	if monotonic(degrees) {
+		return
+	}
+	for i := 1; i < len(degrees); i++ {
+		degrees[i] -= 360 * math.Round((degrees[i]-degrees[i-1])/360)
+	}
+	if max(degrees[0], degrees[len(degrees)-1]) >= 360 {
+		for i := range degrees {
+			degrees[i] -= 360
+		}
+	}
+}
+
+func transpose(values []float64, width int) []float64 {
+	turned := make([]float64, 0, len(values))
+	for column := range width {
+		for at := column; at < len(values); at += width {
+			turned = append(turned, values[at])
+		}
+	}
+	return turned
+}
