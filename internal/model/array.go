@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/fileview"
 )
 
 // An Array is a variable or a field, with some of its indices chosen. It is
@@ -21,6 +23,7 @@ type Array struct {
 	valid  layout // if the variable has a Valid source
 	fields []*Array
 	heap   *heap
+	views  atomic.Pointer[[]atomic.Pointer[fileview.View]] // see chunkViews
 }
 
 // A choice is what distinguishes one Array from another.

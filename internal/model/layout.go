@@ -72,6 +72,11 @@ type layout struct {
 type transfer struct {
 	view   *fileview.View
 	memory segment.Buffer // without Data
+
+	// What the view was made of.
+	storage io.ReaderAt
+	offset  int64
+	file    *datatype.Type
 }
 
 func (l *layout) init(p place, axes []axis) {
@@ -149,19 +154,41 @@ func (l *layout) read(ctx context.Context, d *Dataset, dst []byte, first, n int6
 	if !l.inOrder && n < l.n {
 		return l.readBoxes(ctx, d, dst, first, n)
 	}
-	transfers := l.transfers.Load()
-	if transfers == nil {
-		planned, err := l.plan(ctx, d, l.axes)
-		if err != nil {
-			return err
-		}
-		transfers = &planned
-		l.transfers.Store(transfers)
+	transfers, err := l.whole(ctx, d)
+	switch {
+	case err != nil:
+		return err
+	case l.inOrder:
+		return l.readThrough(ctx, transfers[0].view, dst, first, n)
 	}
-	if l.inOrder {
-		return readView(ctx, (*transfers)[0].view, segment.Buffer{Data: dst, Type: l.unit, Count: n * l.units}, first*l.units)
+	return runTransfers(ctx, transfers, dst)
+}
+
+// whole returns the transfers of all the elements, which it plans once.
+func (l *layout) whole(ctx context.Context, d *Dataset) ([]transfer, error) {
+	if transfers := l.transfers.Load(); transfers != nil {
+		return *transfers, nil
 	}
-	return runTransfers(ctx, *transfers, dst)
+	transfers, err := l.plan(ctx, d, l.axes)
+	if err == nil {
+		l.transfers.Store(&transfers)
+	}
+	return transfers, err
+}
+
+// newView returns another view of a layout that is in order.
+func (l *layout) newView(ctx context.Context, d *Dataset) (*fileview.View, error) {
+	transfers, err := l.whole(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	t := &transfers[0]
+	return fileview.New(t.storage, t.offset, l.unit, t.file, l.rep)
+}
+
+// readThrough is read for a layout that is in order, with a view of it.
+func (l *layout) readThrough(ctx context.Context, v *fileview.View, dst []byte, first, n int64) error {
+	return readView(ctx, v, segment.Buffer{Data: dst, Type: l.unit, Count: n * l.units}, first*l.units)
 }
 
 func (l *layout) readBoxes(ctx context.Context, d *Dataset, dst []byte, first, n int64) error {
@@ -238,7 +265,7 @@ func (l *layout) transfer(r io.ReaderAt, levels []stride, offset, origin int64) 
 		return transfer{}, err
 	}
 	view, err := fileview.New(r, offset, l.unit, file, l.rep)
-	return transfer{view, segment.Buffer{Origin: origin, Type: memory, Count: 1}}, err
+	return transfer{view, segment.Buffer{Origin: origin, Type: memory, Count: 1}, r, offset, file}, err
 }
 
 // readView fills dst. The source's size was checked, so an early end means

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/big"
@@ -64,17 +65,18 @@ func (r *rule[S]) setRange(lo, hi any) {
 	r.ranged = r.lo != least || r.hi != greatest
 }
 
-// nearest returns an S next to a number, and the sign of its error. For a
-// float the error counts as zero, unless a finite number became infinite. It
-// fails on anything but a number.
+// nearest returns an S next to a number, and the sign of its error, which for
+// a float within range counts as zero. It fails on anything but a number.
 func nearest[S scalar](number any) (x S, side int, ok bool) {
 	f, ok := asFloat(number)
 	if !ok || math.IsNaN(f) {
 		return 0, 0, false
 	}
 	if isFloat[S]() {
-		x = S(f)
-		return x, 0, math.IsInf(float64(x), 0) == math.IsInf(f, 0)
+		if x = S(f); math.IsInf(float64(x), 0) && !math.IsInf(f, 0) {
+			return S(math.Copysign(math.MaxFloat32, f)), cmp.Compare(0, f), true
+		}
+		return x, 0, true
 	}
 	exact := exactly(number)
 	switch lo, hi := limits[S](); {

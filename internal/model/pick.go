@@ -29,8 +29,10 @@ func pickByValue(ctx context.Context, coordinate *Array, term string) (pick, err
 	var p pick
 	if arc, ok := r.arc(from.lo, to.hi); ok {
 		p.runs, err = r.pickArc(ctx, arc)
+	} else if from.lo <= to.hi {
+		p.runs, err = r.pickRange(ctx, interval{from.lo, to.hi})
 	} else {
-		p.runs, err = r.pickRange(ctx, interval{min(from.lo, to.lo), max(from.hi, to.hi)})
+		p.runs, err = r.pickRange(ctx, interval{to.lo, from.hi})
 	}
 	if err == nil && len(p.runs) == 0 {
 		err = r.refuse(term, "selects nothing")

@@ -3,9 +3,11 @@ package model
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/fileview"
 	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/parallel"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -32,7 +34,7 @@ func (a *Array) ReadNumbers(ctx context.Context, dst []byte, to *datatype.Type) 
 	r := typedReads.Get().(*typedRead)
 	r.ctx, r.array, r.dst, r.to = ctx, a, dst, to
 	err := r.run()
-	r.ctx, r.array, r.dst = nil, nil, nil
+	*r = typedRead{task: r.task}
 	typedReads.Put(r)
 	return err
 }
@@ -51,9 +53,10 @@ type typedRead struct {
 	array   *Array
 	dst     []byte
 	to      *datatype.Type
-	size    int64 // in dst, of an element
-	chunk   int64 // elements
-	fetched bool  // dst already holds the stored values
+	size    int64                           // in dst, of an element
+	chunk   int64                           // elements
+	fetched bool                            // dst already holds the stored values
+	views   []atomic.Pointer[fileview.View] // one for each chunk, or nil
 	task    func(int) error
 }
 
@@ -73,7 +76,6 @@ func (r *typedRead) run() error {
 	}
 	r.size = int64(len(r.dst)) / n
 	r.chunk = max(chunkBytes/max(r.size, a.stored.size), 1)
-	r.fetched = false
 	if !a.stored.inOrder && !a.index && n > r.chunk {
 		// A reversal or transposition has one cached plan for the whole, and
 		// makes good use of the cache only in large pieces.
@@ -86,7 +88,22 @@ func (r *typedRead) run() error {
 	if n <= r.chunk {
 		return r.readChunk(0)
 	}
-	return parallel.Do(r.ctx, int((n-1)/r.chunk+1), r.task)
+	chunks := int((n-1)/r.chunk + 1)
+	if a.stored.inOrder {
+		r.views = a.chunkViews(chunks)
+	}
+	return parallel.Do(r.ctx, chunks, r.task)
+}
+
+// chunkViews returns a place for a view of each chunk. A view remembers how it
+// made its last read, so a chunk with one of its own is planned only once.
+func (a *Array) chunkViews(chunks int) []atomic.Pointer[fileview.View] {
+	if views := a.views.Load(); views != nil && len(*views) == chunks {
+		return *views
+	}
+	views := make([]atomic.Pointer[fileview.View], chunks)
+	a.views.Store(&views)
+	return views
 }
 
 func (r *typedRead) readChunk(i int) error {
@@ -104,7 +121,7 @@ func (r *typedRead) readChunk(i int) error {
 	}
 	err := a.reserve(v, n)
 	if err == nil && !r.fetched {
-		err = a.fetch(r.ctx, v, 0, first, n)
+		err = r.fetch(v, i, n)
 	}
 	if err == nil {
 		err = a.finish(r.ctx, v, first, false)
@@ -120,6 +137,23 @@ func (r *typedRead) readChunk(i int) error {
 		return nil
 	}
 	return r.convert(v, dst, first)
+}
+
+// fetch copies the n stored elements of chunk i.
+func (r *typedRead) fetch(v *Values, i int, n int64) error {
+	a, first := r.array, int64(i)*r.chunk
+	if r.views == nil {
+		return a.fetch(r.ctx, v, 0, first, n)
+	}
+	view := r.views[i].Load()
+	if view == nil {
+		var err error
+		if view, err = a.stored.newView(r.ctx, a.ds); err != nil {
+			return a.wrap(err)
+		}
+		r.views[i].Store(view)
+	}
+	return a.wrap(a.stored.readThrough(r.ctx, view, a.codec.input(v), first, n))
 }
 
 // missing words the error for the first null of v, which starts at value first.

@@ -1,0 +1,60 @@
+package cftime
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestEpochs(t *testing.T) {
+	for text, want := range map[string]string{
+		"1970-1-1":                     "1970-01-01T00:00:00Z",
+		"1970":                         "1970-01-01T00:00:00Z",
+		"1970-02":                      "1970-02-01T00:00:00Z",
+		"19700102T030405Z":             "1970-01-02T03:04:05Z",
+		"2000-01-01  6":                "2000-01-01T06:00:00Z",
+		"2000-01-01 00:00:00 UTC ":     "2000-01-01T00:00:00Z",
+		"2000-01-01 00:00:0.0 0:00":    "2000-01-01T00:00:00Z",
+		"1992-10-8 15:15:42.5 -6:00":   "1992-10-08T21:15:42.5Z",
+		"2000-01-01T00:00:00+0530":     "1999-12-31T18:30:00Z",
+		"2000-01-01 00:00 UTC+1":       "1999-12-31T23:00:00Z",
+		"2000-01-01 24:00:00":          "2000-01-02T00:00:00Z",
+		"1582-10-15":                   "1582-10-15T00:00:00Z",
+		"1582-10-04":                   "1582-10-14T00:00:00Z",
+		"1500-02-29":                   "1500-03-10T00:00:00Z",
+		"1-1-1 00:00:0.0":              "0000-12-30T00:00:00Z",
+		"2000-01-01 0:0:0.12345678912": "2000-01-01T00:00:00.123456789Z",
+	} {
+		epoch, step, err := Units("Hours SINCE "+text, "Gregorian")
+		require.NoError(t, err, text)
+		assert.Equal(t, want, epoch.Format(time.RFC3339Nano), text)
+		assert.Equal(t, time.Hour, step)
+	}
+	epoch, step, err := Units("ms since 1582-10-10", "proleptic_gregorian")
+	require.NoError(t, err)
+	assert.Equal(t, time.Date(1582, 10, 10, 0, 0, 0, 0, time.UTC), epoch)
+	assert.Equal(t, time.Millisecond, step)
+}
+
+func TestUnitsThatAreNoInstants(t *testing.T) {
+	for units, want := range map[string]string{
+		"months since 2000-01-01":      "not a fixed length",
+		"days since 0000-01-01":        "year 0",
+		"days since 1582-10-10":        "not a date",
+		"days since 1900-02-29":        "not a date",
+		"days since 2000-13-01":        "not a date",
+		"days since 2000-01-01 25:00":  "not a date",
+		"days since -4712-01-01":       "not a date",
+		"days since 2000-01-01 12 EST": "not a date",
+		"days since launch":            "not a date",
+	} {
+		_, _, err := Units(units, "")
+		assert.ErrorContains(t, err, want, units)
+	}
+	_, _, err := Units("days since 2000-01-01", "julian")
+	assert.ErrorContains(t, err, `"julian"`)
+	_, _, err = Units("days", "")
+	assert.ErrorIs(t, err, ErrNotTime)
+}
