@@ -1,0 +1,104 @@
+// Package fits reads and writes FITS files, the format of astronomy.
+//
+// A file is a series of HDUs, each a header and an image or a table. [Open]
+// gives a dataset with one array for each. An HDU answers to its index ("1"),
+// its name ("SCI": the first so named) and its name and version ("SCI,2"), in
+// any case. Its cards are its attributes. An image has the reverse of the
+// header's axis order, as in numpy: NAXIS1 is its last dimension.
+//
+// Tile-compressed HDUs and random groups are listed, and refused when read.
+// Most programs call dtio.Open, which recognises FITS files, and need this
+// package only to [Write].
+package fits
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/model"
+)
+
+const (
+	maxHeaderBytes    = 16 << 20
+	maxAllHeaderBytes = 128 << 20
+	maxAxes           = 999 // the standard's limit, also on columns
+	maxEmptyRows      = 1 << 24
+)
+
+// Open reads the headers of a FITS file of the given size. The name appears in
+// messages. The caller keeps r open while the dataset is in use. If the file is
+// damaged after its first header, the HDUs before the damage can be read.
+func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats.Dataset, error) {
+	w := walker{file: r, size: size, source: model.NewSource(r, size)}
+	damage := w.walk(ctx)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if len(w.vars) == 0 {
+		return nil, fmt.Errorf("%s: %w", name, damage)
+	}
+	h := model.Header{Name: name, Format: "fits", Vars: w.vars, FoldCase: true, Notes: w.notes}
+	if damage != nil {
+		h.Notes = append(h.Notes, damage.Error())
+		damage = fmt.Errorf("%s: %w", name, damage)
+	}
+	nameHDUs(w.vars, w.labels)
+	// An HDU that is not found may have been lost with the rest of the file.
+	h.Lookup = func(string) (*model.Variable, error) { return nil, damage }
+	h.Default = func() (*model.Variable, error) {
+		for _, v := range w.vars {
+			if v.Detail != noData {
+				return v, nil
+			}
+		}
+		if damage != nil {
+			return nil, damage
+		}
+		return w.vars[0], nil
+	}
+	return (*formats.Dataset)(model.NewDataset(h)), nil
+}
+
+// label is an HDU's EXTNAME and EXTVER.
+type label struct {
+	name    string
+	version int64
+}
+
+func (l label) String() string { return fmt.Sprintf("%s,%d", l.name, l.version) }
+
+// nameHDUs names each HDU by the shortest word that selects it and no other.
+func nameHDUs(vars []*model.Variable, labels []label) {
+	uses := map[string]int{}
+	for i, l := range labels {
+		uses[strconv.Itoa(i)]++
+		uses[strings.ToUpper(l.name)]++
+		uses[strings.ToUpper(l.String())]++
+	}
+	for i, v := range vars {
+		l := labels[i]
+		v.Name, v.Aliases = fmt.Sprintf("HDU%d", i), []string{strconv.Itoa(i)}
+		if i == 0 && l.name != "PRIMARY" {
+			v.Aliases = append(v.Aliases, "PRIMARY")
+		}
+		if l.name == "" {
+			continue
+		}
+		words := []string{l.String(), l.name}
+		// Detectors are often named by number; an index still means the index.
+		if n, err := strconv.Atoi(l.name); err == nil && n >= 0 && n < len(vars) && l.name == strconv.Itoa(n) {
+			words = words[:1]
+		}
+		for _, word := range words {
+			if uses[strings.ToUpper(word)] == 1 {
+				v.Name = word
+			}
+		}
+		v.Aliases = append(v.Aliases, slices.DeleteFunc(words, func(word string) bool { return word == v.Name })...)
+	}
+}

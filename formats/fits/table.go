@@ -1,0 +1,84 @@
+package fits
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/dtio/dtio/internal/model"
+)
+
+// A columnReader describes the column with a number, given where the one before
+// it ends in a row. It returns the end of this one.
+type columnReader func(c *model.Variable, number string, previous int64) (end int64, err error)
+
+// table describes what binary and ASCII tables have in common.
+func (u *hdu) table(v *model.Variable, describe columnReader) error {
+	if len(u.axes) != 2 || u.bitpix != 8 {
+		return model.Errorf(model.ErrMalformed, "a table has NAXIS = 2 and BITPIX = 8, not %d and %d", len(u.axes), u.bitpix)
+	}
+	width, rows := u.axes[0], u.axes[1]
+	if width == 0 && rows > maxEmptyRows {
+		return model.Errorf(model.ErrUnsupported, "it claims %d rows of no bytes, more than the limit of %d", rows, maxEmptyRows)
+	}
+	count, err := u.upTo999("TFIELDS")
+	if err != nil {
+		return err
+	}
+	cards := u.cardsByColumn(count)
+	columns := make([]*model.Variable, count)
+	end := int64(0)
+	for i := range columns {
+		number := strconv.Itoa(i + 1)
+		columns[i] = &model.Variable{Name: u.text("TTYPE" + number), Unit: u.text("TUNIT" + number), Attrs: attrs(cards[i+1]), Rep: v.Rep}
+		if end, err = describe(columns[i], number, end); err != nil {
+			return model.Errorf(model.ErrMalformed, "column %s: %w", number, err)
+		}
+		if end > width || end < 0 {
+			return model.Errorf(model.ErrMalformed, "column %s (TFORM %q) does not fit in a row of NAXIS1 = %d bytes", number, u.text("TFORM"+number), width)
+		}
+	}
+	nameColumns(columns)
+	v.Kind, v.Type, v.Width, v.Fields = model.Struct, nil, width, columns
+	v.Dims, v.Attrs = []model.Dim{{Name: "row", Len: rows}}, attrs(cards[0])
+	return nil
+}
+
+// columnKeyword matches the keywords of a column, from the standard and from
+// common conventions. Others that end in a number, as TEMP1, are the table's.
+var columnKeyword = regexp.MustCompile(
+	`^(TTYPE|TFORM|TBCOL|TUNIT|TSCAL|TZERO|TNULL|TDISP|TDIM|T[DL]M(?:IN|AX)|TCOMM|TUCD|TUTYP|TDBIN|TC(?:TYP|UNI|RVL|RPX|DLT|ROT)|TRPOS)([1-9]\d{0,2})$`)
+
+// cardsByColumn returns the table's own cards, and then those of each column
+// with its number taken off their keywords.
+func (h *header) cardsByColumn(columns int) [][]card {
+	cards := make([][]card, columns+1)
+	for _, c := range h.cards {
+		owner := 0
+		if match := columnKeyword.FindStringSubmatch(c.key); match != nil {
+			if n, _ := strconv.Atoi(match[2]); n <= columns {
+				owner, c.key = n, match[1]
+			}
+		}
+		cards[owner] = append(cards[owner], c)
+	}
+	return cards
+}
+
+// nameColumns gives every column a name of its own, which the standard does not ask for.
+func nameColumns(columns []*model.Variable) {
+	owners := map[string]*model.Variable{}
+	for _, c := range slices.Backward(columns) {
+		owners[c.Name] = c
+	}
+	for i, c := range columns {
+		if c.Name == "" {
+			c.Name = fmt.Sprintf("col%d", i+1)
+		}
+		for owners[c.Name] != nil && owners[c.Name] != c {
+			c.Name = fmt.Sprintf("%s_%d", c.Name, i+1)
+		}
+		owners[c.Name] = c
+	}
+}

@@ -1,0 +1,47 @@
+package fits
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/formattest"
+)
+
+// oneRow opens a table whose HDU is "1".
+func oneRow(t *testing.T, extension string, width int, cards string, values ...any) *formats.Dataset {
+	return mustOpen(t, emptyPrimary, hduOf(fmt.Sprintf("XTENSION='%s';BITPIX=8;NAXIS=2;NAXIS1=%d;NAXIS2=1;%s", extension, width, cards), values...))
+}
+
+func TestColumnNamesAndAttributes(t *testing.T) {
+	ds := oneRow(t, "BINTABLE", 4, "TFIELDS=4;TFORM1='B';TFORM2='B';TFORM3='B';TFORM4='B';TTYPE2='x';TTYPE3='x';TTYPE4='col1';TUNIT2='m';TEMP2=5", "\x01\x02\x03\x04")
+	table, err := ds.Array("1")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"col1_1", "x", "x_3", "col1"}, table.Columns())
+	assert.Contains(t, table.Attrs(), formats.Attr{Name: "TEMP2", Value: []int64{5}})
+	x, err := table.Column("X")
+	require.NoError(t, err)
+	assert.Equal(t, "m", x.Units())
+	assert.Contains(t, x.Attrs(), formats.Attr{Name: "TFORM", Value: "B"})
+	assert.Equal(t, "{1 2 3 4}", formattest.Values(t, ds, "1"))
+}
+
+func TestMalformedTables(t *testing.T) {
+	for cards, cause := range map[string]string{
+		"TFORM1='J'":                               "TFIELDS",
+		"TFIELDS=1000":                             "limit",
+		"TFIELDS=1":                                "column 1",
+		"TFIELDS=1;TFORM1='Z'":                     `"Z"`,
+		"TFIELDS=1;TFORM1='2PE'":                   "more than one",
+		"TFIELDS=2;TFORM1='J';TFORM2='D'":          "NAXIS1 = 8",
+		"TFIELDS=1;TFORM1='9223372036854775807D'":  "overflows",
+		"TFIELDS=1;TFORM1='99999999999999999999X'": "overflows",
+	} {
+		_, err := oneRow(t, "BINTABLE", 8, cards, int64(0)).Array("1")
+		assert.ErrorIs(t, err, formats.ErrMalformed, cards)
+		assert.ErrorContains(t, err, cause)
+	}
+}

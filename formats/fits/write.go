@@ -1,0 +1,192 @@
+package fits
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/records"
+	"github.com/dtio/dtio/segment"
+)
+
+// Write writes a table as a FITS file. One variable of real numbers or bools
+// makes an image in the primary HDU. Anything else makes a binary table in HDU
+// 1, with a column for each dimension, coordinate and value.
+//
+// A null becomes NaN in floats, the empty string in text and times, and in
+// integers a value that is otherwise unused and that BLANK or TNULL declares.
+// Text that is not printable ASCII is a [formats.ErrValue]. After an error, w
+// may hold a part of the file.
+func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
+	t := (*model.Table)(table)
+	if err := t.Check(); err != nil {
+		return err
+	}
+	out := writer{w: w, table: t, cols: t.Columns()}
+	values := t.Values()
+	isImage := !t.IsRecords() && len(values) == 1 && isPixel(values[0].Type)
+	if isImage {
+		out.cols = values
+	}
+	if err := out.plan(ctx, isImage); err != nil {
+		return err
+	}
+	if isImage {
+		return out.writeImage(ctx)
+	}
+	return out.writeTable(ctx)
+}
+
+func isPixel(t *model.Type) bool {
+	return t.Kind == model.Number && t.Number != datatype.Complex64 && t.Number != datatype.Complex128
+}
+
+// writer writes an image as a table of one column, without its header.
+type writer struct {
+	w       io.Writer
+	table   *model.Table
+	cols    []*model.Column
+	columns []*column
+	format  records.Format
+	heap    int64 // bytes
+}
+
+// plan reads the columns whose form depends on their values, and lays out a row.
+func (w *writer) plan(ctx context.Context, isImage bool) error {
+	leaves := records.Leaves(w.cols)
+	if len(leaves) > maxAxes || isImage && len(w.table.Shape()) > maxAxes {
+		return model.Errorf(model.ErrUnsupported, "%s: FITS holds at most %d columns or axes: choose fewer with --columns or --slice",
+			w.table.Dataset().Header().Name, maxAxes)
+	}
+	surveys := map[*records.Leaf]func(*model.Values) error{}
+	for _, leaf := range leaves {
+		c, err := newColumn(leaf, isImage)
+		if err != nil {
+			return err
+		}
+		if c.survey != nil || c.isList() {
+			surveys[leaf] = c.see
+		}
+		w.columns = append(w.columns, c)
+	}
+	if err := records.Survey(ctx, w.cols, w.table.Rows(), surveys); err != nil {
+		return err
+	}
+	for _, c := range w.columns {
+		if err := c.settle(); err != nil {
+			return err
+		}
+		c.heapStart = w.heap
+		w.heap += c.items * c.unit.Size()
+	}
+	w.format.Rep = datatype.External32
+	for _, c := range w.columns {
+		field, err := c.field(w.heap)
+		if err != nil {
+			return err
+		}
+		field.Offset = w.format.Width
+		w.format.Fields = append(w.format.Fields, field)
+		w.format.Width += field.Place.Size()
+	}
+	return nil
+}
+
+func (w *writer) writeImage(ctx context.Context) error {
+	c := w.columns[0]
+	axes := slices.Concat(w.table.Shape(), c.Shape)
+	if len(axes) == 0 {
+		axes = []int64{1} // NAXIS = 0 would mean no data
+	}
+	slices.Reverse(axes)
+	var h cardWriter
+	h.add("SIMPLE", true, "")
+	h.addAxes(c.bitpix(), axes...)
+	c.addScaling(&h, scaling{"BSCALE", "BZERO", "BLANK"}, "")
+	h.addText("BUNIT", c.unitName())
+	attrs, err := imageAttrs(ctx, w.table)
+	if err != nil {
+		return err
+	}
+	w.addName(&h, attrs)
+	h.addAttrs(attrs)
+	return w.writeHDU(ctx, h.finish())
+}
+
+func (w *writer) writeTable(ctx context.Context) error {
+	var primary, h cardWriter
+	primary.add("SIMPLE", true, "")
+	primary.addAxes(8)
+	primary.add("EXTEND", true, "")
+	h.add("XTENSION", "BINTABLE", "")
+	h.addAxes(8, w.format.Width, w.table.Rows())
+	h.add("PCOUNT", w.heap, "")
+	h.add("GCOUNT", int64(1), "")
+	h.add("TFIELDS", int64(len(w.columns)), "")
+	names := model.NameSet{}
+	for i, c := range w.columns {
+		number := strconv.Itoa(i + 1)
+		h.addText("TTYPE"+number, names.Claim(strings.Join(c.Names, "_")))
+		c.addCards(&h, number, w.heap)
+	}
+	attrs := w.table.Attrs()
+	w.addName(&h, attrs)
+	h.addAttrs(slices.DeleteFunc(slices.Clone(attrs), func(a model.Attr) bool { return numberedForColumn.MatchString(a.Name) }))
+	return w.writeHDU(ctx, append(primary.finish(), h.finish()...))
+}
+
+// addName names the HDU for a variable of another format.
+func (w *writer) addName(h *cardWriter, attrs model.Attrs) {
+	_, named := attrs.Get("EXTNAME")
+	if !named && !isFITS(w.table.Dataset()) && w.table.Name() != "data" {
+		h.addText("EXTNAME", w.table.Name())
+	}
+}
+
+func isFITS(d *model.Dataset) bool { return d.Header().Format == "fits" }
+
+func (w *writer) writeHDU(ctx context.Context, header []byte) error {
+	if _, err := w.w.Write(header); err != nil {
+		return err
+	}
+	if err := w.format.Write(ctx, w.w, w.cols, w.table.Rows()); err != nil {
+		return err
+	}
+	for _, c := range w.columns {
+		if err := w.writeHeap(ctx, c); err != nil {
+			return err
+		}
+	}
+	size := w.format.Width*w.table.Rows() + w.heap
+	_, err := w.w.Write(make([]byte, padded(size)-size))
+	return err
+}
+
+// writeHeap writes the items of a column's lists, one list after the other.
+func (w *writer) writeHeap(ctx context.Context, c *column) error {
+	if c.items == 0 {
+		return nil
+	}
+	var buffer []byte
+	return records.Survey(ctx, w.cols, w.table.Rows(), map[*records.Leaf]func(*model.Values) error{
+		c.Leaf: func(lists *model.Values) error {
+			data, err := c.encode(&lists.Children[0], 0)
+			if err != nil {
+				return err
+			}
+			buffer = slices.Grow(buffer[:0], len(data))[:len(data)]
+			items := segment.Buffer{Data: data, Type: c.unit, Count: int64(len(data)) / c.unit.Size()}
+			if _, err := segment.Pack(buffer, items, 0, datatype.External32); err != nil {
+				return fmt.Errorf("packing the heap: %w", err)
+			}
+			_, err = w.w.Write(buffer)
+			return err
+		},
+	})
+}

@@ -1,0 +1,128 @@
+package npy
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/dtype"
+	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/records"
+)
+
+// element is how one value of a leaf is written: as so many units.
+type element struct {
+	leaf   *records.Leaf
+	name   string // the dtype without its byte order
+	unit   *datatype.Type
+	units  int64
+	encode records.Encoder
+}
+
+func (e *element) descr() string {
+	if e.unit.Size() == 1 {
+		return "|" + e.name
+	}
+	return "<" + e.name
+}
+
+var unitNames = map[time.Duration]string{time.Second: "s", time.Millisecond: "ms", time.Microsecond: "us", time.Nanosecond: "ns"}
+
+// chooseElements reads text columns once, to learn how wide they must be.
+func chooseElements(ctx context.Context, cols []*model.Column, rows int64) ([]*element, error) {
+	var elements []*element
+	surveys := map[*records.Leaf]func(*model.Values) error{}
+	for _, leaf := range records.Leaves(cols) {
+		t := leaf.Type
+		e := &element{leaf: leaf, unit: t.Number, units: 1, encode: records.AsDecoded}
+		switch t.Kind {
+		case model.List:
+			return nil, leaf.Errorf(model.ErrUnsupported,
+				"a .npy file cannot hold variable-length lists: leave it out with --columns, or write Parquet or FITS")
+		case model.Text:
+			e.startText()
+			surveys[leaf] = e.widen
+		case model.Time:
+			e.name = "M8[" + unitNames[t.Unit] + "]"
+		case model.Duration:
+			e.name = "m8[" + unitNames[t.Unit] + "]"
+		case model.Date:
+			e.name, e.unit, e.encode = "M8[D]", datatype.Int64, records.Map(1, putDate)
+		default:
+			if e.name = dtype.Name(t.Number); e.name[0] != 'f' && e.name[0] != 'c' {
+				e.encode = e.refuseNulls
+			}
+		}
+		elements = append(elements, e)
+	}
+	err := records.Survey(ctx, cols, rows, surveys)
+	for _, e := range elements {
+		if e.leaf.Type.Kind == model.Text {
+			e.finishText()
+		}
+	}
+	return elements, err
+}
+
+func putDate(dst []int64, v *model.Values, i int) error {
+	if dst[0] = int64(rawbytes.As[int32](v.Data)[i]); v.IsNull(i) {
+		dst[0] = math.MinInt64 // NaT
+	}
+	return nil
+}
+
+func (e *element) refuseNulls(v *model.Values, first int64) ([]byte, error) {
+	for i := 0; v.Nulls > 0; i++ {
+		if v.IsNull(i) {
+			return nil, e.leaf.Errorf(model.ErrValue, "value %d is missing, which %s in a .npy file cannot say: "+
+				"write Parquet or FITS, or keep a file's fill values with --raw", first+int64(i), e.unit)
+		}
+	}
+	return v.Data, nil
+}
+
+// startText keeps numpy's own byte strings as such. All other text is Unicode.
+func (e *element) startText() {
+	format := e.leaf.Array.Dataset().Header().Format
+	e.unit, e.units = datatype.Uint32, max(e.leaf.Type.Chars, 1)
+	if (format == "npy" || format == "npz") && e.leaf.Array.Variable().Type == datatype.Char {
+		e.unit = datatype.Char
+	}
+}
+
+// widen makes room for some strings.
+func (e *element) widen(v *model.Values) error {
+	for i := range v.Len {
+		text := v.Bytes(i)
+		chars := utf8.RuneCount(text)
+		if chars != len(text) {
+			e.unit = datatype.Uint32
+		}
+		if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+			return e.leaf.Errorf(model.ErrValue, "the string %.40q has a NUL or is not UTF-8, so it would not read back the same", text)
+		}
+		e.units = max(e.units, int64(chars))
+	}
+	return nil
+}
+
+func (e *element) finishText() {
+	if e.unit == datatype.Char {
+		e.name = fmt.Sprint("S", e.units)
+		e.encode = records.Map(e.units, func(dst []byte, v *model.Values, i int) error {
+			copy(dst, v.Bytes(i))
+			return nil
+		})
+		return
+	}
+	e.name = fmt.Sprint("U", e.units)
+	e.encode = records.Map(e.units, func(dst []rune, v *model.Values, i int) error {
+		copy(dst, []rune(string(v.Bytes(i))))
+		return nil
+	})
+}
