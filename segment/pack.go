@@ -31,6 +31,14 @@ func (b *Buffer) transfer(stream []byte, first int64, rep datatype.Rep, unpack b
 	if !b.valid(rep) {
 		return 0, b.invalid(rep)
 	}
+	plan := engine.Known(b.loop(b.Rep), basic.Rep(rep))
+	if plan != nil && b.Count == 1 && first == 0 && plan.MoveItem(b.Data, b.Origin, stream, unpack) {
+		return int(plan.Size), nil
+	}
+	return b.transferRange(stream, first, rep, unpack)
+}
+
+func (b *Buffer) transferRange(stream []byte, first int64, rep datatype.Rep, unpack bool) (int, error) {
 	l := b.loop(b.Rep)
 	plan := engine.For(l, basic.Rep(rep))
 	if err := b.check(l); err != nil {

@@ -20,16 +20,23 @@ type Plan struct {
 	Grain int64 // a range this long or a multiple of it keeps tiles whole
 
 	offset         int64
+	single         single
 	item, tiled    *step
 	layout, stream basic.Rep
 }
 
 // For returns the plan that moves the layout l to and from a stream in rep.
 func For(l *loop.Loop, rep basic.Rep) *Plan {
-	if p, ok := l.Plans[rep].Load().(*Plan); ok {
+	if p := Known(l, rep); p != nil {
 		return p
 	}
 	return newPlan(l, rep)
+}
+
+// Known is For if the plan has been made, and else nil. It is small enough to be inlined.
+func Known(l *loop.Loop, rep basic.Rep) *Plan {
+	p, _ := l.Plans[rep].Load().(*Plan)
+	return p
 }
 
 func newPlan(l *loop.Loop, rep basic.Rep) *Plan {
@@ -38,6 +45,7 @@ func newPlan(l *loop.Loop, rep basic.Rep) *Plan {
 	if erased.Item.Node != nil {
 		c := compiler{p, map[*loop.Node]*step{}}
 		p.Size, p.item, p.tiled = erased.Item.Size, c.step(erased.Item.Node), c.step(erased.Tiled)
+		p.single = newSingle(p.item, p.offset)
 	}
 	l.Plans[rep].Store(p)
 	return p

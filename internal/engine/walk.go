@@ -137,7 +137,13 @@ func (m *mover) whole(s *step, at, pos int64) {
 
 // groups moves the whole blocks of an index, or members of a seq, from i up to end.
 func (m *mover) groups(s *step, i, end int, at, pos int64) {
-	if displs := s.Displs.Narrow(); displs != nil && !s.Ragged() && s.child.kernels != nil {
+	switch displs := s.Displs.Narrow(); {
+	case s.Op == loop.OpSeq:
+		for ; i < end && m.err == nil; i++ {
+			m.whole(s.members[i], at+s.Members[i].Disp, pos)
+			pos += s.members[i].Size
+		}
+	case displs != nil && !s.Ragged() && s.child.kernels != nil:
 		move := s.child.kernels.Gather
 		if m.unpack {
 			move = s.child.kernels.Scatter
@@ -145,17 +151,26 @@ func (m *mover) groups(s *step, i, end int, at, pos int64) {
 		// The step's own displacement 0 may lie outside a window of the data.
 		dst, src := m.ends(at+int64(displs[i]), pos)
 		move(dst, src, int(s.child.Size), end-i, &displs[i])
-		return
-	}
-	for ; i < end && m.err == nil; i++ {
-		if s.Op == loop.OpSeq {
-			m.whole(s.members[i], at+s.Members[i].Disp, pos)
-			pos += s.members[i].Size
-			continue
+	case s.denseBlocks():
+		m.raggedRuns(s, i, end, at, pos)
+	default:
+		for ; i < end && m.err == nil; i++ {
+			_, count := s.Copies(i)
+			m.copies(s, s.child, at+s.Displs.At(i), pos, count)
+			pos += count * s.child.Size
 		}
-		_, count := s.Copies(i)
-		m.copies(s, s.child, at+s.Displs.At(i), pos, count)
-		pos += count * s.child.Size
+	}
+}
+
+// raggedRuns moves blocks of an index that are each one run, of its own length.
+func (m *mover) raggedRuns(s *step, i, end int, at, pos int64) {
+	unit, width := s.child.Size, int(s.child.Unit.Width)
+	for done, _ := s.Copies(i); i < end; i++ {
+		next := s.Ends.At(i)
+		size := (next - done) * unit
+		dst, src := m.ends(at+s.Displs.At(i), pos)
+		kernel.MoveAt(dst, src, int(size), width)
+		done, pos = next, pos+size
 	}
 }
 

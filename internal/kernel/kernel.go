@@ -55,13 +55,19 @@ const MinUncached = 1024
 // Move copies src to the start of dst and reverses each word. The two do not
 // overlap.
 func Move(dst, src []byte, width int) {
-	switch {
-	case width == 1:
-		copy(dst, src)
-	case len(src) > 0:
+	if len(src) > 0 {
 		_ = dst[len(src)-1]
-		For(int64(len(src)), width).Grid(pointer(dst), pointer(src), len(src), 1, 0, 0, 1, 0, 0)
+		MoveAt(pointer(dst), pointer(src), len(src), width)
 	}
+}
+
+// MoveAt is Move for one block of size bytes, at least one word.
+func MoveAt(dst, src unsafe.Pointer, size, width int) {
+	if width == 1 {
+		copy(bytesAt(dst, size), bytesAt(src, size))
+		return
+	}
+	For(int64(size), width).Grid(dst, src, size, 1, 0, 0, 1, 0, 0)
 }
 
 func pointer(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }

@@ -17,7 +17,7 @@ import (
 const linger = 100 * time.Microsecond
 
 var (
-	posted   atomic.Pointer[job] // the newest job, while it runs
+	posted   atomic.Pointer[job] // the job that idle helpers join
 	spinning atomic.Int32        // idle helpers
 )
 
@@ -40,8 +40,11 @@ func Do(ctx context.Context, n int, task func(i int) error) error {
 	j.failed.Store(int64(n))
 	j.left.Store(int64(n))
 	j.done.Add(1)
-	posted.Store(j)
-	for range workers - 1 - int(spinning.Load()) {
+	idle := 0
+	if posted.CompareAndSwap(nil, j) { // else the idle helpers are another caller's
+		idle = int(spinning.Load())
+	}
+	for range workers - 1 - idle {
 		go help(j)
 	}
 	j.work(0)
@@ -117,15 +120,20 @@ func (j *job) run(i int64) {
 }
 
 func help(j *job) {
-	for found := true; found; {
+	for {
 		j.work(int(j.joined.Add(1)))
 		last := j
-		spinning.Add(1)
-		found = spin(func() bool {
+		another := func() bool {
 			j = posted.Load()
 			return j != nil && j != last
-		})
+		}
+		spinning.Add(1)
+		spin(another)
 		spinning.Add(-1)
+		// A caller may have counted on this helper until just now.
+		if !another() {
+			return
+		}
 	}
 }
 
