@@ -124,6 +124,7 @@ func (w *groupWorker) addCycle(i int, phase, repeat int64) error {
 // through, in that order, and never spreads them over the rows unless one is null.
 func (w *groupWorker) addCoordinate(ctx context.Context, i int, c *model.Column, first int64) error {
 	rows, length := int64(w.batch.Rows), c.Array.Len()
+	defer c.Release(first, rows) // a record coordinate lies all through the file
 	from := first / c.Repeat
 	count := min((first+rows-1)/c.Repeat-from+1, length)
 	head, tail := &w.extra[0], &w.extra[1]

@@ -1,7 +1,7 @@
 package pages
 
 import (
-	"math"
+	"math/bits"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
@@ -81,13 +81,16 @@ func isSorted[T physical](values []T) bool {
 
 // AddStored adds a column by its stored values, in the host's byte order.
 func (e *Encoder) AddStored(l *Lookup, stored []byte) {
-	e.indices, e.bitmap = resized(e.indices, e.rows+8), resized(e.bitmap, (e.rows+7)/8)
-	var keys []uint16
+	e.indices, e.bitmap = resized(e.indices, e.rows), resized(e.bitmap, (e.rows+7)/8)
+	wide := e.indices
 	if l.wide {
-		keys = validKeys(l, rawbytes.As[uint16](stored)[:e.rows], e.indices, e.bitmap)
+		wide = rawbytes.As[uint16](stored)[:e.rows]
 	} else {
-		keys = validKeys(l, stored[:e.rows], e.indices, e.bitmap)
+		for i, v := range stored[:e.rows] {
+			wide[i] = uint16(v)
+		}
 	}
+	keys := l.validKeys(wide, e.indices, e.bitmap)
 	lv := &flatLevels{rows: e.rows}
 	if len(keys) < e.rows {
 		lv.bitmap = e.bitmap
@@ -136,25 +139,28 @@ func (e *Encoder) usedEntries(l *Lookup, keys []uint16, low, high uint16) []byte
 }
 
 // validKeys returns, in keys, those of the stored values that are not null,
-// and sets a bit for each. keys has room for eight more than all.
-func validKeys[T uint8 | uint16](l *Lookup, stored []T, keys []uint16, bitmap []byte) []uint16 {
+// and sets a bit for each. keys may be stored itself.
+func (l *Lookup) validKeys(stored, keys []uint16, bitmap []byte) []uint16 {
 	n, flip, valid := 0, l.flip, &l.valid
 	whole := len(stored) / 8
 	for i := range bitmap[:whole] {
-		in, out := (*[8]T)(stored[8*i:]), (*[8]uint16)(keys[n:])
-		var set, count uint8
-		for j, v := range in {
-			key := uint16(v) ^ flip
-			out[count&7] = key
-			count += valid[key]
-			set |= valid[key] << j
+		in := (*[8]uint16)(stored[8*i:])
+		k0, k1, k2, k3, k4, k5, k6, k7 := in[0]^flip, in[1]^flip, in[2]^flip, in[3]^flip, in[4]^flip, in[5]^flip, in[6]^flip, in[7]^flip
+		set := valid[k0] | valid[k1]<<1 | valid[k2]<<2 | valid[k3]<<3 | valid[k4]<<4 | valid[k5]<<5 | valid[k6]<<6 | valid[k7]<<7
+		if bitmap[i] = set; set == 0xff {
+			out := (*[8]uint16)(keys[n:])
+			out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = k0, k1, k2, k3, k4, k5, k6, k7
+			n += 8
+			continue
 		}
-		bitmap[i] = set
-		n += int(count)
+		for ; set != 0; set &= set - 1 {
+			keys[n] = in[bits.TrailingZeros8(set)&7] ^ flip
+			n++
+		}
 	}
 	clear(bitmap[whole:])
 	for i := 8 * whole; i < len(stored); i++ {
-		if key := uint16(stored[i]) ^ flip; valid[key] != 0 {
+		if key := stored[i] ^ flip; valid[key] != 0 {
 			keys[n] = key
 			n++
 			bitutil.SetBit(bitmap, i)
@@ -163,13 +169,22 @@ func validKeys[T uint8 | uint16](l *Lookup, stored []T, keys []uint16, bitmap []
 	return keys[:n]
 }
 
-// keyRange returns the least and the greatest key.
+// keyRange returns the least and the greatest of at least one key.
 func keyRange(keys []uint16) (low, high uint16) {
-	low, high = math.MaxUint16, 0
-	for _, key := range keys {
-		if key < low || key > high {
+	low, high = keys[0], keys[0]
+	for len(keys) > 0 {
+		// Nearly all keys lie within the range so far, and are passed over in eights.
+		for span := high - low; len(keys) >= 8; keys = keys[8:] {
+			if keys[0]-low > span || keys[1]-low > span || keys[2]-low > span || keys[3]-low > span ||
+				keys[4]-low > span || keys[5]-low > span || keys[6]-low > span || keys[7]-low > span {
+				break
+			}
+		}
+		n := min(len(keys), 8)
+		for _, key := range keys[:n] {
 			low, high = min(low, key), max(high, key)
 		}
+		keys = keys[n:]
 	}
 	return low, high
 }
