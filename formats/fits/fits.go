@@ -51,17 +51,19 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	// An HDU that is not found may have been lost with the rest of the file.
 	h.Lookup = func(string) (*model.Variable, error) { return nil, damage }
 	h.Default = func() (*model.Variable, error) {
-		for _, v := range w.vars {
-			if v.Detail != noData {
-				return v, nil
-			}
-		}
-		if damage != nil {
+		i := slices.IndexFunc(w.vars, hasData)
+		if i < 0 && damage != nil {
 			return nil, damage
 		}
-		return w.vars[0], nil
+		return w.vars[max(i, 0)], nil
 	}
 	return (*formats.Dataset)(model.NewDataset(h)), nil
+}
+
+// hasData is false for an image without pixels, which stands before extensions
+// only for its header. A table without rows is an answer, though an empty one.
+func hasData(v *model.Variable) bool {
+	return v.Kind == model.Struct || !slices.Contains(v.Dims, model.Dim{})
 }
 
 // label is an HDU's EXTNAME and EXTVER.

@@ -163,9 +163,6 @@ func (u *hdu) label() label {
 	return l
 }
 
-// noData is the Detail of an HDU that is a header alone.
-const noData = "header only"
-
 // variable describes the HDU, with a refusal if it cannot be read.
 func (u *hdu) variable(source *model.Source) *model.Variable {
 	v := &model.Variable{Type: pixelTypes[u.bitpix], Rep: datatype.External32, Source: source, Offset: u.start}
@@ -178,7 +175,7 @@ func (u *hdu) variable(source *model.Source) *model.Variable {
 	case u.isGroups():
 		refuse("random groups", "it holds random groups, which dtio does not read: export them as a binary table")
 	case len(u.axes) == 0:
-		v.Detail, v.Dims = noData, []model.Dim{{}}
+		v.Detail, v.Dims = "header only", []model.Dim{{}}
 		v.Refusal = model.Errorf(model.ErrSelection, "this HDU is a header without data (NAXIS = 0)")
 	case extension == "BINTABLE" && u.values["ZIMAGE"] == true:
 		refuse("tile-compressed image", "it is a tile-compressed image ("+u.text("ZCMPTYPE")+"), which dtio does not read: unpack it with funpack")

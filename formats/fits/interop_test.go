@@ -39,7 +39,7 @@ func TestInteropAstropy(t *testing.T) {
 	for path, want := range formattest.Peer(t, "make", t.TempDir()) {
 		ds, got := openPath(t, path), formattest.Sights{}
 		for i, a := range (*model.Dataset)(ds).Arrays() {
-			if a.Variable().Detail == noData {
+			if !hasData(a.Variable()) {
 				continue
 			}
 			got.Add(t, strconv.Itoa(i), a)

@@ -35,8 +35,8 @@ func isArchive(r io.ReaderAt) bool {
 // archive lists the members of a .npz file.
 type archive struct {
 	config
-	source      *model.Source
-	headerBytes int64
+	source  *model.Source
+	headers io.LimitedReader // of the member at hand, with what is left for all
 }
 
 func (c config) listArchive(ctx context.Context, list *model.Header, r io.ReaderAt, size int64) error {
@@ -45,14 +45,14 @@ func (c config) listArchive(ctx context.Context, list *model.Header, r io.Reader
 		return err
 	}
 	list.Format = "npz"
-	a := archive{config: c, source: model.NewSource(r, size)}
+	a := archive{config: c, source: model.NewSource(r, size), headers: io.LimitedReader{N: maxAllHeaderBytes}}
 	places := map[string]int{}
 	for _, f := range members {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		v, err := a.member(f)
-		if a.headerBytes > maxAllHeaderBytes {
+		if a.headers.N == 0 {
 			return model.Errorf(model.ErrUnsupported, "its members' headers exceed the limit of %d MiB in all", maxAllHeaderBytes>>20)
 		}
 		if err != nil {
@@ -109,11 +109,11 @@ func (a *archive) member(f *zip.File) (*model.Variable, error) {
 		return nil, err
 	}
 	defer stream.Close()
-	h, err := readHeader(stream)
+	a.headers.R = stream
+	h, err := readHeader(&a.headers)
 	if err != nil {
 		return nil, err
 	}
-	a.headerBytes += h.size
 	v, size, err := h.variable()
 	if err != nil || v.Refusal != nil {
 		return v, err

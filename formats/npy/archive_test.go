@@ -2,6 +2,7 @@ package npy
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,4 +70,10 @@ func TestLargeMemberIsSpooled(t *testing.T) {
 	require.NoError(t, err)
 	_, err = formattest.Read(ds, "a")
 	assert.ErrorContains(t, err, "limit of 1000 bytes")
+}
+
+func TestLimitOnHeaders(t *testing.T) {
+	wide := string(withHeader(strings.Repeat(" ", maxHeaderBytes), ""))
+	_, err := open(zipOf(t, zip.Deflate, slices.Repeat([]string{"a.npy", wide}, maxAllHeaderBytes/maxHeaderBytes)...))
+	assert.ErrorContains(t, err, "limit of 16 MiB")
 }

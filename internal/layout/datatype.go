@@ -84,7 +84,7 @@ func (d *describer) repeat(t *datatype.Type, shape ...int64) *model.Variable {
 	v, step := d.describe(t), d.step(t)
 	if t == datatype.Char {
 		last := len(shape) - 1
-		v.Kind, v.Width, v.TrimBlanks = model.Text, shape[last], true
+		v.Kind, v.Width = model.Text, shape[last]
 		shape, step = shape[:last], shape[last]
 	}
 	d.irregular = d.irregular || step < 0
