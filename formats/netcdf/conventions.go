@@ -90,20 +90,28 @@ func (c conventions) setScale(coding *model.Coding) {
 	take("add_offset", &coding.Offset)
 }
 
+// setRange follows practice where it departs from CF: a bound that is a float
+// on packed integers is meant for the unpacked values.
 func (c conventions) setRange(coding *model.Coding) {
-	floats := false
-	bound := func(name string, dst *any) {
-		if numbers := c.numbers(name); len(numbers) == 1 {
-			*dst, floats = numbers[0], floats || isFloat(c.typeOf(name))
+	bounds := func(name string) (lo, hi *any) {
+		if coding.Scaled && isFloat(c.typeOf(name)) && !isFloat(c.stored) {
+			return &coding.ScaledMin, &coding.ScaledMax
 		}
+		return &coding.Min, &coding.Max
 	}
 	if both := c.numbers("valid_range"); len(both) == 2 {
-		coding.Min, coding.Max, floats = both[0], both[1], isFloat(c.typeOf("valid_range"))
-	} else {
-		bound("valid_min", &coding.Min)
-		bound("valid_max", &coding.Max)
+		lo, hi := bounds("valid_range")
+		*lo, *hi = both[0], both[1]
+		return
 	}
-	coding.RangeUnpacked = floats && coding.Scaled && !isFloat(c.stored)
+	if one := c.numbers("valid_min"); len(one) == 1 {
+		lo, _ := bounds("valid_min")
+		*lo = one[0]
+	}
+	if one := c.numbers("valid_max"); len(one) == 1 {
+		_, hi := bounds("valid_max")
+		*hi = one[0]
+	}
 }
 
 func (c conventions) setClock(coding *model.Coding) {

@@ -93,7 +93,8 @@ func (p *plan) add(ctx context.Context, name string, a *model.Array, isValue boo
 		return nil
 	}
 	prepare := newDecodedOutput
-	if p.fromNetCDF() {
+	// In a checkpoint's copy, values that equal a default fill need protecting.
+	if p.fromNetCDF() && !isCheckpoint(p.table.Dataset().Header().Attrs) {
 		prepare = newStoredOutput
 	}
 	o, err := prepare(ctx, a, name)

@@ -54,11 +54,9 @@ func (c *codec) planNumbers() {
 		c.typ.Number = otherSign[c.number]
 	}
 	c.planScale()
-	if ops := realOf(c.number); ops != nil && coding.RangeUnpacked && coding.Scaled {
-		c.stored = ops.masker(coding.Missing, nil, nil)
-		c.unpacked = realOf(c.typ.Number).masker(nil, coding.Min, coding.Max)
-	} else if ops != nil {
+	if ops := realOf(c.number); ops != nil {
 		c.stored = ops.masker(coding.Missing, coding.Min, coding.Max)
+		c.unpacked = realOf(c.typ.Number).masker(nil, coding.ScaledMin, coding.ScaledMax)
 	}
 	c.typ.Nullable = c.stored != nil || c.unpacked != nil || c.v.Kind == Numeral
 	if clock := coding.Clock; clock != nil {
@@ -75,7 +73,7 @@ func (c *codec) planScale() {
 	coding, t := &c.coding, c.typ.Number
 	// Scaling by one would only lose a wide integer's digits or widen a float.
 	identity := coding.Scale == 1 && coding.Offset == 0 && (!isInteger(t) || t.Size() == 8)
-	if coding.Scaled = coding.Scaled && !identity; !coding.Scaled {
+	if coding.Scaled = coding.Scaled && (!identity || coding.ScaledMin != nil || coding.ScaledMax != nil); !coding.Scaled {
 		return
 	}
 	c.inPlace = false

@@ -22,8 +22,6 @@ type Coding struct {
 	Missing []any
 	// Min and Max, unless nil, bound the valid values inclusively.
 	Min, Max any
-	// RangeUnpacked makes Min and Max bound the scaled values.
-	RangeUnpacked bool
 	// FlipSign adds half the range to a signed integer, or takes it from an
 	// unsigned one, exactly: FITS's way to store the other signedness.
 	FlipSign bool
@@ -33,6 +31,8 @@ type Coding struct {
 	// Single says that Scale and Offset are float32s. So then is the result, if
 	// the stored type has at most 16 bits; otherwise it is a float64.
 	Single bool
+	// ScaledMin and ScaledMax, unless nil, bound the valid values once scaled.
+	ScaledMin, ScaledMax any
 	// Clock, unless nil, makes the values times.
 	Clock *Clock
 	Notes []string // for the user

@@ -23,7 +23,7 @@ func TestFillsAndRangesNeverWrap(t *testing.T) {
 		"maximum below all":  {Coding{Max: -32768.5}, make([]any, 6)},
 		"unsigned":           {Coding{Unsigned: true, Missing: []any{uint64(65535)}, Min: int64(1)}, []any{32768., nil, nil, 1., 2., 32767.}},
 		"flipped":            {Coding{FlipSign: true, Missing: []any{int64(0)}}, []any{0., 32767., nil, 32769., 32770., 65535.}},
-		"unpacked range":     {Coding{Scaled: true, Scale: -2, Min: -2., Max: 2., RangeUnpacked: true}, []any{nil, 2., 0., -2., nil, nil}},
+		"unpacked range":     {Coding{Scaled: true, Scale: -2, ScaledMin: -2., ScaledMax: 2.}, []any{nil, 2., 0., -2., nil, nil}},
 		"many fills":         {Coding{Missing: []any{9., 8., 7., 6., 5., 4., 3., 2., 0.}}, []any{-32768., -1., nil, 1., nil, 32767.}},
 	} {
 		assert.Equal(t, c.want, all(t, arrayOf(coded(stored("v", shorts), c.coding))), name)

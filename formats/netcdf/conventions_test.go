@@ -1,0 +1,66 @@
+package netcdf
+
+import (
+	"encoding/binary"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/dtio/dtio/internal/cdf"
+)
+
+// oneVariable returns a file with the variable v.
+func oneVariable(t testing.TB, typ cdf.Type, values any, pairs ...any) []byte {
+	return file(t, cdf.Header{
+		Dims: []cdf.Dim{{Name: "n", Len: int64(binary.Size(values)) / typ.Size()}},
+		Vars: []cdf.Var{{Name: "v", Type: typ, Dims: []int{0}, Attrs: encodeAttrs(attrs(pairs...), false)}},
+	}, values)
+}
+
+func TestConventions(t *testing.T) {
+	shorts := []int16{-32767, -1, 2}
+	for name, c := range map[string]struct {
+		attrs []any
+		want  string
+	}{
+		"default fill":              {nil, "int16 [3] _ -1 2"},
+		"a fill replaces it":        {[]any{"_FillValue", []int16{2}}, "int16 [3] -32767 -1 _"},
+		"a missing value does not":  {[]any{"missing_value", []int16{2}}, "int16 [3] _ -1 _"},
+		"a fill in text":            {[]any{"_FillValue", "2"}, "int16 [3] _ -1 2"},
+		"unsigned default fill":     {[]any{"_Unsigned", "TRUE"}, "uint16 [3] _ 65535 2"},
+		"unsigned fill":             {[]any{"_Unsigned", "true", "_FillValue", []int16{-1}}, "uint16 [3] 32769 _ 2"},
+		"signed fill of other type": {[]any{"_Unsigned", "true", "_FillValue", []int32{-1}}, "uint16 [3] 32769 65535 2"},
+		"not unsigned":              {[]any{"_Unsigned", "false"}, "int16 [3] _ -1 2"},
+		"offset alone":              {[]any{"add_offset", []float32{0.5}}, "float32 [3] _ -0.5 2.5"},
+		"mixed precision":           {[]any{"add_offset", []float32{1}, "scale_factor", []float64{2}}, "float64 [3] _ -1 5"},
+		"integer scale":             {[]any{"scale_factor", []int16{-3}}, "float64 [3] _ 3 -6"},
+		"scale in text":             {[]any{"scale_factor", "2"}, "int16 [3] _ -1 2"},
+		"scale of NaN":              {[]any{"scale_factor", []float64{math.NaN()}}, "int16 [3] _ -1 2"},
+		"range of one":              {[]any{"valid_range", []int16{0}, "valid_max", []int16{0}}, "int16 [3] _ -1 _"},
+		"range beats maximum":       {[]any{"valid_range", []int16{0, 9}, "valid_max", []int16{0}}, "int16 [3] _ _ 2"},
+		"float range, not packed":   {[]any{"valid_min", []float32{-0.5}}, "int16 [3] _ _ 2"},
+		"integer range, packed":     {[]any{"valid_max", []int32{2}, "scale_factor", []float32{10}}, "float32 [3] _ -10 20"},
+		"float range, packed":       {[]any{"valid_max", []float32{2}, "scale_factor", []float32{10}}, "float32 [3] _ -10 _"},
+		"a bound of each kind": {
+			[]any{"valid_min", []int16{-1}, "valid_max", []float32{15}, "scale_factor", []float32{10}}, "float32 [3] _ -10 _",
+		},
+		"packed time": {
+			[]any{"units", "h since 2000-01-01", "scale_factor", []float32{0.5}}, "timestamp[us] [3] _ 1999-12-31T23:30:00 2000-01-01T01:00:00",
+		},
+		"nanoseconds": {
+			[]any{"units", "nanoseconds since 2000-01-01"}, "timestamp[ns] [3] _ 1999-12-31T23:59:59.999999999 2000-01-01T00:00:00.000000002",
+		},
+		"nanoseconds long ago": {[]any{"units", "ns since 1000-01-01"}, "int16 [3] _ -1 2"},
+	} {
+		assert.Equal(t, c.want, show(t, array(t, open(t, oneVariable(t, cdf.Short, shorts, c.attrs...)), "v")), name)
+	}
+}
+
+func TestOneAttributeCanBeSetAside(t *testing.T) {
+	a := array(t, open(t, oneVariable(t, cdf.Short, []int16{-9, 4, 400},
+		"scale_factor", []float32{0.5}, "_FillValue", []int16{-9}, "valid_range", []int16{0, 100})), "v")
+	assert.Equal(t, "float32 [3] _ 2 _", show(t, a))
+	assert.Equal(t, "float32 [3] _ 2 200", show(t, a.WithoutAttrs("valid_range")))
+	assert.Equal(t, "int16 [3] -9 4 400", show(t, a.Raw()))
+}
