@@ -30,7 +30,7 @@ type job struct {
 // A suite prepares a job and times it. It returns the bytes that the CRC covers.
 type suite func(j job) (nanoseconds float64, result []byte, err error)
 
-var suites = map[string]suite{"pack": timePack}
+var suites = map[string]suite{"pack": timePack, "read": timeRead}
 
 func main() {
 	if len(os.Args) != 3 || suites[os.Args[1]] == nil {
