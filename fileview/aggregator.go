@@ -80,8 +80,10 @@ func (a *aggregator) write(ctx context.Context, messages [][]byte) error {
 			return err
 		}
 	}
-	if runs := bytes.Count(a.mask, []byte{0, 1}); a.mapper != nil && runs > fewBlocks && int64(runs)*callCost > a.hi-a.lo {
-		return a.writeShares(ctx, messages)
+	if a.local() && bytes.IndexByte(a.mask, 0) >= 0 {
+		if holes := int64(bytes.Count(a.mask, []byte{0, 1})); holes > fewBlocks && holes*longBlock > a.hi-a.lo {
+			return a.writeShares(ctx, messages)
+		}
 	}
 	return a.writeRuns(ctx)
 }

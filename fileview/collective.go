@@ -22,6 +22,10 @@ const (
 
 	// pooledBlock is the mean block length below which ranks gain by pooling.
 	pooledBlock = 32 << 10
+
+	// fewSharers can each map the same pages of a local file in less time than
+	// it takes them to exchange their data.
+	fewSharers = 4
 )
 
 // ReadAll is the collective form of [View.ReadAt]. Every rank of c calls it, each
@@ -67,6 +71,7 @@ func (v *View) collective(ctx context.Context, c comm.Comm, memory segment.Buffe
 
 // sideBySide has each rank move its own data.
 func (t *transfer) sideBySide(ctx context.Context, c comm.Comm, writing bool) (err error) {
+	t.releases = true // the memory of a collective call is bounded
 	if writing {
 		err = t.write(ctx)
 	} else if err = t.read(ctx); errors.Is(err, io.EOF) {
@@ -79,6 +84,7 @@ func (t *transfer) sideBySide(ctx context.Context, c comm.Comm, writing bool) (e
 type request struct {
 	Writing     bool
 	Alone       bool // it cannot take part in pooling
+	Local       bool // its file is on its own machine, and can be mapped
 	Strategy    int64
 	Aggregators int64
 	Stripe      int64
@@ -91,6 +97,7 @@ type request struct {
 func (t *transfer) describe(r *request) (err error) {
 	r.Strategy, r.Aggregators, r.Stripe = int64(t.strategy), int64(t.aggregators), t.stripe
 	r.Disp, r.Rep, r.First, r.N = t.disp, int64(t.rep), t.first, t.n
+	r.Local = t.local()
 	r.Alone = t.strategy != Auto && t.strategy != TwoPhase || r.Writing && t.writer == nil
 	switch {
 	case t.n == 0:
@@ -147,14 +154,17 @@ func worthPooling(requests []request) bool {
 	}
 	busy := slices.DeleteFunc(slices.Clone(requests), func(r request) bool { return r.N == 0 })
 	slices.SortFunc(busy, func(a, b request) int { return cmp.Compare(a.Lo, b.Lo) })
-	var data, blocks, covered float64
+	var data, blocks, spans, covered float64
 	var hi int64
 	interleaved := false
 	for _, r := range busy {
 		interleaved = interleaved || r.Lo < hi && r.Blocks > 1
-		data, blocks = data+float64(r.N), blocks+float64(r.Blocks)
+		data, blocks, spans = data+float64(r.N), blocks+float64(r.Blocks), spans+float64(r.Hi-r.Lo)
 		covered += float64(max(r.Hi-max(r.Lo, hi), 0))
 		hi = max(hi, r.Hi)
+	}
+	if !slices.ContainsFunc(busy, func(r request) bool { return !r.Local }) && spans <= fewSharers*covered {
+		return false
 	}
 	return interleaved && data < pooledBlock*blocks && 2*data >= covered
 }

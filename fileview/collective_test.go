@@ -111,7 +111,7 @@ func cyclicView(t *testing.T, f Storage, c comm.Comm, block int, opts ...Option)
 func TestRanksPoolShortBlocksOnly(t *testing.T) {
 	f := fileOf(t, nil)
 	for block, want := range map[int]Report{8: {TwoPhase, 4, 256 << 10}, 128 << 10: {Vectored, 2, 256 << 10}} {
-		errs := onRanks(t, 4, func(ctx context.Context, c comm.Comm) error {
+		errs := onRanks(t, 8, func(ctx context.Context, c comm.Comm) error {
 			v := cyclicView(t, f, c, block, WithStripeSize(64<<10), WithReport(func(got Report) { assert.Equal(t, want, got) }))
 			_, err := v.WriteAll(ctx, c, raw(make([]byte, 256<<10)), 0)
 			return err

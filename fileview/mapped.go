@@ -24,7 +24,7 @@ func (t *transfer) readMapped(ctx context.Context, p *plan) error {
 	if p.sparse && p.n < maxPrefetch {
 		access = mmapio.Sparse
 	}
-	if t.streaming {
+	if t.releases {
 		limit = streamWindow
 	}
 	if p.span() <= limit {
@@ -46,20 +46,26 @@ func (t *transfer) readWindow(ctx context.Context, p piece, access mmapio.Access
 	} else if err != nil && errors.Is(err, segment.ErrFault) {
 		err = fmt.Errorf("bytes %d to %d could not be read, because the file changed or the disk failed: %w", p.lo, p.hi, err)
 	}
-	if t.streaming {
+	if t.releases {
 		t.mapper.Release(p.lo, p.span())
 	}
 	return err
 }
 
-func (t *transfer) writeMapped(ctx context.Context) error {
+// writeMapped writes the transfer, which ends at file offset end.
+func (t *transfer) writeMapped(ctx context.Context, end int64) error {
 	return t.eachPiece(ctx, streamWindow, func(p piece) error {
-		w, err := t.mapper.Map(p.lo, p.span(), mmapio.Write)
+		// A window must hold a huge page whole to map it with one fault.
+		lo, hi := p.lo, p.hi
+		if p.span() > streamWindow/2 {
+			lo, hi = lo&^(streamWindow-1), min(reach(hi, -hi&(streamWindow-1)), end)
+		}
+		w, err := t.mapper.Map(lo, hi-lo, mmapio.Write)
 		if err != nil {
 			return err
 		}
-		t.tally.count(p.span())
-		err = t.place(ctx, p, w.Data)
+		t.tally.count(hi - lo)
+		err = t.place(ctx, p, w.Data[p.lo-lo:])
 		if lost := w.Close(); lost != nil {
 			return lost
 		}

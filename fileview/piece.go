@@ -33,14 +33,15 @@ func (t *transfer) eachPiece(ctx context.Context, limit int64, move func(piece) 
 	return nil
 }
 
-// next returns the longest piece of whole elements that spans at most limit
-// bytes, but at least one element.
+// next returns the longest piece of whole elements that crosses no multiple of
+// limit in the file, but at least one element. Systems cache and store files in
+// aligned units, and move whole ones fastest.
 func (t *transfer) next(limit int64) (p piece, err error) {
 	at, left := t.first+t.done, t.n-t.done
 	if p.lo, _, err = t.span(at, 1); err != nil {
 		return p, err
 	}
-	p.n = t.whole(t.below(at, left, reach(p.lo, limit)))
+	p.n = t.whole(t.below(at, left, reach(p.lo, limit-p.lo%limit)))
 	for k := int64(1); p.n == 0; k++ { // a filetype of bytes can part an element
 		p.n = t.whole(k)
 	}

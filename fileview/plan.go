@@ -135,10 +135,10 @@ func (v *View) chooseWrite(p *plan) Strategy {
 	switch {
 	case p.blocks <= fewBlocks || p.n/p.blocks >= longBlock || p.scattered:
 		return Vectored
+	case v.local():
+		return Mapped
 	case v.soleWriter:
 		return Sieved
-	case v.mapper != nil:
-		return Mapped
 	}
 	return Vectored
 }

@@ -25,7 +25,7 @@ func (t *transfer) eachSieve(ctx context.Context, move func(piece, []byte) error
 
 // trim halves a piece until its holes cost less to read than to skip.
 func (t *transfer) trim(p piece) (piece, error) {
-	for limit := p.span() / 2; limit >= callCost; limit = min(limit, p.span()) / 2 {
+	for limit := int64(scratchSize / 2); limit >= callCost; limit /= 2 {
 		at := t.first + t.done
 		blocks, err := t.upTo(at+p.n).CountVectors(at, p.n)
 		if err != nil || (p.span()-p.n)/blocks <= callCost {

@@ -18,7 +18,7 @@ import (
 //
 //   - WriteAt, to write;
 //   - Size() int64, Size() (int64, error) or Stat, for [View.Size];
-//   - Map, Prefetch and Release, for the strategy [Mapped];
+//   - Map, Prefetch, Release, Reserve and Local, for the strategy [Mapped];
 //   - ReadVectors and WriteVectors, to spare [Vectored] calls;
 //   - LockRange and LockShared, to make [Sieved] writes safe;
 //   - Name, for error messages.
@@ -30,6 +30,8 @@ type mapper interface {
 	Map(off, n int64, access mmapio.Access) (mmapio.Window, error)
 	Prefetch(sample int64, ranges iter.Seq2[int64, int64])
 	Release(off, n int64)
+	Reserve(off, n int64) error
+	Local() bool
 }
 
 type vectorer interface {
@@ -59,6 +61,8 @@ func newStorage(f Storage) storage {
 	s.locker, _ = f.(locker)
 	return s
 }
+
+func (s *storage) local() bool { return s.mapper != nil && s.mapper.Local() }
 
 var errNoSize = fmt.Errorf("the storage does not tell its size: %w", errors.ErrUnsupported)
 
@@ -102,6 +106,9 @@ func (s *storage) readFull(p []byte, off int64, r *Report) (int64, error) {
 }
 
 func (s *storage) writeFull(p []byte, off int64, r *Report) (int64, error) {
+	if len(p) >= scratchSize/2 && s.local() {
+		_ = s.mapper.Reserve(off, int64(len(p))) // only for speed: the write reports a full disk
+	}
 	return moveFull(s.writer.WriteAt, p, off, r, io.ErrShortWrite)
 }
 

@@ -18,6 +18,7 @@ type transfer struct {
 	memory   segment.Buffer
 	first, n int64
 	done     int64
+	releases bool // mapped pages, as it passes them
 	tally    Report
 }
 
@@ -31,7 +32,7 @@ func (t *transfer) start(v *View, memory segment.Buffer, offset int64) error {
 }
 
 func (t *transfer) startAt(v *View, memory segment.Buffer, first int64) error {
-	t.View, t.memory, t.first = v, memory, first
+	t.View, t.memory, t.first, t.releases = v, memory, first, v.streaming
 	if memory.Count == 0 {
 		return nil
 	}
@@ -124,7 +125,7 @@ func (t *transfer) write(ctx context.Context) error {
 	}
 	defer unlock()
 	if p.strategy == Mapped {
-		if err = t.writeMapped(ctx); !t.mayFallBack(err) {
+		if err = t.writeMapped(ctx, p.hi); !t.mayFallBack(err) {
 			return err
 		}
 		t.tally.Strategy = Vectored

@@ -65,6 +65,7 @@ type File struct {
 	name     string
 	writable bool
 	mappable bool
+	local    bool
 	closed   atomic.Bool
 	size     atomic.Int64 // as last seen; the file may have changed since
 	standing *standing
@@ -108,6 +109,7 @@ func newFile(file *os.File, name string, c config) (*File, error) {
 	}
 	f.size.Store(info.Size())
 	f.mappable = info.Mode().IsRegular() && !c.portable
+	_ = f.control(func(fd int) error { f.local = f.mappable && local(fd); return nil }) // it is open
 	if c.portable && !f.writable {
 		f.portable = openPortable(name, info)
 	}
@@ -117,6 +119,10 @@ func newFile(file *os.File, name string, c config) (*File, error) {
 
 // Name returns the path that the file was opened by.
 func (f *File) Name() string { return f.name }
+
+// Local reports whether the file can be mapped, and lies on a file system that
+// Linux keeps on this machine: ext4, XFS, Btrfs, F2FS, tmpfs or an overlay.
+func (f *File) Local() bool { return f.local }
 
 // Stat describes the file as it is now.
 func (f *File) Stat() (fs.FileInfo, error) {
@@ -164,6 +170,23 @@ func (f *File) Truncate(size int64) error {
 	}
 	f.size.Store(size)
 	return nil
+}
+
+// Reserve allocates disk space for n bytes from off on, and changes neither the
+// file's bytes nor its size. Long writes into reserved space are faster. Unless
+// the file is [File.Local], the error is [errors.ErrUnsupported].
+func (f *File) Reserve(off, n int64) error {
+	return f.pathError("reserve space in", f.reserve(off, n, false))
+}
+
+func (f *File) reserve(off, n int64, extend bool) error {
+	switch {
+	case !f.writable:
+		return errReadOnly
+	case !f.local:
+		return fmt.Errorf("the file system is not a local one: %w", errors.ErrUnsupported)
+	}
+	return f.control(func(fd int) error { return reserve(fd, off, n, extend) })
 }
 
 // Sync returns once all that was written, through a mapping or not, is on disk.

@@ -14,6 +14,10 @@ import (
 // 32-bit hosts meet, are mapped a window at a time.
 const maxStanding = math.MaxInt / 8
 
+// faultUnit bounds what one page fault maps: neither fault-around nor a large
+// folio crosses a page table, which covers 2 MiB.
+const faultUnit = 2 << 20
+
 var pageSize = int64(os.Getpagesize())
 
 // A mapping is unmapped when its last user lets go, so that closing a file

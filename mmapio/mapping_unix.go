@@ -10,10 +10,6 @@ import (
 
 const canMap = true
 
-// faultUnit bounds what one page fault maps: neither fault-around nor a large
-// folio crosses a page table, which covers 2 MiB.
-const faultUnit = 2 << 20
-
 func mapFile(fd int, off int64, n int, access Access) ([]byte, error) {
 	prot := unix.PROT_READ
 	if access == Write {

@@ -24,26 +24,34 @@ func (f *File) pwritev(bufs [][]byte, off int64) (n int, err error) {
 	return n, err
 }
 
-// reserve allocates disk space for a range that will be written through a
-// mapping. Unlike ftruncate, fallocate never shortens the file, so it cannot
-// undo another writer's work.
-func reserve(fd int, off, n int64) error {
+func local(fd int) bool {
 	var stat unix.Statfs_t
-	if err := unix.Fstatfs(fd, &stat); err != nil {
-		return err
+	if unix.Fstatfs(fd, &stat) != nil {
+		return false
 	}
 	switch uint32(stat.Type) {
 	case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC,
 		unix.F2FS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC:
-	default:
-		return fmt.Errorf("writing through a mapping needs a local file system: %w", errors.ErrUnsupported)
+		return true
+	}
+	return false
+}
+
+// reserve allocates disk space. Unlike ftruncate,
+// fallocate never shortens the file, so it cannot undo another writer's work.
+func reserve(fd int, off, n int64, extend bool) error {
+	mode := uint32(unix.FALLOC_FL_KEEP_SIZE)
+	if extend {
+		mode = 0
 	}
 	for {
-		if err := unix.Fallocate(fd, 0, off, n); !errors.Is(err, unix.EINTR) {
+		if err := unix.Fallocate(fd, mode, off, n); !errors.Is(err, unix.EINTR) {
 			return err
 		}
 	}
 }
+
+func adviseHuge(data []byte) { _ = unix.Madvise(data, unix.MADV_HUGEPAGE) } // advice only
 
 func cached(fd int, off int64) bool {
 	_, err := unix.Preadv2(fd, [][]byte{make([]byte, 1)}, off, unix.RWF_NOWAIT)

@@ -16,8 +16,8 @@ const (
 	Dense Access = iota
 	// Sparse reads touch few, so the system fetches only those.
 	Sparse
-	// Write stores into the file. It is offered on Linux's local file systems:
-	// a network file system writes whole pages back, over the bytes of other
+	// Write stores into the file. It is offered only if that is [File.Local]: a
+	// network file system writes whole pages back, over the bytes of other
 	// machines.
 	Write
 )
@@ -87,12 +87,15 @@ func (f *File) readWindow(off, end int64, access Access) (w Window, err error) {
 }
 
 func (f *File) writeWindow(off, end int64) (Window, error) {
-	if err := f.control(func(fd int) error { return reserve(fd, off, end-off) }); err != nil {
+	if err := f.reserve(off, end-off, true); err != nil {
 		return Window{}, err
 	}
 	m, err := f.newMapping(off, end, Write)
 	if err != nil {
 		return Window{}, err
+	}
+	if end-off >= faultUnit {
+		adviseHuge(m.data) // one write fault for 512 pages
 	}
 	return f.lend(m, off, end), nil
 }

@@ -61,7 +61,7 @@ func compareWrites(ctx context.Context, dir string) error {
 	defer table.Flush()
 	fmt.Fprintf(table, "64 MiB from %d ranks, ms\tMPICH\tOpen MPI\tdtio\tdtio on MPI\tbest/dtio\tbest/dtio on MPI\t\n", *rankCount)
 	for _, layout := range [][2]string{{"block", "0"}, {"cyclic(16)", "16"}, {"cyclic(1)", "1"}} {
-		for _, mode := range []string{"independent", "collective"} {
+		for _, mode := range []string{"independent", "collective", "two-phase"} {
 			if name := layout[0] + " " + mode; strings.Contains(name, *only) {
 				results := takeTurns(ctx, programs, filepath.Join(dir, "array"), layout[1], mode)
 				if err := errors.Join(ctx.Err(), results[2].err, results[3].err); err != nil {

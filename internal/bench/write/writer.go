@@ -23,11 +23,11 @@ import (
 var shape = []int64{128, 256, 256}
 
 // writer is the twin of peer/writer.c, and takes the same arguments: the file,
-// the cyclic block (0 for a 3-D block decomposition), and "independent" or
-// "collective". It prints the nanoseconds of each of five writes.
+// the cyclic block (0 for a 3-D block decomposition), and the mode, of which
+// "two-phase" is "collective" with that strategy forced. It prints the nanoseconds of each of five writes.
 func writer(ctx context.Context, args []string) error {
 	if len(args) != 3 {
-		return errors.New("usage: writer FILE BLOCK independent|collective")
+		return errors.New("usage: writer FILE BLOCK independent|collective|two-phase")
 	}
 	block, err := strconv.ParseInt(args[1], 10, 64)
 	if err != nil {
@@ -36,7 +36,7 @@ func writer(ctx context.Context, args []string) error {
 	return start(ctx, func(ctx context.Context, c comm.Comm) error {
 		filetype, src, err := pieceOf(c, block)
 		for i := 0; i < 5 && err == nil; i++ {
-			err = timeWrite(ctx, c, args[0], filetype, src, args[2] == "collective")
+			err = timeWrite(ctx, c, args[0], filetype, src, args[2])
 		}
 		return err
 	})
@@ -71,7 +71,7 @@ func pieceOf(c comm.Comm, block int64) (*datatype.Type, segment.Buffer, error) {
 }
 
 // timeWrite times the view, the write and a barrier, on a new file.
-func timeWrite(ctx context.Context, c comm.Comm, path string, filetype *datatype.Type, src segment.Buffer, collective bool) error {
+func timeWrite(ctx context.Context, c comm.Comm, path string, filetype *datatype.Type, src segment.Buffer, mode string) error {
 	if c.Rank() == 0 {
 		os.Remove(path)
 	}
@@ -83,12 +83,16 @@ func timeWrite(ctx context.Context, c comm.Comm, path string, filetype *datatype
 		return err
 	}
 	defer f.Close()
+	strategy := fileview.Auto
+	if mode == "two-phase" {
+		strategy = fileview.TwoPhase
+	}
 	began := time.Now()
-	view, err := fileview.New(f, 0, datatype.Float64, filetype, datatype.Native)
+	view, err := fileview.New(f, 0, datatype.Float64, filetype, datatype.Native, fileview.WithStrategy(strategy))
 	if err != nil {
 		return err
 	}
-	if collective {
+	if mode != "independent" {
 		_, err = view.WriteAll(ctx, c, src, 0)
 	} else {
 		_, err = view.WriteAt(ctx, src, 0)
