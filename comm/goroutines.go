@@ -122,7 +122,7 @@ func (m *member) await(ctx context.Context, at *gate) error {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		if m.gate == at {
-			m.leaveLocked(m.rank, context.Cause(ctx))
+			m.leaveLocked(m.rank, ctx.Err())
 		}
 	}
 	return at.err

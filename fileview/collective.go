@@ -25,7 +25,7 @@ const (
 
 	// fewSharers can each map the same pages of a local file in less time than
 	// it takes them to exchange their data.
-	fewSharers = 4
+	fewSharers = 16
 )
 
 // ReadAll is the collective form of [View.ReadAt]. Every rank of c calls it, each
@@ -72,6 +72,7 @@ func (v *View) collective(ctx context.Context, c comm.Comm, memory segment.Buffe
 // sideBySide has each rank move its own data.
 func (t *transfer) sideBySide(ctx context.Context, c comm.Comm, writing bool) (err error) {
 	t.releases = true // the memory of a collective call is bounded
+	t.alone = t.alone && c.Size() == 1
 	if writing {
 		err = t.write(ctx)
 	} else if err = t.read(ctx); errors.Is(err, io.EOF) {

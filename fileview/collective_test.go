@@ -108,16 +108,43 @@ func cyclicView(t *testing.T, f Storage, c comm.Comm, block int, opts ...Option)
 	return byteView(t, f, int64(c.Rank()*block), fmt.Sprintf("resized(contiguous(%d,byte),0,%d)", block, block*c.Size()), opts...)
 }
 
-func TestRanksPoolShortBlocksOnly(t *testing.T) {
-	f := fileOf(t, nil)
-	for block, want := range map[int]Report{8: {TwoPhase, 4, 256 << 10}, 128 << 10: {Vectored, 2, 256 << 10}} {
-		errs := onRanks(t, 8, func(ctx context.Context, c comm.Comm) error {
-			v := cyclicView(t, f, c, block, WithStripeSize(64<<10), WithReport(func(got Report) { assert.Equal(t, want, got) }))
-			_, err := v.WriteAll(ctx, c, raw(make([]byte, 256<<10)), 0)
+func TestWhenRanksPool(t *testing.T) {
+	needLocalFiles(t)
+	local := fileOf(t, nil)
+	remote := hooked{local, func(int64) error { return nil }}
+	for _, c := range []struct {
+		storage      Storage
+		ranks, block int
+		want         Report
+	}{
+		{remote, 4, 8, Report{TwoPhase, 4, 256 << 10}},
+		{remote, 4, 128 << 10, Report{Vectored, 2, 256 << 10}},
+		{local, 4, 8, Report{Strategy: Mapped}},
+		{local, 20, 8, Report{TwoPhase, 4, 256 << 10}},
+	} {
+		errs := onRanks(t, c.ranks, func(ctx context.Context, group comm.Comm) error {
+			var got Report
+			v := cyclicView(t, c.storage, group, c.block, WithStripeSize(64<<10), WithAggregators(20), WithReport(func(r Report) { got = r }))
+			_, err := v.WriteAll(ctx, group, raw(make([]byte, 256<<10)), 0)
+			if got.Strategy == Mapped {
+				got = Report{Strategy: Mapped}
+			}
+			assert.Equal(t, c.want, got)
 			return err
 		})
 		require.NoError(t, errors.Join(errs...))
 	}
+}
+
+func TestNoRankIsTheSoleWriter(t *testing.T) {
+	storage := hooked{fileOf(t, nil), func(int64) error { return nil }}
+	errs := onRanks(t, 2, func(ctx context.Context, c comm.Comm) error {
+		v := byteView(t, storage, int64(c.Rank()), "resized(byte,0,100)", WithSoleWriter(),
+			WithReport(func(r Report) { assert.Equal(t, Report{Vectored, 50, 50}, r) }))
+		_, err := v.WriteAll(ctx, c, raw(make([]byte, 50)), 0)
+		return err
+	})
+	require.NoError(t, errors.Join(errs...))
 }
 
 func TestRoundsSkipEmptyStretches(t *testing.T) {

@@ -28,14 +28,14 @@ func (f onMap) Map(off, n int64, access mmapio.Access) (mmapio.Window, error) {
 	return f.File.Map(off, n, access)
 }
 
-func needLinux(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("needs Linux")
+func needLocalFiles(t *testing.T) {
+	if !fileOf(t, nil).Local() {
+		shared.Skip(t, "needs Linux, and a temporary folder on a local file system")
 	}
 }
 
 func TestTruncationDuringAMappedRead(t *testing.T) {
-	needLinux(t)
+	needLocalFiles(t)
 	const size = 16 << 20
 	data := shared.Pattern(size)
 	for _, filetype := range []string{"float32", "resized(float32,0,8)", "resized(contiguous(64,float32),0,4096)"} {
@@ -55,7 +55,7 @@ func TestTruncationDuringAMappedRead(t *testing.T) {
 }
 
 func TestTruncationDuringAMappedWrite(t *testing.T) {
-	needLinux(t)
+	needLocalFiles(t)
 	f := fileOf(t, nil)
 	storage := onMap{f, func() { require.NoError(t, os.Truncate(f.Name(), 100)) }}
 	_, err := byteView(t, storage, 0, "resized(byte,0,2)", WithStrategy(Mapped)).WriteAt(t.Context(), raw(make([]byte, 1<<20)), 0)
@@ -63,7 +63,7 @@ func TestTruncationDuringAMappedWrite(t *testing.T) {
 }
 
 func TestCloseDuringAMappedRead(t *testing.T) {
-	needLinux(t)
+	needLocalFiles(t)
 	f := fileOf(t, shared.Pattern(4<<20))
 	v := byteView(t, onMap{f, func() { f.Close() }}, 0, "byte")
 	for range 2 {
@@ -73,7 +73,7 @@ func TestCloseDuringAMappedRead(t *testing.T) {
 }
 
 func TestReadersRacingWithTruncationNeverSeeZeros(t *testing.T) {
-	needLinux(t)
+	needLocalFiles(t)
 	data := bytes.Repeat([]byte{7}, 1<<20)
 	for round := range int64(20) {
 		f := fileOf(t, data)

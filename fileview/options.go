@@ -66,8 +66,8 @@ func WithReport(report func(Report)) Option { return func(c *config) { c.report 
 func WithStreaming() Option { return func(c *config) { c.streaming = true } }
 
 // WithSoleWriter promises that nobody else writes between the first and last
-// byte of a write while it runs. The view may then rewrite its holes, and takes
-// no locks.
+// byte of a write while it runs. The view may then rewrite its holes without a
+// lock. A collective call of several ranks takes no notice of it.
 func WithSoleWriter() Option { return func(c *config) { c.soleWriter = true } }
 
 // WithAggregators sets how many ranks reach the file in a two-phase call. The

@@ -131,13 +131,13 @@ func (t *transfer) writePlan() (plan, error) {
 	return p, err
 }
 
-func (v *View) chooseWrite(p *plan) Strategy {
+func (t *transfer) chooseWrite(p *plan) Strategy {
 	switch {
 	case p.blocks <= fewBlocks || p.n/p.blocks >= longBlock || p.scattered:
 		return Vectored
-	case v.local():
+	case t.local():
 		return Mapped
-	case v.soleWriter:
+	case t.alone:
 		return Sieved
 	}
 	return Vectored

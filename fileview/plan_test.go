@@ -12,7 +12,7 @@ import (
 )
 
 func TestPlannerChoices(t *testing.T) {
-	needLinux(t)
+	needLocalFiles(t)
 	const (
 		fine      = "vector(65536,8,16,byte)"
 		scattered = "vector(64,8,65536,byte)"

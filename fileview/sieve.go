@@ -82,13 +82,13 @@ func (t *transfer) rewrite(ctx context.Context, p piece, buf []byte) error {
 	return err
 }
 
-func (v *View) lockSieve(ctx context.Context, p piece) (unlock func(), err error) {
-	if v.soleWriter {
+func (t *transfer) lockSieve(ctx context.Context, p piece) (unlock func(), err error) {
+	if t.alone {
 		return func() {}, nil
 	}
 	err = errors.ErrUnsupported
-	if v.locker != nil {
-		unlock, err = v.locker.LockRange(ctx, p.lo, p.span())
+	if t.locker != nil {
+		unlock, err = t.locker.LockRange(ctx, p.lo, p.span())
 	}
 	if errors.Is(err, errors.ErrUnsupported) {
 		err = fmt.Errorf("a sieved write needs byte-range locks, or else WithSoleWriter: %w", err)
@@ -99,7 +99,7 @@ func (v *View) lockSieve(ctx context.Context, p piece) (unlock func(), err error
 // holdOffSieves keeps others from writing back stale copies of the bytes that
 // this view is about to write. Where there are no locks, nobody can sieve.
 func (v *View) holdOffSieves(ctx context.Context) (unlock func(), err error) {
-	if v.locker != nil && !v.soleWriter {
+	if v.locker != nil {
 		if unlock, err = v.locker.LockShared(ctx); !errors.Is(err, errors.ErrUnsupported) {
 			return unlock, err
 		}

@@ -36,12 +36,9 @@ func weave(ctx context.Context, f *mmapio.File, side int, s Strategy) error {
 	return err
 }
 
-// TestWeaverProcess is the child of TestInterleavedWriters. It weaves each file
-// that its parent names, and answers with a byte.
-func TestWeaverProcess(t *testing.T) {
-	if os.Getenv("DTIO_WEAVER") == "" {
-		t.Skip("runs only as a child process")
-	}
+// serveWeaves is the child of TestInterleavedWriters. It weaves each file that
+// its parent names, and answers with a byte.
+func serveWeaves(t *testing.T) {
 	for {
 		var path string
 		var side, s int
@@ -59,7 +56,7 @@ func TestWeaverProcess(t *testing.T) {
 type weaver func(f *mmapio.File, side int, s Strategy) error
 
 func processWeaver(t *testing.T) weaver {
-	cmd := exec.Command(os.Args[0], "-test.run=^TestWeaverProcess$")
+	cmd := exec.Command(os.Args[0], "-test.run=^TestInterleavedWriters$")
 	cmd.Env = append(os.Environ(), "DTIO_WEAVER=1")
 	in, err := cmd.StdinPipe()
 	require.NoError(t, err)
@@ -81,6 +78,11 @@ func processWeaver(t *testing.T) weaver {
 }
 
 func TestInterleavedWriters(t *testing.T) {
+	if os.Getenv("DTIO_WEAVER") != "" {
+		serveWeaves(t)
+		return
+	}
+	needLocalFiles(t)
 	want := bytes.Repeat([]byte("aaabbb"), weaveBytes/3)
 	check := func(t *testing.T, left, right weaver) {
 		for i, a := range strategies[1:] {

@@ -19,6 +19,7 @@ type transfer struct {
 	first, n int64
 	done     int64
 	releases bool // mapped pages, as it passes them
+	alone    bool // nobody else writes within its span
 	tally    Report
 }
 
@@ -32,7 +33,8 @@ func (t *transfer) start(v *View, memory segment.Buffer, offset int64) error {
 }
 
 func (t *transfer) startAt(v *View, memory segment.Buffer, first int64) error {
-	t.View, t.memory, t.first, t.releases = v, memory, first, v.streaming
+	t.View, t.memory, t.first = v, memory, first
+	t.releases, t.alone = v.streaming, v.soleWriter
 	if memory.Count == 0 {
 		return nil
 	}

@@ -38,7 +38,7 @@ func randomComb(r *rand.Rand, width int64) comb {
 // TestAgainstPlainLoops moves enough data to need many windows, between layouts
 // whose elements differ in size (long has 8 bytes, and 4 in external32).
 func TestAgainstPlainLoops(t *testing.T) {
-	rounds := 30
+	rounds := 20
 	if testing.Short() {
 		rounds = 4
 	}

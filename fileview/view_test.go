@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -24,10 +23,11 @@ import (
 
 var strategies = []Strategy{Auto, Mapped, Vectored, Sieved}
 
-// eachStrategy runs test once for each. Forced mapping and locks are Linux's.
+// eachStrategy runs test once for each that the temporary folder allows.
 func eachStrategy(t *testing.T, test func(t *testing.T, s Strategy)) {
+	local := fileOf(t, nil).Local()
 	for _, s := range strategies {
-		if runtime.GOOS == "linux" || s == Auto || s == Vectored {
+		if local || s == Auto || s == Vectored {
 			t.Run(s.String(), func(t *testing.T) { test(t, s) })
 		}
 	}

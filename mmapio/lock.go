@@ -11,9 +11,9 @@ import (
 type lockKind int
 
 const (
-	unlocked lockKind = iota
-	shared
-	exclusive
+	lockNone lockKind = iota
+	lockShared
+	lockExclusive
 )
 
 var errLockBusy = errors.New("the lock is held")
@@ -37,7 +37,7 @@ func (f *File) LockRange(ctx context.Context, off, n int64) (unlock func(), err 
 		if f.locks.holders != 0 {
 			return errLockBusy
 		}
-		if err := setLock(fd, exclusive, off, n); err != nil {
+		if err := setLock(fd, lockExclusive, off, n); err != nil {
 			return err
 		}
 		f.locks.holders = -1
@@ -57,7 +57,7 @@ func (f *File) LockShared(ctx context.Context) (unlock func(), err error) {
 		case -1:
 			return errLockBusy
 		case 0:
-			if err := setLock(fd, shared, 0, 0); err != nil {
+			if err := setLock(fd, lockShared, 0, 0); err != nil {
 				return err
 			}
 		}
@@ -75,7 +75,7 @@ func (f *File) unlock() {
 	defer f.locks.mu.Unlock()
 	if f.locks.holders = max(f.locks.holders-1, 0); f.locks.holders == 0 {
 		// This fails only on a closed file, which has no locks left.
-		_ = f.control(func(fd int) error { return setLock(fd, unlocked, 0, 0) })
+		_ = f.control(func(fd int) error { return setLock(fd, lockNone, 0, 0) })
 	}
 }
 

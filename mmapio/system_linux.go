@@ -64,7 +64,7 @@ func prefetch(fd int, off, n int64) error { return unix.Fadvise(fd, off, n, unix
 // to the process: they would not part two Files in it, and closing either
 // would drop the locks of both.
 func setLock(fd int, kind lockKind, off, n int64) error {
-	types := [...]int16{unlocked: unix.F_UNLCK, shared: unix.F_RDLCK, exclusive: unix.F_WRLCK}
+	types := [...]int16{lockNone: unix.F_UNLCK, lockShared: unix.F_RDLCK, lockExclusive: unix.F_WRLCK}
 	lock := unix.Flock_t{Type: types[kind], Whence: io.SeekStart, Start: off, Len: n}
 	err := unix.FcntlFlock(uintptr(fd), unix.F_OFD_SETLK, &lock)
 	switch {

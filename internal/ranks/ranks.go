@@ -72,6 +72,9 @@ func Exchange(ctx context.Context, c comm.Comm, send, recv [][]byte, err error) 
 	patient, stop := outlast(ctx)
 	defer stop()
 	if err := c.Exchange(patient, tagged, recv); err != nil {
+		if cause := ctx.Err(); cause != nil && !errors.Is(err, cause) {
+			return fmt.Errorf("%w: %w", err, cause)
+		}
 		return err
 	}
 	return untag(c, recv, err)
@@ -82,15 +85,15 @@ func outlast(ctx context.Context) (patient context.Context, stop func()) {
 	if ctx.Done() == nil {
 		return ctx, func() {}
 	}
-	patient, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	unhook := context.AfterFunc(ctx, func() {
 		select {
 		case <-patient.Done():
 		case <-time.After(patience):
-			cancel(ctx.Err())
+			cancel()
 		}
 	})
-	return patient, func() { unhook(); cancel(nil) }
+	return patient, func() { unhook(); cancel() }
 }
 
 // untag strips the tags from recv, and returns the failure of the lowest rank.
