@@ -145,7 +145,7 @@ func (p *plan) addCompanions(ctx context.Context) error {
 			if !linked {
 				continue
 			}
-			if a, err := p.table.Companion(name); err == nil && !p.planned[a.Variable()] {
+			if a := p.table.Companion(name); a != nil && !p.planned[a.Variable()] {
 				if err := p.add(ctx, name, a, false); err != nil {
 					return err
 				}

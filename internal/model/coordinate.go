@@ -31,15 +31,17 @@ func (d *Dataset) coordinate(dim Dim) *Variable {
 // they have no other dimensions than a and are not those of a dimension.
 func (a *Array) auxiliaries() []*Variable {
 	names, _ := a.Attrs().Text("coordinates")
-	if !a.ds.header.Coordinates {
+	if names == "" || !a.ds.header.Coordinates {
 		return nil
 	}
 	var found []*Variable
+	seen := map[*Variable]bool{a.v: true}
 	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r <= ' ' || r == ',' }) {
 		v := a.ds.byName()[name]
-		if canLabel(v) && v != a.v && !a.ds.isCoordinate(v) && !slices.Contains(matchAxes(appendAxes(nil, v.Dims), a.axes), -1) {
+		if canLabel(v) && !seen[v] && !a.ds.isCoordinate(v) && !slices.Contains(matchAxes(appendAxes(nil, v.Dims), a.axes), -1) {
 			found = append(found, v)
 		}
+		seen[v] = true
 	}
 	return found
 }
@@ -47,12 +49,12 @@ func (a *Array) auxiliaries() []*Variable {
 // matchAxes returns the position in rows of each axis's dimension, or -1. A
 // dimension that occurs twice is matched in order.
 func matchAxes(axes, rows []axis) []int {
-	positions := make([]int, len(axes))
+	positions, taken := make([]int, len(axes)), make([]bool, len(rows))
 	for i, x := range axes {
 		positions[i] = -1
 		for j, r := range rows {
-			if r.dim == x.dim && !slices.Contains(positions[:i], j) {
-				positions[i] = j
+			if !taken[j] && r.dim == x.dim {
+				positions[i], taken[j] = j, true
 				break
 			}
 		}

@@ -105,7 +105,5 @@ func TestSlicingATableAgain(t *testing.T) {
 	assert.Equal(t, []int64{2}, table.Shape())
 	assert.Equal(t, []any{0., 2.}, all(t, table.Axis(0).Array))
 	assert.Equal(t, []any{3., 5.}, all(t, table.Values()[1].Array))
-	edges, err := table.Companion("edges")
-	require.NoError(t, err)
-	assert.Equal(t, []any{0., 16.}, all(t, sliced(t, edges, ":,0")))
+	assert.Equal(t, []any{0., 16.}, all(t, sliced(t, table.Companion("edges"), ":,0")))
 }

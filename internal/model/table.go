@@ -159,19 +159,20 @@ func (t *Table) hasValue(v *Variable) bool {
 }
 
 // Companion returns another variable of the file, such as a coordinate's
-// bounds, with the table's choice along the dimensions that they share.
-func (t *Table) Companion(name string) (*Array, error) {
-	a, err := t.ds.Array(name)
-	if err != nil {
-		return nil, err
+// bounds, with the table's choice along the dimensions that they share. It
+// returns nil if there is no such variable.
+func (t *Table) Companion(name string) *Array {
+	v := t.ds.byName()[name]
+	if v == nil {
+		return nil
 	}
-	return t.sel.apply(a).with(func(c *choice) {
+	return t.sel.apply(newArray(t.ds, v)).with(func(c *choice) {
 		for i, at := range matchAxes(c.axes, t.rows) {
 			if at >= 0 {
 				c.axes[i] = t.rows[at]
 			}
 		}
-	}), nil
+	})
 }
 
 // A NameSet hands out unique names.

@@ -1,0 +1,44 @@
+package input
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestDetect(t *testing.T) {
+	zeros := func(n int) string { return strings.Repeat("\x00", n) }
+	const arrowStream = "\xff\xff\xff\xff\x20\x00\x00\x00\x10\x00\x00\x00\x00\x00\x0a\x00\x0c\x00\x06\x00\x05\x00\x08\x00\x0a\x00\x00\x00"
+	for want, starts := range map[string][]string{
+		"empty":   {""},
+		"netcdf":  {"CDF\x01", "CDF\x05" + zeros(40), "CDF"},
+		"fits":    {"SIMPLE  =                    T", "SIMP"},
+		"npy":     {"\x93NUMPY\x01\x00"},
+		"npz":     {"PK\x03\x04", "PK\x05\x06"},
+		"fortran": {"\x04\x00\x00\x00abcd\x04\x00\x00\x00"},
+		"arrow":   {"ARROW1\x00\x00"},
+		"arrows":  {arrowStream + zeros(20)},
+		"hdf5":    {hdf5Magic, "MATLAB 7.3" + zeros(502) + hdf5Magic},
+		"grib": {
+			"GRIB\x00\x00\x00\x02", "GRIB\xc3\xa9\xff\x01", "GRIB\x00\x01\x00\x01", "\x01\r\r\n123\r\r\nHTXA50 EGRR 010000\r\r\nGRIB\x00\x20\x94\x01",
+		},
+		"html":  {"<!DOCTYPE HTML PUBLIC>", "\ufeff\r\n <html>", "<?xml version='1.0'?>\n<!-- x -->\n<HTML lang=fr>\xe9"},
+		"xml":   {`<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>`},
+		"lfs":   {"version https://git-lfs.github.com/spec/v1\n"},
+		"bzip2": {"BZh91AY&SY"},
+		"tar":   {"a.nc" + zeros(253) + "ustar"},
+		"":      {"x", "CDFX", "GRIB is a format", "<htmlish", zeros(100), strings.Repeat("\xff", 100), "\xff\xff\xff\xff" + zeros(100)},
+	} {
+		for _, start := range starts {
+			assert.Equal(t, want, Detect(strings.NewReader(start), int64(len(start))), "%q", start)
+		}
+	}
+}
+
+func FuzzDetect(f *testing.F) {
+	f.Add("\xff\xff\xff\xff\x10\x00\x00\x00\x08\x00\x00\x00\x0c\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00")
+	f.Fuzz(func(t *testing.T, data string) {
+		assert.Equal(t, data == "", Detect(strings.NewReader(data), int64(len(data))) == "empty")
+	})
+}

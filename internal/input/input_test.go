@@ -1,0 +1,63 @@
+package input
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/shared"
+)
+
+func compress(t *testing.T, data []byte, codecs ...compressed.Codec) []byte {
+	for _, codec := range codecs {
+		var out bytes.Buffer
+		w, err := compressed.NewWriter(&out, codec)
+		require.NoError(t, err)
+		_, err = w.Write(data)
+		require.NoError(t, err)
+		require.NoError(t, w.Close())
+		data = out.Bytes()
+	}
+	return data
+}
+
+func TestEveryWayInGivesThePlainBytes(t *testing.T) {
+	plain, path := shared.Pattern(10_000), filepath.Join(t.TempDir(), "in")
+	for want, codecs := range map[string][]compressed.Codec{"": nil, "zstd": {compressed.Zstd}, "gzip": {compressed.Gzip, compressed.Gzip}} {
+		data := compress(t, plain, codecs...)
+		require.NoError(t, os.WriteFile(path, data, 0o600))
+		for name, shown := range map[string]string{path: path, "-": "standard input"} {
+			f, err := Open(t.Context(), name, Options{Stdin: bytes.NewReader(data)})
+			require.NoError(t, err)
+			got, err := io.ReadAll(io.NewSectionReader(f.Reader, 0, f.Size))
+			require.NoError(t, err)
+			assert.True(t, bytes.Equal(plain, got))
+			assert.Equal(t, [2]string{shown, want}, [2]string{f.Name, f.Compression})
+			require.NoError(t, f.Close())
+			_, err = f.Reader.ReadAt(got[:1], 0)
+			assert.Error(t, err, "the file is still open")
+		}
+	}
+}
+
+func TestStreamsThatFail(t *testing.T) {
+	whole := compress(t, shared.Pattern(10_000), compressed.Gzip)
+	damaged := bytes.Clone(whole)
+	damaged[len(damaged)-6]++ // the checksum
+	for _, c := range []struct {
+		data  []byte
+		limit int64
+		kind  error
+	}{{whole[:len(whole)/2], 0, model.ErrTruncated}, {damaged, 0, model.ErrMalformed}, {whole, 9_999, model.ErrUnsupported}} {
+		_, err := FromReader(t.Context(), "in.gz", bytes.NewReader(c.data), int64(len(c.data)), Options{SpoolLimit: c.limit})
+		assert.ErrorIs(t, err, c.kind)
+		assert.ErrorContains(t, err, "in.gz: ")
+	}
+}
