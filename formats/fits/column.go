@@ -30,7 +30,7 @@ func newColumn(leaf *records.Leaf, isImage bool) (*column, error) {
 				"a FITS cell holds one list of numbers or bools, not %s: leave it out with --columns, or write Parquet", leaf.Type)
 		}
 	}
-	c.element.choose(leaf, t, isImage)
+	c.choose(leaf, t, isImage)
 	return c, nil
 }
 
