@@ -124,7 +124,7 @@ func everyKind(t testing.TB) *formats.Table {
 		variable("half", datatype.Float16, []uint16{0x0001, 0xC500, 0x7C00}),
 		variable("wave", datatype.Complex64, []complex64{1 - 2i, -0.5 + 3i, 0}),
 		coded(variable("cube", datatype.Int32, []int32{1, 2, 3, 4, 5, 9, 7, 8, 9, 9, 9, 9}, model.Dim{Len: 2}, model.Dim{Len: 2}), missing),
-		variable("none", datatype.Float32, []float32{}, model.Dim{Len: 0}),
+		variable("none", datatype.Float32, []float32{}, model.Dim{Len: 1 << 30}, model.Dim{Len: 0}),
 		texts("name", "Zürich", "", "null"), lists("hits", []int16{1, 2}, nil, []int16{3}), nested,
 		clock("s", false), clock("ns", false), clock("D", false), clock("ms", true))
 }

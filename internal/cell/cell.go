@@ -60,6 +60,9 @@ func appendNested(dst []byte, t *model.Type, shape []int64, v *model.Values, i, 
 	if len(shape) == 0 {
 		return appendJSON(dst, t, v, i, digits)
 	}
+	if t.Cell() == 0 {
+		return append(dst, "[]"...) // however many empty arrays the shape describes
+	}
 	n := int(shape[0])
 	return appendArray(dst, n, func(dst []byte, j int) []byte {
 		return appendNested(dst, t, shape[1:], v, i*n+j, digits)

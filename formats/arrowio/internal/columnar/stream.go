@@ -47,6 +47,10 @@ func openIPCStream(ctx context.Context, r *io.SectionReader) (*table, error) {
 	}
 	s, index := stream{r: r, schema: m.section(r)}, ipcIndex{nulls: make(map[int]bool)}
 	for m.kind != 0 && err == nil {
+		if m.end == r.Size() {
+			return nil, model.Errorf(model.ErrTruncated,
+				"the stream lacks its end marker: it is truncated, or its writer was not closed")
+		}
 		if m, err = readMessage(r, m.end); m.kind == kindDictionary {
 			s.dictionaries = append(s.dictionaries,
 				streamDictionary{m.section(r), m.header.int64(dictionaryID), m.header.byte(dictionaryIsDelta) != 0})

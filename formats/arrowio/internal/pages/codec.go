@@ -29,9 +29,9 @@ func newCompressor(codec Codec) (compressor, error) {
 	case compress.Codecs.Zstd:
 		// Floats have few matches but skewed bytes: without entropy coding of
 		// blocks that are all literals they come out an eighth larger.
-		encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest),
-			zstd.WithAllLitEntropyCompression(true), zstd.WithEncoderConcurrency(1),
-			zstd.WithWindowSize(pageBytes), zstd.WithZeroFrames(true))
+		// A window given before the level keeps blocks at their full 128 KiB.
+		encoder, err := zstd.NewWriter(nil, zstd.WithWindowSize(256<<10), zstd.WithEncoderLevel(zstd.SpeedFastest),
+			zstd.WithAllLitEntropyCompression(true), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
 		return func(buf, page []byte) []byte { return encoder.EncodeAll(page, buf[:0]) }, err
 	}
 	library, err := compress.GetCodec(codec)

@@ -9,9 +9,9 @@ import (
 	"github.com/apache/arrow/go/v15/parquet/metadata"
 )
 
-// pageBytes is the size of a page before compression. A page, its compressed
-// form and the compressor's tables fit a core's own cache together.
-const pageBytes = 256 << 10
+// pageBytes is the size of a page's values before compression. With its levels
+// it makes one zstd block, which is compressed in place, in the core's cache.
+const pageBytes = 127 << 10
 
 // An Encoder builds one row group at a time, from columns added in the order
 // of the schema. Its arrays have no offset and the group's number of rows.
@@ -69,7 +69,11 @@ type valueCoder struct {
 // addChunk writes a leaf's pages.
 func (e *Encoder) addChunk(lv levels, values valueCoder) {
 	c := e.startChunk(values)
-	perPage, done := max(8*pageBytes/max(values.bits, 1), 1), 0
+	size := pageBytes
+	if values.encoding == parquet.Encodings.RLEDict {
+		size /= 2 // the fewer entries a page uses, the better its entropy code fits
+	}
+	perPage, done := max(8*size/values.bits, 1), 0
 	for lv.more() {
 		var slots, count int
 		e.page, slots, count = lv.next(e.page[:0], perPage)

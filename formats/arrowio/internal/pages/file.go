@@ -12,10 +12,13 @@ package pages
 import (
 	"encoding/binary"
 	"io"
+	"math"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/parquet"
 	"github.com/apache/arrow/go/v15/parquet/metadata"
+
+	"github.com/dtio/dtio/internal/model"
 )
 
 // Creator names the writer in the footer.
@@ -59,6 +62,9 @@ func (f *File) Append(e *Encoder) error {
 	group := f.footer.AppendRowGroup()
 	var size int64
 	for _, c := range e.chunks {
+		if max(c.plainSize, c.end-c.start) > math.MaxInt32 { // a row group is only so large for a single row
+			return model.Errorf(model.ErrUnsupported, "a cell of %d bytes is over the 2 GiB that a Parquet page holds", c.plainSize)
+		}
 		if err := c.describe(group.NextColumnChunk(), f.offset); err != nil {
 			return err
 		}

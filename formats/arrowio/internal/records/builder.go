@@ -66,13 +66,13 @@ func (b *Builder) cells(as arrow.DataType, t *model.Type, shape []int64, v *mode
 	if len(shape) == 0 {
 		return b.values(as, t, v, n)
 	}
+	buffers := []*memory.Buffer{nil}
+	if t.Cell() == 0 {
+		shape, buffers = []int64{0}, append(buffers, memory.NewBufferBytes(b.zeros(4*(n+1))))
+	}
 	child, err := b.cells(as.(arrow.ListLikeType).Elem(), t, shape[1:], v, n*int(shape[0]))
 	if err != nil {
 		return nil, err
-	}
-	buffers := []*memory.Buffer{nil}
-	if as.ID() == arrow.LIST {
-		buffers = append(buffers, memory.NewBufferBytes(b.zeros(4*(n+1))))
 	}
 	return array.NewData(as, n, buffers, []arrow.ArrayData{child}, 0, 0), nil
 }

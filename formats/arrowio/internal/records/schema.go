@@ -80,12 +80,11 @@ func arrowType(t *model.Type, coarsest time.Duration) (arrow.DataType, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.Cell() == 0 {
+		return arrow.ListOf(out), nil // a fixed-size list cannot be empty
+	}
 	for _, n := range slices.Backward(t.Shape) {
-		if n == 0 || n > math.MaxInt32 {
-			out = arrow.ListOf(out) // the cell is empty, which a fixed-size list cannot be
-		} else {
-			out = arrow.FixedSizeListOf(int32(n), out)
-		}
+		out = arrow.FixedSizeListOf(int32(n), out)
 	}
 	return out, nil
 }

@@ -1,0 +1,42 @@
+package arrowio
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio"
+	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/shared"
+)
+
+// Every variable of the real files must come back from each format with the
+// text that it has in CSV, which no Arrow code has touched.
+func TestSharedFilesRoundTrip(t *testing.T) {
+	names, err := filepath.Glob(filepath.Join(shared.Path(t, "files"), "*", "*"))
+	require.NoError(t, err)
+	checked := 0
+	for _, name := range names {
+		ds, err := dtio.Open(name)
+		if err != nil {
+			continue // it is damaged, or needs options
+		}
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			for _, a := range (*model.Dataset)(ds).Arrays() {
+				table, err := ds.Select(t.Context(), formats.WithVars(a.Name()))
+				if err != nil || a.Check() != nil || testing.Short() && table.Rows() > 1000 {
+					continue
+				}
+				want := string(written(t, CSV, table))
+				for _, format := range []Format{Parquet, IPCStream} {
+					require.True(t, want == asCSV(t, format, written(t, format, table)), "%s as %s", a.Name(), format)
+				}
+				checked++
+			}
+		})
+		require.NoError(t, ds.Close())
+	}
+	require.Greater(t, checked, 100)
+}
