@@ -4,9 +4,12 @@ package listing
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"reflect"
 
+	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -79,7 +82,10 @@ func describeArray(a *model.Array) variable {
 		v.Dimensions, v.Shape = append(v.Dimensions, dim.Name), append(v.Shape, dim.Len)
 	}
 	if err := a.Err(); err != nil {
-		v.Error = err.Error()
+		v.Error = cmp.Or(source.Refusal, err).Error()
+		if errors.Is(err, model.ErrSelection) || source.Type == datatype.Uint8 { // the type is only a placeholder
+			v.DType = ""
+		}
 	} else if source.Kind != model.Struct {
 		element := *a.Type()
 		element.Shape = nil

@@ -3,12 +3,14 @@ package listing
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dtio/dtio/internal/cell"
 	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/model"
 )
 
 const (
@@ -25,9 +27,13 @@ type page struct {
 	valueSize int  // the characters of an attribute's value
 	flowing   bool // columns run on in lines, without their attributes
 	entries   int  // dimensions, variables, or columns of one table
+	spare     int  // lines that it may take beyond a few screens
 
-	lines   []string
-	omitted bool
+	// skip says which attributes only repeat what the listing shows anyway.
+	skip      func(model.Attr) bool
+	lines     []string
+	omitted   bool
+	lastError string
 }
 
 // everShorter is the order in which detail is given up.
@@ -35,8 +41,10 @@ var everShorter = []page{
 	{attrs: unlimited, valueSize: unlimited, entries: unlimited},
 	{attrs: 40, valueSize: 400, entries: unlimited},
 	{attrs: 12, valueSize: 200, entries: unlimited},
+	{attrs: 40, valueSize: 200, flowing: true, entries: unlimited},
 	{attrs: 12, valueSize: 200, flowing: true, entries: unlimited},
 	{attrs: 4, valueSize: 200, flowing: true, entries: unlimited},
+	{flowing: true, entries: unlimited, spare: 100},
 	{flowing: true, entries: 400},
 	{flowing: true, entries: 60},
 	{flowing: true, entries: 12},
@@ -45,9 +53,11 @@ var everShorter = []page{
 // Lines returns the listing: whole if all is set, and otherwise with as much
 // detail as fits a few screens.
 func (info *Info) Lines(all bool) []string {
+	structural := regexp.MustCompile(`^(SIMPLE|XTENSION|EXTEND|BITPIX|NAXIS\d*|[PG]COUNT|TFIELDS|TTYPE|TFORM|TUNIT|TDIM|TBCOL)$`)
 	var p page
 	for _, p = range everShorter {
-		if p.write(info); all || len(p.lines) <= fewScreens {
+		p.skip = func(a model.Attr) bool { return !all && info.Format == "fits" && structural.MatchString(a.Name) }
+		if p.write(info); all || len(p.lines) <= fewScreens+p.spare {
 			break
 		}
 	}
@@ -116,8 +126,8 @@ func (p *page) writeVariables(margin string, vars []variable, inherited int) {
 	for i, line := range new(display.Grid).Lines(rows) {
 		v := shown[i]
 		p.lines = append(p.lines, line)
-		if v.Error != "" {
-			p.lines = append(p.lines, inner+"not readable: "+display.Escape(v.Error))
+		if v.Error != "" && v.Error != p.lastError && !slices.Contains(v.Shape, 0) { // every Fortran record has the same
+			p.lines, p.lastError = append(p.lines, inner+"("+display.Escape(v.Error)+")"), v.Error
 		}
 		if p.flowing {
 			p.flowColumns(inner, v.Columns, len(v.Shape))
@@ -137,7 +147,7 @@ func (p *page) flowColumns(margin string, columns []variable, inherited int) {
 			p.lines, line = append(p.lines, strings.TrimRight(line, " ")), margin
 		}
 		line += word + " "
-		p.omitted = p.omitted || len(c.Attributes) > 0 || len(c.Columns) > 0 || c.Units != ""
+		p.omitted = true
 	}
 	if line != margin {
 		p.lines = append(p.lines, strings.TrimSuffix(line, ", "))
@@ -146,12 +156,14 @@ func (p *page) flowColumns(margin string, columns []variable, inherited int) {
 }
 
 func (p *page) writeAttributes(margin string, attrs attributes) {
+	attrs = slices.DeleteFunc(slices.Clone(attrs), p.skip)
 	for _, a := range attrs[:min(len(attrs), p.attrs)] {
 		texts, ok := a.Value.([]string)
 		if !ok {
 			texts = []string{cell.Attr(a.Value)}
 		}
-		for _, text := range texts[:min(len(texts), p.attrs)] {
+		limit := max(p.attrs/4, 1) // comments and history must not crowd out the rest
+		for _, text := range texts[:min(len(texts), limit)] {
 			if _, isText := a.Value.(string); isText || ok {
 				text = `"` + text + `"`
 			}
@@ -162,14 +174,17 @@ func (p *page) writeAttributes(margin string, attrs attributes) {
 			p.lines = append(p.lines, margin+display.Escape(a.Name)+" = "+display.Shorten(text, p.valueSize))
 			p.omitted = p.omitted || display.Width(text) > p.valueSize
 		}
-		p.more(margin, len(texts), p.attrs, "line")
+		p.more(margin, len(texts), limit, "line")
 	}
 	p.more(margin, len(attrs), p.attrs, "attribute")
 }
 
-// label gives the name, and the other words that select the variable.
+// label gives the name, and those other words for the variable that are not
+// mere spellings of it.
 func (v variable) label() string {
-	others := slices.DeleteFunc(slices.Clone(v.Aliases), func(alias string) bool { return alias == v.Name })
+	others := slices.DeleteFunc(slices.Clone(v.Aliases), func(alias string) bool {
+		return strings.HasPrefix(alias, v.Name) || strings.HasPrefix(v.Name, alias+",")
+	})
 	if len(others) == 0 {
 		return v.Name
 	}
@@ -184,10 +199,13 @@ func (v variable) typeName() string {
 }
 
 func (v variable) shape(inherited int) string {
+	if v.DType == "" {
+		return ""
+	}
 	var parts []string
 	for i := min(inherited, len(v.Shape)); i < len(v.Shape); i++ {
 		part := strconv.FormatInt(v.Shape[i], 10)
-		if inherited == 0 {
+		if inherited == 0 && !strings.HasPrefix(v.Dimensions[i], "dim_") {
 			part = v.Dimensions[i] + "=" + part
 		}
 		parts = append(parts, part)

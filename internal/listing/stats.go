@@ -2,6 +2,7 @@ package listing
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/dtio/dtio/internal/display"
@@ -32,9 +33,19 @@ func formatFigure(figure any, digits int) string {
 	case nil:
 		return "-"
 	case float32:
-		return strconv.FormatFloat(float64(v), 'g', digits, 32)
+		return rounded(float64(v), digits)
 	case float64:
-		return strconv.FormatFloat(v, 'g', digits, 64)
+		return rounded(v, digits)
 	}
 	return fmt.Sprint(figure)
+}
+
+// rounded keeps so many significant digits, and takes an exponent only for
+// very large or small numbers.
+func rounded(v float64, digits int) string {
+	text := strconv.FormatFloat(v, 'g', digits, 64)
+	if short, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(v) >= 1 && math.Abs(v) < 1e15 {
+		return strconv.FormatFloat(short, 'f', -1, 64)
+	}
+	return text
 }

@@ -76,11 +76,12 @@ func finiteRange(values []float64) (r Range, ok bool) {
 
 // colourRange returns the values that the colour map should span: all of them,
 // unless a few outliers, such as the stars of a sky image, would leave the
-// middle 99% with under half of the colours.
-func colourRange(values []float64) Range {
+// middle 99% with under half of the colours. If most of those still crowd its
+// low end, it asks for the low end to be stretched.
+func colourRange(values []float64) (r Range, stretch bool) {
 	whole, ok := finiteRange(values)
 	if !ok {
-		return whole.widened()
+		return whole.widened(), false
 	}
 	const sampleSize = 100_000
 	var sample []float64
@@ -93,8 +94,8 @@ func colourRange(values []float64) Range {
 	if tail := len(sample) / 200; tail > 0 {
 		middle := Range{sample[tail], sample[len(sample)-1-tail]}
 		if middle.Low < middle.High && whole.fraction(middle.High)-whole.fraction(middle.Low) < 0.5 {
-			return middle.widened()
+			return middle.widened(), middle.fraction(sample[len(sample)/2]) < 0.1
 		}
 	}
-	return whole.widened()
+	return whole.widened(), false
 }

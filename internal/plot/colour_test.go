@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -24,8 +25,11 @@ func TestOutliersDoNotTakeTheColours(t *testing.T) {
 	for i := range values {
 		values[i] = float64(i)
 	}
-	assert.Equal(t, Range{0, 999}, colourRange(values))
+	chosen := func(values []float64) string { return fmt.Sprint(colourRange(values)) }
+	assert.Equal(t, "{0 999} false", chosen(values))
 	values[999] = 1e6
-	assert.Equal(t, Range{5, 994}, colourRange(values))
-	assert.Equal(t, Range{19, 21}, colourRange([]float64{20, math.NaN(), math.Inf(1)}))
+	assert.Equal(t, "{5 994} false", chosen(values))
+	clear(values[:800])
+	assert.Equal(t, "{0 994} true", chosen(values))
+	assert.Equal(t, "{19 21} false", chosen([]float64{20, math.NaN(), math.Inf(1)}))
 }

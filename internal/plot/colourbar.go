@@ -19,12 +19,13 @@ type colourBar struct {
 	// An end is pointed if some values lie beyond it.
 	below, above bool
 	missing      bool
+	stretched    bool
 }
 
 func newColourBar(h HeatMap, height int) colourBar {
 	b := colourBar{ruler: ruler{h.Range, h.Label, h.Scale}}
 	if b.Range == (Range{}) {
-		b.Range = colourRange(h.Values)
+		b.Range, b.stretched = colourRange(h.Values)
 	}
 	b.below = slices.ContainsFunc(h.Values, func(v float64) bool { return v < b.Low })
 	b.above = slices.ContainsFunc(h.Values, func(v float64) bool { return v > b.High })
@@ -32,7 +33,30 @@ func newColourBar(h HeatMap, height int) colourBar {
 	if _, ok := finiteRange(h.Values); ok {
 		b.marks = b.ticks(height / 45)
 	}
+	if b.stretched {
+		b.label += ", asinh scale"
+		b.marks = b.spaced(b.marks, height)
+	}
 	return b
+}
+
+// position returns the fraction of the colour map at which a value lies.
+func (b colourBar) position(v float64) float64 {
+	const softening = 30 // the lowest thirtieth of the range stays about linear
+	if b.stretched {
+		return math.Asinh(softening*b.fraction(v)) / math.Asinh(softening)
+	}
+	return b.fraction(v)
+}
+
+// spaced leaves out the ticks that would crowd the one below.
+func (b colourBar) spaced(ticks []tick, height int) (kept []tick) {
+	for _, t := range ticks {
+		if len(kept) == 0 || (b.position(t.value)-b.position(kept[len(kept)-1].value))*float64(height) > 1.5*lineHeight {
+			kept = append(kept, t)
+		}
+	}
+	return kept
 }
 
 const missingLabel = "missing"
@@ -61,7 +85,7 @@ func (b colourBar) draw(c *canvas, area image.Rectangle) {
 	}
 	text := bar.Max.X + tickLength + gap/2
 	for _, t := range b.marks {
-		y := bar.Max.Y - 1 - int(math.Round(b.fraction(t.value)*float64(bar.Dy()-1)))
+		y := bar.Max.Y - 1 - int(math.Round(b.position(t.value)*float64(bar.Dy()-1)))
 		c.fill(image.Rect(bar.Max.X, y, bar.Max.X+tickLength, y+1), ink)
 		c.write(c.body, t.label, text, y, alignLeft)
 	}

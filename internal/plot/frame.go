@@ -68,7 +68,7 @@ func (c *canvas) layOut(titles Titles, x, y ruler, size image.Point, spare int) 
 func (c *canvas) horizontalTicks(r ruler, width int) []tick {
 	for n := width / 70; ; n-- {
 		ticks := r.ticks(n)
-		if n <= 2 || len(ticks)*(c.widest(ticks)+2*gap) <= width {
+		if n <= 2 || len(ticks)*(c.widest(ticks)+3*gap) <= width {
 			return ticks
 		}
 	}

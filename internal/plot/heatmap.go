@@ -51,7 +51,7 @@ func (h HeatMap) Draw() (*image.RGBA, error) {
 	for j, row := range rows {
 		values := h.Values[row*len(h.X.Values):]
 		for i, column := range columns {
-			c.SetRGBA(f.area.Min.X+i, f.area.Max.Y-1-j, shade(bar.fraction(values[column])))
+			c.SetRGBA(f.area.Min.X+i, f.area.Max.Y-1-j, shade(bar.position(values[column])))
 		}
 	}
 	c.drawRulers(f)

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/formats/arrowio"
+	"github.com/dtio/dtio/internal/convert"
+	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/output"
+)
+
+type convertCommand struct {
+	Files        []string `arg:"" name:"in... out" help:"The inputs, which may be patterns such as 'sst_*.nc', and last the output. A - is standard input or output."`
+	To           string   `placeholder:"FORMAT" values:"parquet,arrow,arrows,csv,npy,nc,fits,bin" help:"The output's format, if not its extension: parquet, arrow, arrows, csv, npy, nc, fits or bin."`
+	Compression  string   `placeholder:"CODEC" values:"zstd,snappy,gzip,brotli,lz4,none" help:"For Parquet: zstd (default), snappy, gzip, brotli or none. For Arrow: none (default), zstd or lz4."`
+	Force        bool     `short:"f" help:"Replace the output if it exists."`
+	DropNull     bool     `help:"Leave out rows where every value is missing."`
+	SourceColumn string   `placeholder:"NAME" help:"Add a column of this name that gives each row's input file."`
+	Verbatim     bool     `help:"In CSV, leave text as it is even if a spreadsheet would run it as a formula."`
+	ToRep        repFlag  `placeholder:"REP" values:"native,external32,little-endian" help:"For bin: the representation, if not little-endian."`
+	selectionFlags
+}
+
+func (convertCommand) Help() string {
+	return `The output's extension picks its format: .parquet .arrow .arrows .csv .npy .nc .fits .bin, with .gz or .zst after it to compress the whole file. It appears whole or not at all. Several inputs are appended in name order.
+
+Examples:
+
+	dtio convert sst.nc tropics.parquet --var sst --sel lat=-15:15 --drop-null
+	dtio convert 'sst_*.nc' all.parquet --var sst --source-column file
+	dtio convert catalogue.fits - --to csv --columns ra,dec,mag
+	dtio convert run.dat grid.npy --var record2 --dtype f8 --shape 15,10 --order F`
+}
+
+func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
+	if len(cmd.Files) < 2 {
+		return usagef("expected an input and an output, as in: dtio convert %s out.parquet", cmd.Files[0])
+	}
+	out := cmd.Files[len(cmd.Files)-1]
+	format, err := convert.ChooseFormat(out, cmd.To, cmd.Compression)
+	if err != nil {
+		return usageError{err}
+	}
+	inputs, err := convert.Expand(cmd.Files[:len(cmd.Files)-1])
+	if err != nil {
+		return err
+	}
+	if err := cmd.check(format, inputs); err != nil {
+		return usageError{err}
+	}
+	job := convert.Job{
+		Format: format, Inputs: inputs, TableOptions: cmd.tableOptions(), Rep: datatype.LittleEndian,
+		WithTable: func(name string, use func(*model.Table) error) error { return cmd.withTable(ctx, c, name, use) },
+		Progress:  c.progress("converting"),
+	}
+	if cmd.ToRep.given {
+		job.Rep = cmd.ToRep.rep
+	}
+	target := c.target(out, cmd.Force, append(typeFiles(cmd.Type), inputs...)...)
+	target.Text = format.IsText()
+	return target.Write(ctx, func(f *output.File) error { return job.Write(ctx, f) })
+}
+
+// check refuses flags that the format would otherwise ignore.
+func (cmd *convertCommand) check(format convert.Format, inputs []string) error {
+	const tables = "parquet, arrow, arrows or csv"
+	switch {
+	case cmd.ToRep.given && format.Name != "bin":
+		return fmt.Errorf("--to-rep is for bin: the byte order of a .%s file is fixed", format.Name)
+	case format.IsTable():
+		return nil
+	case len(inputs) > 1:
+		return fmt.Errorf("%d inputs can be appended only as %s, not as %s", len(inputs), tables, format.Name)
+	case cmd.DropNull:
+		return fmt.Errorf("--drop-null needs rows, and so %s: a .%s file keeps the array's shape", tables, format.Name)
+	case cmd.SourceColumn != "":
+		return fmt.Errorf("--source-column needs rows, and so %s, not %s", tables, format.Name)
+	}
+	return nil
+}
+
+func (cmd *convertCommand) tableOptions() (opts []arrowio.Option) {
+	if cmd.DropNull {
+		opts = append(opts, arrowio.WithDropNull())
+	}
+	if cmd.SourceColumn != "" {
+		opts = append(opts, arrowio.WithSourceColumn(cmd.SourceColumn))
+	}
+	if cmd.Verbatim {
+		opts = append(opts, arrowio.WithVerbatimText())
+	}
+	return opts
+}

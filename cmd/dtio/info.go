@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+
+	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/listing"
+)
+
+type infoCommand struct {
+	File string   `arg:"" help:"The file, or - for standard input."`
+	JSON bool     `help:"Print everything as JSON."`
+	All  bool     `short:"a" help:"Print every variable and attribute, however long that gets."`
+	Var  []string `placeholder:"NAME" help:"Print only these variables, in full."`
+	inputFlags
+}
+
+func (infoCommand) Help() string {
+	return `Reads only headers. A long listing is shortened to a few screens, and says what it leaves out.
+
+Examples:
+
+	dtio info sst.nc
+	dtio info image.fits --var SCI
+	dtio info run.dat --json`
+}
+
+func (cmd *infoCommand) Run(ctx context.Context, c *console) error {
+	file, err := cmd.open(ctx, c, cmd.File)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := listing.Describe(file.Dataset, cmd.Var)
+	if err != nil {
+		return err
+	}
+	info.Size, info.Compression = file.size, file.compression
+	for _, text := range file.Header().Notes {
+		c.note(text)
+	}
+	if cmd.JSON {
+		return display.WriteJSON(c.stdout, info)
+	}
+	return c.print(info.Lines(cmd.All || len(cmd.Var) > 0)...)
+}

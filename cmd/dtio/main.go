@@ -1,0 +1,107 @@
+// Dtio looks into scientific files, and converts them to Parquet, Arrow, CSV
+// and each other. It reads NetCDF, FITS, NumPy, Fortran unformatted and raw
+// files, and packs and unpacks bytes by MPI datatypes.
+//
+// Usage:
+//
+//	dtio info    FILE                  what the file holds
+//	dtio head    FILE [SELECTION]      its first rows
+//	dtio stats   FILE [SELECTION]      count, nulls, min, max, mean and sum
+//	dtio plot    FILE OUT.png [SELECTION]
+//	dtio convert IN... OUT [SELECTION]
+//	dtio type    TYPE                  a datatype's bounds, blocks or picture
+//	dtio pack    IN OUT --type TYPE
+//	dtio unpack  IN OUT --type TYPE
+//	dtio verify  CHECKPOINT
+//
+// "dtio COMMAND --help" gives the flags and examples. The exit status is 0, 1
+// for a failure, or 2 for wrong usage.
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/dtio/dtio/internal/display"
+)
+
+// commands is the grammar of the command line.
+type commands struct {
+	Quiet      bool             `short:"q" help:"Print no notes and no progress bar, only results and errors."`
+	SpoolLimit byteCount        `placeholder:"BYTES" help:"Most that a piped or compressed input may take in a temporary file (default 32GiB)."`
+	Version    kong.VersionFlag `help:"Print the version."`
+
+	Info       infoCommand       `cmd:"" help:"List a file's dimensions, variables and attributes."`
+	Head       headCommand       `cmd:"" help:"Print the first rows."`
+	Stats      statsCommand      `cmd:"" help:"Summarise each variable or column."`
+	Plot       plotCommand       `cmd:"" help:"Draw a heat map or a line as a PNG."`
+	Convert    convertCommand    `cmd:"" help:"Write a selection in another format."`
+	Type       typeCommand       `cmd:"" help:"Describe an MPI datatype."`
+	Pack       packCommand       `cmd:"" help:"Gather the values that a datatype picks from a file."`
+	Unpack     unpackCommand     `cmd:"" help:"Scatter packed values to their places in a file."`
+	Verify     verifyCommand     `cmd:"" help:"Check every byte of a checkpoint."`
+	Completion completionCommand `cmd:"" help:"Print the script that completes dtio's words in a shell."`
+	Complete   completeCommand   `cmd:"" hidden:"" name:"__complete" passthrough:""`
+}
+
+const description = `Look into NetCDF, FITS, NumPy, Fortran and raw files, and convert them to Parquet, Arrow, CSV or each other.
+
+Examples:
+
+	dtio info sst.nc
+	dtio plot sst.nc sst.png --var sst --slice time=0
+	dtio convert sst.nc tropics.parquet --var sst --sel lat=-15:15`
+
+func main() {
+	ctx, leave := watchSignals()
+	leave(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run carries out one command line and returns its exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := &console{stdin: stdin, stdout: stdout, stderr: stderr}
+	var line commands
+	answered := false // by --help or --version
+	parser, err := kong.New(&line, kong.Name("dtio"), kong.Description(description),
+		kong.Vars{"version": "dtio " + version()},
+		kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { answered = true }),
+		verbatim,
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 100}),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(c))
+	if err != nil {
+		return c.report(ctx, err)
+	}
+	if len(args) == 0 {
+		parser.Stdout = stderr
+		_, _ = parser.Parse([]string{"--help"})
+		return exitUsage
+	}
+	if args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
+	}
+	words := sortWords(parser.Model, args)
+	parsed, err := parser.Parse(words.args())
+	switch {
+	case answered:
+		return exitOK
+	case err != nil:
+		return c.report(ctx, explainParseError(err, words))
+	}
+	c.quiet, c.spoolLimit = line.Quiet, int64(line.SpoolLimit)
+	return c.report(ctx, parsed.Run())
+}
+
+// A byteCount is a flag's number of bytes, which may have a unit.
+type byteCount int64
+
+func (b *byteCount) UnmarshalText(text []byte) error {
+	n, err := display.ParseBytes(strings.TrimSpace(string(text)))
+	*b = byteCount(n)
+	return err
+}

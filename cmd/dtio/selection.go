@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/dtio/dtio/internal/model"
+)
+
+// selectionFlags choose a table from a file.
+type selectionFlags struct {
+	Var        []string `group:"Selection" placeholder:"NAME" help:"Variables, a FITS HDU, a Fortran record or an .npz member (default: the group with the most values)."`
+	Columns    []string `group:"Selection" placeholder:"NAME" help:"Columns of a table."`
+	Slice      []string `group:"Selection" sep:"none" placeholder:"TEXT" help:"By index, as in numpy (0,:,10:20:2) or by name (time=0,lat=10:20)."`
+	Sel        []string `group:"Selection" sep:"none" placeholder:"TEXT" help:"By coordinate value: lat=-15:15,lon=136,time=1981-12-31."`
+	Raw        bool     `group:"Selection" help:"Keep the stored values: no scaling, missing values or times."`
+	IgnoreAttr []string `group:"Selection" placeholder:"NAME" help:"Attributes to set aside in decoding, such as valid_range."`
+	inputFlags
+}
+
+func (f *selectionFlags) selection() model.Selection {
+	return model.Selection{
+		Vars: f.Var, Columns: f.Columns, Slice: strings.Join(f.Slice, ","), Sel: strings.Join(f.Sel, ","),
+		Raw: f.Raw, IgnoreAttrs: f.IgnoreAttr,
+	}
+}
+
+// withTable calls use while the file is open.
+func (f *selectionFlags) withTable(ctx context.Context, c *console, name string, use func(*model.Table) error) error {
+	file, err := f.open(ctx, c, name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	table, err := c.selectTable(ctx, file, f.selection())
+	if err != nil {
+		return err
+	}
+	return use(table)
+}
+
+func (c *console) selectTable(ctx context.Context, file *file, selection model.Selection) (*model.Table, error) {
+	table, err := file.Select(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range table.Notes() {
+		c.note(text)
+	}
+	return table, nil
+}
