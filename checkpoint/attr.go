@@ -88,23 +88,25 @@ func decodeAttr(a cdf.Attr, like reflect.Value) (reflect.Value, error) {
 		return like, err
 	}
 	result := reflect.New(like.Type()).Elem()
-	held := attrValue(a)
-	mismatch := errorf(ErrMismatch, "the file holds the %T %.40s, which is no %v", held, display.Escape(fmt.Sprint(held)), like.Type())
+	mismatch := func() error {
+		held := attrValue(a)
+		return errorf(ErrMismatch, "the file holds the %T %.40s, which is no %v", held, display.Escape(fmt.Sprint(held)), like.Type())
+	}
 	switch {
 	case t != a.Type:
-		return like, mismatch
+		return like, mismatch()
 	case t == cdf.Char:
 		result.SetString(string(a.Data))
 		return result, nil
 	case like.Kind() == reflect.Slice:
 		result.Set(reflect.MakeSlice(like.Type(), int(a.Len()), int(a.Len())))
 	case a.Len() != 1:
-		return like, mismatch
+		return like, mismatch()
 	}
 	values := attrValues(a)
 	return result, eachValue(result, func(i int, dst reflect.Value) error {
 		if !assign(dst, values.Index(i)) {
-			return mismatch
+			return mismatch()
 		}
 		return nil
 	})

@@ -26,7 +26,7 @@ const (
 
 	// A chunk is a power of two, and so never splits a value.
 	smallestChunk = 16
-	usualChunk    = 64 << 10
+	usualChunk    = 16 << 10
 	largestChunk  = 4 << 20
 	// usualChunks is the number of chunks past which they grow, so that the
 	// table of checksums stays small.

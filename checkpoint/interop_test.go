@@ -63,12 +63,13 @@ func TestInteropZstdGivesThePlainFile(t *testing.T) {
 // The tests that run there compare what they write with the file in testdata.
 func TestInteropBigEndianAnd32BitHosts(t *testing.T) {
 	const tests = "TestEveryHostWritesTheSameBytes|TestVersion1OpensForGood|TestEveryTypeComesBack|TestEveryConstructor|TestAttributes"
-	for arch, emulator := range map[string]string{"s390x": "qemu-s390x", "386": "qemu-i386"} {
+	// Go's runtime does not start under qemu-i386, and x86-64 needs no emulator.
+	for arch, launcher := range map[string]string{"s390x": "qemu-s390x", "386": "env"} {
 		t.Run(arch, func(t *testing.T) {
 			program := filepath.Join(t.TempDir(), "test")
 			t.Setenv("GOARCH", arch)
 			output(t, "go", "test", "-c", "-o", program)
-			assert.Contains(t, string(output(t, emulator, program, "-test.v", "-test.run", tests)), "--- PASS: TestEveryHostWritesTheSameBytes")
+			assert.Contains(t, string(output(t, launcher, program, "-test.v", "-test.run", tests)), "--- PASS: TestEveryHostWritesTheSameBytes")
 		})
 	}
 }

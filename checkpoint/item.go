@@ -41,7 +41,7 @@ type namedValue struct {
 //
 // Without [WithShape], it is saved with one dimension and loads any shape.
 // Loading allocates an empty slice; any other must have the right length,
-// unless it has [WithRows].
+// unless it has [WithRows]. Like append, loading uses spare capacity.
 func Slice[T any](name string, values *[]T, opts ...ItemOption) Item {
 	item := Item{name: name, goType: reflect.TypeFor[T]()}
 	if values != nil {

@@ -43,7 +43,10 @@ func (f *File) Load(ctx context.Context, items []Item) error {
 		return err
 	}
 	arrays, err := f.makeRoom(wants)
-	m := &mover{path: f.path, comm: f.comm, chunk: f.layout.chunk, open: func(i int) regionIO { return f.region(i) }}
+	m := &mover{path: f.path, comm: f.comm, chunk: f.layout.chunk, tile: tileSize, open: func(i int) regionIO { return f.region(i) }}
+	if f.unpacked != nil {
+		m.tile = packedTile
+	}
 	if err := m.moveAll(ctx, arrays, err); err != nil {
 		return err
 	}

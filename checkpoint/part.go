@@ -105,8 +105,8 @@ type part struct {
 // newPart returns the box, or the rank's share of the darray.
 func newPart(shape []int64, s spread, rank, size int) (part, error) {
 	p := part{shape: shape}
-	switch {
-	case s.kind == spreadDarray:
+	switch s.kind {
+	case spreadDarray:
 		if d := s.darray; len(d.distribs) != len(shape) || len(d.dargs) != len(shape) || len(d.psizes) != len(shape) {
 			return p, fmt.Errorf("its darray does not have the dimensions of the shape %v", shape)
 		}
@@ -148,8 +148,9 @@ func (p part) measured() (part, error) {
 
 // checkShape makes sure that product holds for the shape and all its parts.
 func checkShape(shape []int64) error {
-	total, ok := int64(1), true
+	total := int64(1)
 	for _, n := range shape {
+		var ok bool
 		if total, ok = checked.Mul(total, max(n, 1)); !ok || n < 0 {
 			return errorf(ErrInvalid, "the shape %v is negative or too large", shape)
 		}

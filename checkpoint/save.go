@@ -47,7 +47,7 @@ func begin(ctx context.Context, path string, items []Item, cfg config) (*plan, *
 // the w of one rank.
 func (p *plan) write(ctx context.Context, path string, c comm.Comm, w io.WriterAt) error {
 	t := &tally{layout: p.layout, shares: make([]uint32, p.sums)}
-	m := &mover{path: path, comm: c, chunk: p.chunk, writing: true, open: func(region int) regionIO {
+	m := &mover{path: path, comm: c, chunk: p.chunk, tile: tileSize, writing: true, open: func(region int) regionIO {
 		return &regionWriter{t, p.regions[region], w}
 	}}
 	if err := m.moveAll(ctx, p.arrays, nil); err != nil {

@@ -105,13 +105,33 @@ func (s *Series) next(ctx context.Context, step int64) (config, error) {
 }
 
 func (s *Series) prepare() error {
-	if err := os.MkdirAll(s.dir, 0o777); err != nil {
+	if err := makeDir(s.dir); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(s.dir)
 	for _, entry := range entries {
 		if s.temp.MatchString(entry.Name()) {
 			os.Remove(filepath.Join(s.dir, entry.Name())) // one that stays is no reason to lose a checkpoint
+		}
+	}
+	return err
+}
+
+// makeDir is os.MkdirAll that also syncs the parent of each new directory, lest
+// a loss of power take the checkpoints with it.
+func makeDir(dir string) error {
+	var parents []string
+	for path := dir; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Stat(path); err == nil {
+			break
+		}
+		parents = append(parents, filepath.Dir(path))
+	}
+	err := os.MkdirAll(dir, 0o777)
+	for _, path := range parents {
+		if parent, err := os.Open(path); err == nil {
+			_ = parent.Sync() // not every system can
+			parent.Close()
 		}
 	}
 	return err

@@ -33,8 +33,8 @@ type star struct {
 //
 //	go test ./checkpoint -run '^$' -bench Checkpoint -benchtime 5x
 func BenchmarkCheckpoint(b *testing.B) {
-	const width = 8192
-	rows := *benchMiB << 20 / (8 * width)
+	const width = 10_000
+	rows := *benchMiB << 20 / (8 * width) &^ 3
 	memory := make([]float64, (rows+4)*(width+4))
 	for i := range memory {
 		memory[i] = math.Sqrt(float64(i))

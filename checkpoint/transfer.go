@@ -19,7 +19,9 @@ import (
 const (
 	// A tile stays in a core's cache from the copy through the checksum to the
 	// system call.
-	tileSize   = 256 << 10
+	tileSize = 256 << 10
+	// A packedTile is longer than a zstd frame, so that workers decode different ones.
+	packedTile = 2 << 20
 	maxWorkers = 8
 )
 
@@ -36,6 +38,7 @@ type mover struct {
 	path    string
 	comm    comm.Comm
 	chunk   int64
+	tile    int64
 	writing bool
 	// open returns the bytes of a region, from its own start. They are written
 	// once each, and never read while writing.
@@ -154,7 +157,7 @@ func (m *mover) moveRun(ctx context.Context, a *array) error {
 		finishes = append(finishes, finish)
 		total += a.count * c.cellSize()
 	}
-	tiles := ceilDiv(total, max(tileSize, m.chunk))
+	tiles := ceilDiv(total, max(m.tile, m.chunk))
 	err := inParallel(ctx, tiles, func(tile int64, scratch *[]byte) error {
 		for _, r := range runs {
 			if err := m.moveBytes(ctx, r, r.edge(tile, tiles, m.chunk), r.edge(tile+1, tiles, m.chunk), scratch); err != nil {

@@ -74,16 +74,18 @@ func (f *File) verifyChunks(ctx context.Context) (damage []*DamageError, err err
 	first, end := 1+chunks*rank/size, 1+chunks*(rank+1)/size
 	var mu sync.Mutex
 	err = inParallel(ctx, ceilDiv(end-first, perTask), func(task int64, scratch *[]byte) error {
+		var found []*DamageError
 		for index := first + task*perTask; index < min(first+(task+1)*perTask, end); index++ {
 			err := f.verifyChunk(index, scratch)
 			if d, ok := errors.AsType[*DamageError](err); ok {
-				mu.Lock()
-				damage = append(damage, d)
-				mu.Unlock()
+				found = append(found, d)
 			} else if err != nil {
 				return err
 			}
 		}
+		mu.Lock()
+		defer mu.Unlock()
+		damage = append(damage, joinAdjacent(found)...)
 		return nil
 	})
 	return joinAdjacent(damage), err

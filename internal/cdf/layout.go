@@ -102,8 +102,9 @@ func (h *Header) place() error {
 	if h.Size > MaxHeader {
 		return fmt.Errorf("%w: it takes %d bytes, of at most %d MiB", ErrLimit, h.Size, MaxHeader>>20)
 	}
-	offset, ok := h.Size, true
+	offset := h.Size
 	for _, v := range h.fileOrder() {
+		var ok bool
 		v.Begin = offset
 		if offset, ok = checked.Add(offset, Pad(h.SlabSize(v))); !ok {
 			return overflows(v)

@@ -1,6 +1,7 @@
 package compressed
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -26,41 +27,56 @@ const (
 type seekableSource struct {
 	mu      sync.RWMutex // keeps Close from the library's reads
 	reader  *seekable.Reader
-	decoder *zstd.Decoder
+	decoder *frameDecoder
 	table   seekable.SeekTable
+}
+
+// A frameDecoder stops at the largest size in the seek table, whatever a frame
+// itself claims or holds.
+type frameDecoder struct {
+	*zstd.Decoder
+	largest int
+}
+
+func (d *frameDecoder) DecodeAll(frame, _ []byte) ([]byte, error) {
+	const slack = 64 // lets the decoder copy whole vectors
+	plain, err := d.Decoder.DecodeAll(frame, make([]byte, 0, d.largest+slack))
+	if len(plain) < d.largest/2 {
+		plain = bytes.Clone(plain) // the cache counts lengths, not capacities
+	}
+	return plain, err
 }
 
 // openSeekable reports false for whatever has to be decoded as a stream, which
 // then also names any damage.
 func openSeekable(r io.ReaderAt, size int64) (*seekableSource, bool) {
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxWindow), zstd.WithDecoderConcurrency(0))
-	if err != nil {
+	s := &seekableSource{decoder: &frameDecoder{}}
+	cache := framecache.NewLRU(framecache.Limits{MaxFrames: 1024, MaxBytes: maxFrame})
+	var err error
+	if s.reader, err = seekable.NewReader(io.NewSectionReader(r, 0, size), s.decoder, seekable.WithReaderFrameCache(cache)); err != nil {
 		return nil, false
 	}
-	cache := framecache.NewLRU(framecache.Limits{MaxFrames: 1024, MaxBytes: maxFrame})
-	reader, err := seekable.NewReader(io.NewSectionReader(r, 0, size), decoder, seekable.WithReaderFrameCache(cache))
-	if err == nil {
-		if table, err := reader.SeekTable(); err == nil && covers(table, size) {
-			return &seekableSource{reader: reader, decoder: decoder, table: table}, true
-		}
+	if s.table, err = s.reader.SeekTable(); err != nil || !s.measure(size) {
+		return nil, false
 	}
-	decoder.Close()
-	return nil, false
+	s.decoder.Decoder, err = zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(0))
+	return s, err == nil
 }
 
-// covers reports whether the table lists the whole file in frames of a size
-// that suits memory. The last table of two joined files does not.
-func covers(table seekable.SeekTable, size int64) bool {
+// measure finds the largest frame, and reports whether the table lists the whole
+// file in frames that suit memory. The last table of two joined files does not.
+func (s *seekableSource) measure(size int64) bool {
 	entrySize := int64(8)
-	if table.HasChecksums() {
+	if s.table.HasChecksums() {
 		entrySize += 4
 	}
-	total := skippableHeaderSize + entrySize*table.NumFrames() + seekFooterSize
-	for id := range table.NumFrames() {
-		frame, _ := table.EntryByID(id)
+	total := skippableHeaderSize + entrySize*s.table.NumFrames() + seekFooterSize
+	for id := range s.table.NumFrames() {
+		frame, _ := s.table.EntryByID(id)
 		if frame.DecompressedSize > maxFrame || frame.CompressedSize > 2*maxFrame {
 			return false
 		}
+		s.decoder.largest = max(s.decoder.largest, int(frame.DecompressedSize))
 		total += int64(frame.CompressedSize)
 	}
 	return total == size

@@ -2,6 +2,7 @@ package compressed
 
 import (
 	"bytes"
+	"encoding/binary"
 	"io"
 	"os"
 	"sync"
@@ -50,4 +51,12 @@ func TestOnlyTheNeededFramesAreTouched(t *testing.T) {
 	assert.Equal(t, plain[frameSize:][:8], got)
 	_, err = s.ReadAt(got, frameSize-1)
 	assert.ErrorIs(t, err, ErrCorrupt)
+}
+
+func TestAFrameCannotOutgrowTheSeekTable(t *testing.T) {
+	b := compress(t, Zstd, make([]byte, frameSize))
+	binary.LittleEndian.PutUint32(b[len(b)-seekFooterSize-4:], 10)
+	_, err := decompress(t, b, 1)
+	assert.ErrorIs(t, err, ErrCorrupt)
+	assert.ErrorContains(t, err, "exceeds")
 }
