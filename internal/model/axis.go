@@ -84,8 +84,8 @@ func appendIndex(runs []run, index int64) []run {
 // count returns the number of elements that axes choose.
 func count(axes []axis) int64 {
 	n := int64(1)
-	for _, x := range axes {
-		n *= x.n
+	for i := range axes {
+		n *= axes[i].n
 	}
 	return n
 }

@@ -15,6 +15,7 @@ type codec struct {
 	typ    Type
 	notes  []string
 
+	long     bool           // the numbers are stored as long doubles
 	number   *datatype.Type // of the numbers as the coding meets them
 	inPlace  bool           // the stored bytes become the decoded ones where they lie
 	stored   masker         // finds the nulls among stored numbers; may be nil
@@ -42,7 +43,7 @@ func (c *codec) planNumbers() {
 	coding := &c.coding
 	c.number, c.inPlace = goNumber(c.v.Type), c.v.Kind == Number
 	if narrow := narrowed[c.number]; narrow != nil {
-		c.number, c.inPlace = narrow, false
+		c.number, c.inPlace, c.long = narrow, false, true
 		c.notes = append(c.notes, "long doubles are rounded to 64 bits")
 	}
 	if coding.Unsigned && isSigned(c.number) {
@@ -132,7 +133,7 @@ func (c *codec) decode(dst *Values) (err error) {
 
 func (c *codec) decodeNumbers(dst *Values, src []byte) error {
 	number := c.number
-	if narrowed[c.v.Type] != nil {
+	if c.long {
 		src = narrowLongDoubles(src)
 	}
 	if number == datatype.Bool {
