@@ -1,6 +1,7 @@
 package datatype
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dtio/dtio/internal/basic"
@@ -31,24 +32,24 @@ func HIndexedBlock(blocklen int64, displs []int64, t *Type) (*Type, error) {
 }
 
 type indexed struct {
-	inBytes      bool
-	blocklen     int64 // of every block, or -1 where lens has them
-	lens, displs intlist.List
-	child        *Type
+	made   Constructor
+	blocks loop.Blocks
+	child  *Type
+	items  *reach // in items, where the displacements are: both forms scale from it
 }
 
 func newIndexed(made Constructor, lens, displs []int64, t *Type) (*Type, error) {
 	if err := checkBlocks(made, lens, displs); err != nil {
 		return nil, err
 	}
-	return derive(made, &indexed{made == ByHIndexed, -1, intlist.Of(lens), intlist.Of(displs), t}, t)
+	return derive(made, &indexed{made: made, blocks: loop.Blocks{Displs: intlist.Of(displs), Lens: intlist.Of(lens)}, child: t}, t)
 }
 
 func newIndexedBlock(made Constructor, blocklen int64, displs []int64, t *Type) (*Type, error) {
 	if blocklen < 0 {
 		return nil, invalid(made, "block length %d is negative", blocklen)
 	}
-	return derive(made, &indexed{inBytes: made == ByHIndexedBlock, blocklen: blocklen, displs: intlist.Of(displs), child: t}, t)
+	return derive(made, &indexed{made: made, blocks: loop.Blocks{Displs: intlist.Of(displs), Len: blocklen}, child: t}, t)
 }
 
 func checkBlocks(made Constructor, lens, displs []int64) error {
@@ -61,19 +62,31 @@ func checkBlocks(made Constructor, lens, displs []int64) error {
 	return nil
 }
 
-func (x *indexed) length(i int) int64 {
-	if x.blocklen < 0 {
-		return x.lens.At(i)
-	}
-	return x.blocklen
+func (x *indexed) inBytes() bool { return x.made == ByHIndexed || x.made == ByHIndexedBlock }
+
+// A reach is where the outermost copies of the child lie, and how many there are.
+type reach struct {
+	at      interval
+	copies  int64
+	tooMany bool // which matters only if they have a size
 }
 
-// unit returns the bytes that a displacement of 1 stands for.
-func (x *indexed) unit(rep basic.Rep) int64 {
-	if x.inBytes {
-		return 1
+// reach measures the blocks, with the copies in each stride apart.
+func (x *indexed) reach(m *checked.Math, stride int64) *reach {
+	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
+	var copies, signs int64
+	for i := range x.blocks.Displs.Len() {
+		if n := x.blocks.Length(i); n > 0 {
+			first, width := x.blocks.Displs.At(i), n-1
+			if stride != 1 {
+				width = m.Mul(width, stride)
+			}
+			last := m.Add(first, width)
+			lo, hi, copies = min(lo, first, last), max(hi, first, last), copies+n
+			signs |= copies
+		}
 	}
-	return x.child.form(rep).extent()
+	return &reach{interval{lo, hi}, copies, signs < 0}
 }
 
 func (x *indexed) form(m *checked.Math, rep basic.Rep) (f form) {
@@ -81,41 +94,32 @@ func (x *indexed) form(m *checked.Math, rep basic.Rep) (f form) {
 	if child.void() {
 		return f
 	}
-	var all interval
-	var copies int64
-	unit, extent := x.unit(rep), child.extent()
-	for i := range x.displs.Len() {
-		n := x.length(i)
-		if n == 0 {
-			continue
-		}
-		first := m.Mul(x.displs.At(i), unit)
-		last := m.Add(first, m.Mul(n-1, extent))
-		if copies == 0 {
-			all = interval{first, first}
-		}
-		all = interval{min(all.lo, first, last), max(all.hi, first, last)}
-		if child.size == 0 {
-			copies = 1 // markers alone have no size to overflow
-		} else {
-			copies = m.Add(copies, n)
-		}
+	r, unit := x.items, child.extent()
+	if x.inBytes() {
+		r, unit = x.reach(m, unit), 1
+	} else if r == nil {
+		r = x.reach(m, 1)
+		x.items = r
 	}
-	if copies > 0 {
-		f.place(m, child, all, copies)
+	if r.at.lo <= r.at.hi {
+		first, last := m.Mul(r.at.lo, unit), m.Mul(r.at.hi, unit)
+		f.place(m, child, interval{min(first, last), max(first, last)}, r.copies)
 	}
+	m.Overflow = m.Overflow || r.tooMany && child.size > 0
 	return f
 }
 
 func (x *indexed) compile(rep basic.Rep) loop.Placed {
-	unit, child := x.unit(rep), x.child.compile(rep)
-	block := func(i int) (int64, int64) { return x.displs.At(i) * unit, x.length(i) }
-	return loop.Index(x.displs.Len(), block, child.Extent, child.Item)
+	child := x.child.compile(rep)
+	if x.inBytes() {
+		return loop.Index(&x.blocks, 1, child.Extent, child.Item)
+	}
+	return loop.Index(&x.blocks, child.Extent, child.Extent, child.Item)
 }
 
 func (x *indexed) arguments() []argument {
-	if x.blocklen < 0 {
-		return []argument{&x.lens, &x.displs, x.child}
+	if x.made == ByIndexed || x.made == ByHIndexed {
+		return []argument{&x.blocks.Lens, &x.blocks.Displs, x.child}
 	}
-	return []argument{x.blocklen, &x.displs, x.child}
+	return []argument{x.blocks.Len, &x.blocks.Displs, x.child}
 }

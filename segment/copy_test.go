@@ -140,7 +140,9 @@ func TestCopyReportsAnIntegerThatDoesNotFit(t *testing.T) {
 func TestLargeCopiesEqualSmallPieces(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	for _, text := range []string{
-		"contiguous(5000011,float32)",
+		"contiguous(8500011,float32)",
+		"vector(300003,1,-17,float32)",
+		"hvector(603,1,40000,vector(501,3,18,int32))",
 		"vector(300001,1,3,int16)",
 		"vector(40001,5,-7,float64)",
 		"contiguous(50001,record{a: uint8, b: float64, c: int16, d: float32})",

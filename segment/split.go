@@ -21,9 +21,8 @@ var ErrFault = errors.New("memory fault")
 const (
 	minSplit      = 256 << 10 // below this, other cores cost more than they give
 	minTask       = 32 << 10
-	maxTask       = 4 << 20  // bounds the wait for a cancellation or the garbage collector
-	minUncached   = 32 << 20 // a destination this large would leave the last cache anyway
-	tasksEachCore = 8        // enough that a slow core's share can be taken over
+	maxTask       = 4 << 20 // bounds the wait for a cancellation or the garbage collector
+	tasksEachCore = 8       // enough that a slow core's share can be taken over
 )
 
 // A shortfall is the failure of one task of a split range.
@@ -68,7 +67,7 @@ func split(ctx context.Context, plan *engine.Plan, first, n int64, move func(fro
 }
 
 func runSplit(ctx context.Context, t engine.Transfer, stream []byte, first int64) (int, error) {
-	t.Uncached = len(stream) >= minUncached
+	t.Total = int64(len(stream))
 	n, err := split(ctx, t.Plan, first, int64(len(stream)), func(from, to int64) (int64, error) {
 		n, err := t.Run(stream[from:to], first+from)
 		return int64(n), err

@@ -72,12 +72,8 @@ const (
 )
 
 const (
-	maxFields    = 32       // runs in a child that is moved field by field
-	maxFieldSize = 64       // their mean size, above which a call for each is cheap enough
-	minRow       = 8        // blocks in a row, below which fields are faster than rows
-	fieldTile    = 8 << 10  // bytes of the layout that stay in L1 while each field makes its pass
-	cacheLine    = 64       // bytes
-	maxGrain     = 16 << 20 // bytes
+	minRow   = 8        // blocks in a row, below which fields are faster than rows
+	maxGrain = 16 << 20 // bytes
 )
 
 // A step is a node with the way to move it.
@@ -87,7 +83,7 @@ type step struct {
 	child           *step
 	members         []*step
 	method          method
-	tile            int64           // copies in one pass of asFields or asColumns
+	fields          []field         // of one copy, for asFields
 	runs            int64           // in one copy, counted up to a little above maxFields
 	gather, scatter *kernel.Shuffle // of a repeat, for packing and unpacking
 	fallible        bool            // holds a conversion that can fail, and so must run in order
@@ -147,9 +143,9 @@ func (c compiler) choose(s *step) {
 	case child.kernels != nil:
 		s.method = asBlocks
 	case few && (!child.strided() || child.Count < minRow && child.Count < s.Count):
-		s.method, s.tile = asFields, fieldTile/min(max(stride, child.Size), fieldTile/16)
+		s.method, s.fields = asFields, child.appendFields(nil, 0, 0)
 	case stride > 0 && stride < cacheLine && child.interleaves(stride):
-		s.method, s.tile = asColumns, columnTile
+		s.method = asColumns
 		if child.Size <= maxGrain/minColumns {
 			c.plan.Grain = max(c.plan.Grain, minColumns*child.Size)
 		}

@@ -19,34 +19,19 @@ func (s *step) planShuffles() {
 		s.Stride > 2*kernel.MaxShuffle || child.Hi-child.Lo > s.Stride || child.Kind != basic.Byte {
 		return
 	}
-	offsets, moves := child.byteOffsets(nil, 0)
+	var offsets []int
+	moves := 0 // that the block kernels would take
+	for _, f := range child.appendFields(nil, 0, 0) {
+		for i := range f.size {
+			offsets = append(offsets, int(f.disp+(i^(f.run.Unit.Width-1))))
+		}
+		moves += min(bits.OnesCount64(uint64(f.size)), 2)
+	}
 	s.gather = kernel.NewShuffle(offsets, int(s.Stride), moves)
 	if s.Stride == child.Size && child.Ordering == loop.Ascending {
 		// Reversing words in place is its own inverse.
 		s.scatter = s.gather
 	}
-}
-
-// byteOffsets appends the displacement of each byte of the stream, and counts
-// the moves that the block kernels would take.
-func (s *step) byteOffsets(offsets []int, at int64) (_ []int, moves int) {
-	if s.Op == loop.OpRun {
-		for i := range s.Size {
-			offsets = append(offsets, int(at+(i^(s.Unit.Width-1))))
-		}
-		return offsets, min(bits.OnesCount64(uint64(s.Size)), 2)
-	}
-	for i := range s.Groups() {
-		g, n := s.Group(i), 0
-		for k := range g.Count {
-			offsets, n = s.childOf(i).byteOffsets(offsets, at+g.Disp+k*g.Stride)
-			moves += n
-		}
-		if s.denseBlocks() {
-			moves += min(bits.OnesCount64(uint64(g.Count*g.Child.Size)), 2) - int(g.Count)*n
-		}
-	}
-	return offsets, moves
 }
 
 // shuffle moves most of n copies of a repeat's child if it has a shuffle for

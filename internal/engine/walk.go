@@ -14,15 +14,16 @@ type Transfer struct {
 	Origin int64 // index in Data of displacement 0
 	Unpack bool  // from the stream into Data
 
-	// Uncached says that the whole copy is too large to stay in the cache.
-	Uncached bool
+	// Total is the bytes of the whole copy, of which a Run may be one piece. It
+	// decides what is faster, and may be left 0 if it is small.
+	Total int64
 }
 
 // Run moves all of stream, which is not empty and starts at byte first of the
 // packed layout. It returns the bytes that were moved before any failure.
 func (t *Transfer) Run(stream []byte, first int64) (int, error) {
 	p := t.Plan
-	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack, uncached: t.Uncached}
+	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack, total: t.Total}
 	root, end := p.item, first+int64(len(stream))
 	if end > p.Size {
 		root = p.tiled
@@ -41,7 +42,7 @@ type mover struct {
 	plan         *Plan
 	data, stream []byte
 	unpack       bool
-	uncached     bool
+	total        int64
 	err          error
 	failedAt     int64
 }
@@ -65,7 +66,7 @@ var once = level{n: 1}
 func (m *mover) grid(run *step, size, at, pos int64, inner, outer level) {
 	move := run.kernels.Grid
 	switch {
-	case m.uncached && size >= kernel.MinUncached:
+	case size >= kernel.MinUncached && m.total >= 2*lastCache:
 		move = kernel.Uncached(int(run.Unit.Width))
 	case size != run.Size:
 		move = kernel.For(size, int(run.Unit.Width)).Grid
@@ -183,14 +184,13 @@ func (m *mover) copies(s, child *step, at, pos, n int64) {
 	each := level{n, s.Stride, child.Size}
 	switch {
 	case s.method == asBlocks:
-		m.grid(child, child.Size, at, pos, each, once)
+		m.strides(child, at, pos, once, each)
 	case s.method == asRows:
-		m.grid(child.child, child.child.Size, at, pos, level{child.Count, child.Stride, child.child.Size}, each)
-	case s.method != oneByOne && n > 2:
-		for k := int64(0); k < n; k += s.tile {
-			each.n = min(s.tile, n-k)
-			m.across(child, at+k*s.Stride, pos+k*child.Size, each)
-		}
+		m.strides(child.child, at, pos, level{child.Count, child.Stride, child.child.Size}, each)
+	case s.method == asFields && n > 2:
+		m.byFields(s, at, pos, each)
+	case s.method == asColumns && n > 1:
+		m.columns(child, at, pos, each)
 	case child.Op == loop.OpRun && s.Stride == child.Hi:
 		m.units(child, at, pos, n*child.Count)
 	default:

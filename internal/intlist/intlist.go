@@ -18,29 +18,27 @@ func Make(n int) List { return List{narrow: make([]int32, 0, n)} }
 
 // Of returns a list with a copy of the values.
 func Of(values []int64) List {
-	narrow := make([]int32, len(values))
-	for i, v := range values {
-		if narrow[i] = int32(v); int64(narrow[i]) != v {
-			return List{wide: slices.Clone(values)}
-		}
-	}
-	return List{narrow: narrow}
+	l := Make(len(values))
+	l.Append(values...)
+	return l
 }
 
-// Append adds v at the end.
-func (l *List) Append(v int64) {
-	if l.wide == nil && int64(int32(v)) == v {
-		l.narrow = append(l.narrow, int32(v))
-		return
-	}
-	l.appendWide(v)
-}
-
-func (l *List) appendWide(v int64) {
+// Append adds the values at the end.
+func (l *List) Append(values ...int64) {
 	if l.wide == nil {
-		l.wide, l.narrow = l.AppendTo(make([]int64, 0, cap(l.narrow)+1)), nil
+		all := slices.Grow(l.narrow, len(values))[:len(l.narrow)+len(values)]
+		var lost int64
+		for i, room := 0, all[len(l.narrow):]; i < len(values) && i < len(room); i++ {
+			room[i] = int32(values[i])
+			lost |= values[i] ^ int64(room[i])
+		}
+		if lost == 0 {
+			l.narrow = all
+			return
+		}
+		l.wide, l.narrow = l.AppendTo(make([]int64, 0, cap(all))), nil
 	}
-	l.wide = append(l.wide, v)
+	l.wide = append(l.wide, values...)
 }
 
 // Len returns the number of values.

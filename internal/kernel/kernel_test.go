@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/shared"
 )
 
@@ -108,6 +109,24 @@ func TestGatherAndScatter(t *testing.T) {
 			r.check(scatters, random.IntN(64), func(dst, src unsafe.Pointer) { s.Scatter(dst, src, size, n, &displs[0]) }, size, width, n)
 		}
 	})
+}
+
+func TestALongListIsFetchedAhead(t *testing.T) {
+	r, random := newRig(t), rand.New(rand.NewPCG(1, 2))
+	const n = 4099
+	displs := rawbytes.As[int32](fenced(t, 4*n))
+	displs = displs[len(displs)-n:]
+	for size := 1; size <= 15; size++ {
+		var gathers, scatters []move
+		for i, place := range random.Perm(n) {
+			displs[i] = int32(place * size)
+			gathers = blockMoves(gathers, i*size, int(displs[i]-displs[0]), size, size&-size)
+			scatters = blockMoves(scatters, int(displs[i]-displs[0]), i*size, size, size&-size)
+		}
+		s := For(int64(size), size&-size)
+		r.check(gathers, size, func(dst, src unsafe.Pointer) { s.Gather(dst, src, size, n, &displs[0]) }, size)
+		r.check(scatters, size, func(dst, src unsafe.Pointer) { s.Scatter(dst, src, size, n, &displs[0]) }, size)
+	}
 }
 
 func TestEveryLengthAndAlignment(t *testing.T) {

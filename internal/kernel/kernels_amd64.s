@@ -55,6 +55,7 @@ done:
 	RET
 
 // func gatherCopy1(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy1(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -62,6 +63,23 @@ TEXT ·gatherCopy1(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVBLZX    (CX)(SI*1), SI
+	MOVB       SI, (AX)
+	ADDQ       $0x00000001, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -101,6 +119,7 @@ done:
 	RET
 
 // func scatterCopy1(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy1(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -108,6 +127,23 @@ TEXT ·scatterCopy1(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVBLZX    (CX), DI
+	MOVB       DI, (AX)(SI*1)
+	ADDQ       $0x00000001, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -197,6 +233,7 @@ done:
 	RET
 
 // func gatherCopy2(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -204,6 +241,23 @@ TEXT ·gatherCopy2(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVWLZX    (CX)(SI*1), SI
+	MOVW       SI, (AX)
+	ADDQ       $0x00000002, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -243,6 +297,7 @@ done:
 	RET
 
 // func scatterCopy2(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -250,6 +305,23 @@ TEXT ·scatterCopy2(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVWLZX    (CX), DI
+	MOVW       DI, (AX)(SI*1)
+	ADDQ       $0x00000002, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -357,6 +429,7 @@ done:
 	RET
 
 // func gatherCopy2and1(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy2and1(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -370,6 +443,26 @@ TEXT ·gatherCopy2and1(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -1(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVWLZX    (CX)(R10*1), R11
+	MOVW       R11, (AX)
+	MOVBLZX    (R9)(R10*1), R10
+	MOVB       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -421,6 +514,7 @@ done:
 	RET
 
 // func scatterCopy2and1(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy2and1(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -434,6 +528,26 @@ TEXT ·scatterCopy2and1(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -1(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVWLZX    (CX), R11
+	MOVW       R11, (AX)(R10*1)
+	MOVBLZX    (R8), R11
+	MOVB       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -535,6 +649,7 @@ done:
 	RET
 
 // func gatherCopy4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -542,6 +657,23 @@ TEXT ·gatherCopy4(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVL       (CX)(SI*1), SI
+	MOVL       SI, (AX)
+	ADDQ       $0x00000004, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -581,6 +713,7 @@ done:
 	RET
 
 // func scatterCopy4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -588,6 +721,23 @@ TEXT ·scatterCopy4(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVL       (CX), DI
+	MOVL       DI, (AX)(SI*1)
+	ADDQ       $0x00000004, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -695,6 +845,7 @@ done:
 	RET
 
 // func gatherCopy4and1(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy4and1(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -708,6 +859,26 @@ TEXT ·gatherCopy4and1(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -1(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVL       (CX)(R10*1), R11
+	MOVL       R11, (AX)
+	MOVBLZX    (R9)(R10*1), R10
+	MOVB       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -759,6 +930,7 @@ done:
 	RET
 
 // func scatterCopy4and1(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy4and1(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -772,6 +944,26 @@ TEXT ·scatterCopy4and1(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -1(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVL       (CX), R11
+	MOVL       R11, (AX)(R10*1)
+	MOVBLZX    (R8), R11
+	MOVB       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -891,6 +1083,7 @@ done:
 	RET
 
 // func gatherCopy4and2(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy4and2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -904,6 +1097,26 @@ TEXT ·gatherCopy4and2(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -2(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVL       (CX)(R10*1), R11
+	MOVL       R11, (AX)
+	MOVWLZX    (R9)(R10*1), R10
+	MOVW       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -955,6 +1168,7 @@ done:
 	RET
 
 // func scatterCopy4and2(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy4and2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -968,6 +1182,26 @@ TEXT ·scatterCopy4and2(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -2(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVL       (CX), R11
+	MOVL       R11, (AX)(R10*1)
+	MOVWLZX    (R8), R11
+	MOVW       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1087,6 +1321,7 @@ done:
 	RET
 
 // func gatherCopy4and4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy4and4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1100,6 +1335,26 @@ TEXT ·gatherCopy4and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -4(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVL       (CX)(R10*1), R11
+	MOVL       R11, (AX)
+	MOVL       (R9)(R10*1), R10
+	MOVL       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1151,6 +1406,7 @@ done:
 	RET
 
 // func scatterCopy4and4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy4and4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1164,6 +1420,26 @@ TEXT ·scatterCopy4and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -4(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVL       (CX), R11
+	MOVL       R11, (AX)(R10*1)
+	MOVL       (R8), R11
+	MOVL       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1265,6 +1541,7 @@ done:
 	RET
 
 // func gatherCopy8(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1272,6 +1549,23 @@ TEXT ·gatherCopy8(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVQ       (CX)(SI*1), SI
+	MOVQ       SI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1311,6 +1605,7 @@ done:
 	RET
 
 // func scatterCopy8(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1318,6 +1613,23 @@ TEXT ·scatterCopy8(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVQ       (CX), DI
+	MOVQ       DI, (AX)(SI*1)
+	ADDQ       $0x00000008, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1425,6 +1737,7 @@ done:
 	RET
 
 // func gatherCopy8and2(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy8and2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1438,6 +1751,26 @@ TEXT ·gatherCopy8and2(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -2(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVQ       (CX)(R10*1), R11
+	MOVQ       R11, (AX)
+	MOVWLZX    (R9)(R10*1), R10
+	MOVW       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1489,6 +1822,7 @@ done:
 	RET
 
 // func scatterCopy8and2(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy8and2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1502,6 +1836,26 @@ TEXT ·scatterCopy8and2(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -2(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVQ       (CX), R11
+	MOVQ       R11, (AX)(R10*1)
+	MOVWLZX    (R8), R11
+	MOVW       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1621,6 +1975,7 @@ done:
 	RET
 
 // func gatherCopy8and4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy8and4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1634,6 +1989,26 @@ TEXT ·gatherCopy8and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -4(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVQ       (CX)(R10*1), R11
+	MOVQ       R11, (AX)
+	MOVL       (R9)(R10*1), R10
+	MOVL       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1685,6 +2060,7 @@ done:
 	RET
 
 // func scatterCopy8and4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy8and4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1698,6 +2074,26 @@ TEXT ·scatterCopy8and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -4(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVQ       (CX), R11
+	MOVQ       R11, (AX)(R10*1)
+	MOVL       (R8), R11
+	MOVL       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1817,6 +2213,7 @@ done:
 	RET
 
 // func gatherCopy8and8(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherCopy8and8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1830,6 +2227,26 @@ TEXT ·gatherCopy8and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -8(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVQ       (CX)(R10*1), R11
+	MOVQ       R11, (AX)
+	MOVQ       (R9)(R10*1), R10
+	MOVQ       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1881,6 +2298,7 @@ done:
 	RET
 
 // func scatterCopy8and8(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterCopy8and8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1894,6 +2312,26 @@ TEXT ·scatterCopy8and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -8(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVQ       (CX), R11
+	MOVQ       R11, (AX)(R10*1)
+	MOVQ       (R8), R11
+	MOVQ       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -1996,7 +2434,7 @@ done:
 	RET
 
 // func gatherCopy16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy16(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2004,6 +2442,23 @@ TEXT ·gatherCopy16(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX)(SI*1), X0
+	VMOVDQU    X0, (AX)
+	ADDQ       $0x00000010, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2043,7 +2498,7 @@ done:
 	RET
 
 // func scatterCopy16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy16(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2051,6 +2506,23 @@ TEXT ·scatterCopy16(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX), X0
+	VMOVDQU    X0, (AX)(SI*1)
+	ADDQ       $0x00000010, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2159,7 +2631,7 @@ done:
 	RET
 
 // func gatherCopy16and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy16and4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2173,6 +2645,26 @@ TEXT ·gatherCopy16and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -4(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X0
+	VMOVDQU    X0, (AX)
+	MOVL       (R9)(R10*1), R10
+	MOVL       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2224,7 +2716,7 @@ done:
 	RET
 
 // func scatterCopy16and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy16and4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2238,6 +2730,26 @@ TEXT ·scatterCopy16and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -4(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X0
+	VMOVDQU    X0, (AX)(R10*1)
+	MOVL       (R8), R11
+	MOVL       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2358,7 +2870,7 @@ done:
 	RET
 
 // func gatherCopy16and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy16and8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2372,6 +2884,26 @@ TEXT ·gatherCopy16and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -8(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X0
+	VMOVDQU    X0, (AX)
+	MOVQ       (R9)(R10*1), R10
+	MOVQ       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2423,7 +2955,7 @@ done:
 	RET
 
 // func scatterCopy16and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy16and8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2437,6 +2969,26 @@ TEXT ·scatterCopy16and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -8(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X0
+	VMOVDQU    X0, (AX)(R10*1)
+	MOVQ       (R8), R11
+	MOVQ       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2557,7 +3109,7 @@ done:
 	RET
 
 // func gatherCopy16and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy16and16(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2571,6 +3123,26 @@ TEXT ·gatherCopy16and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -16(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X0
+	VMOVDQU    X0, (AX)
+	VMOVDQU    (R9)(R10*1), X0
+	VMOVDQU    X0, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2622,7 +3194,7 @@ done:
 	RET
 
 // func scatterCopy16and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy16and16(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2636,6 +3208,26 @@ TEXT ·scatterCopy16and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -16(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X0
+	VMOVDQU    X0, (AX)(R10*1)
+	VMOVDQU    (R8), X0
+	VMOVDQU    X0, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2739,7 +3331,7 @@ done:
 	RET
 
 // func gatherCopy32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy32(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2747,6 +3339,23 @@ TEXT ·gatherCopy32(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX)(SI*1), Y0
+	VMOVDQU    Y0, (AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2787,7 +3396,7 @@ done:
 	RET
 
 // func scatterCopy32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy32(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2795,6 +3404,23 @@ TEXT ·scatterCopy32(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (AX)(SI*1)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2905,7 +3531,7 @@ done:
 	RET
 
 // func gatherCopy32and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy32and8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2919,6 +3545,26 @@ TEXT ·gatherCopy32and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -8(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y0
+	VMOVDQU    Y0, (AX)
+	MOVQ       (R9)(R10*1), R10
+	MOVQ       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -2971,7 +3617,7 @@ done:
 	RET
 
 // func scatterCopy32and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy32and8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -2985,6 +3631,26 @@ TEXT ·scatterCopy32and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -8(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (AX)(R10*1)
+	MOVQ       (R8), R11
+	MOVQ       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3107,7 +3773,7 @@ done:
 	RET
 
 // func gatherCopy32and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy32and16(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -3121,6 +3787,26 @@ TEXT ·gatherCopy32and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -16(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y0
+	VMOVDQU    Y0, (AX)
+	VMOVDQU    (R9)(R10*1), X0
+	VMOVDQU    X0, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3173,7 +3859,7 @@ done:
 	RET
 
 // func scatterCopy32and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy32and16(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -3187,6 +3873,26 @@ TEXT ·scatterCopy32and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -16(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (AX)(R10*1)
+	VMOVDQU    (R8), X0
+	VMOVDQU    X0, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3309,7 +4015,7 @@ done:
 	RET
 
 // func gatherCopy32and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy32and32(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -3323,6 +4029,26 @@ TEXT ·gatherCopy32and32(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -32(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y0
+	VMOVDQU    Y0, (AX)
+	VMOVDQU    (R9)(R10*1), Y0
+	VMOVDQU    Y0, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3375,7 +4101,7 @@ done:
 	RET
 
 // func scatterCopy32and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy32and32(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -3389,6 +4115,26 @@ TEXT ·scatterCopy32and32(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -32(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (AX)(R10*1)
+	VMOVDQU    (R8), Y0
+	VMOVDQU    Y0, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3521,7 +4267,7 @@ done:
 	RET
 
 // func gatherCopy64and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy64and16(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -3535,6 +4281,28 @@ TEXT ·gatherCopy64and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -16(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y0
+	VMOVDQU    Y0, (AX)
+	VMOVDQU    32(CX)(R10*1), Y0
+	VMOVDQU    Y0, 32(AX)
+	VMOVDQU    (R9)(R10*1), X0
+	VMOVDQU    X0, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3597,7 +4365,7 @@ done:
 	RET
 
 // func scatterCopy64and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy64and16(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -3611,6 +4379,28 @@ TEXT ·scatterCopy64and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -16(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (AX)(R10*1)
+	VMOVDQU    32(CX), Y0
+	VMOVDQU    Y0, 32(AX)(R10*1)
+	VMOVDQU    (R8), X0
+	VMOVDQU    X0, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3753,7 +4543,7 @@ done:
 	RET
 
 // func gatherCopy64and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy64and32(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -3767,6 +4557,28 @@ TEXT ·gatherCopy64and32(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -32(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y0
+	VMOVDQU    Y0, (AX)
+	VMOVDQU    32(CX)(R10*1), Y0
+	VMOVDQU    Y0, 32(AX)
+	VMOVDQU    (R9)(R10*1), Y0
+	VMOVDQU    Y0, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3829,7 +4641,7 @@ done:
 	RET
 
 // func scatterCopy64and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy64and32(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -3843,6 +4655,28 @@ TEXT ·scatterCopy64and32(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -32(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (AX)(R10*1)
+	VMOVDQU    32(CX), Y0
+	VMOVDQU    Y0, 32(AX)(R10*1)
+	VMOVDQU    (R8), Y0
+	VMOVDQU    Y0, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -3995,7 +4829,7 @@ done:
 	RET
 
 // func gatherCopy64and64(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·gatherCopy64and64(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -4009,6 +4843,30 @@ TEXT ·gatherCopy64and64(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -64(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y0
+	VMOVDQU    Y0, (AX)
+	VMOVDQU    32(CX)(R10*1), Y0
+	VMOVDQU    Y0, 32(AX)
+	VMOVDQU    (R9)(R10*1), Y0
+	VMOVDQU    Y0, (R8)
+	VMOVDQU    32(R9)(R10*1), Y0
+	VMOVDQU    Y0, 32(R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -4081,7 +4939,7 @@ done:
 	RET
 
 // func scatterCopy64and64(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·scatterCopy64and64(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -4095,6 +4953,30 @@ TEXT ·scatterCopy64and64(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -64(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y0
+	VMOVDQU    Y0, (AX)(R10*1)
+	VMOVDQU    32(CX), Y0
+	VMOVDQU    Y0, 32(AX)(R10*1)
+	VMOVDQU    (R8), Y0
+	VMOVDQU    Y0, (R9)(R10*1)
+	VMOVDQU    32(R8), Y0
+	VMOVDQU    Y0, 32(R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -4470,6 +5352,7 @@ done:
 	RET
 
 // func gatherSwap2x2(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherSwap2x2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -4477,6 +5360,24 @@ TEXT ·gatherSwap2x2(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVWLZX    (CX)(SI*1), SI
+	ROLW       $0x08, SI
+	MOVW       SI, (AX)
+	ADDQ       $0x00000002, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -4521,6 +5422,7 @@ done:
 	RET
 
 // func scatterSwap2x2(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterSwap2x2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -4528,6 +5430,24 @@ TEXT ·scatterSwap2x2(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVWLZX    (CX), DI
+	ROLW       $0x08, DI
+	MOVW       DI, (AX)(SI*1)
+	ADDQ       $0x00000002, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -4634,7 +5554,7 @@ DATA reverse2<>+8(SB)/8, $0x0e0f0c0d0a0b0809
 GLOBL reverse2<>(SB), RODATA|NOPTR, $16
 
 // func gatherSwap2x4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x4(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -4643,9 +5563,27 @@ TEXT ·gatherSwap2x4(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, CX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVD      (CX)(SI*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVD      X1, (AX)
+	ADDQ       $0x00000004, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -4688,7 +5626,7 @@ done:
 	RET
 
 // func scatterSwap2x4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x4(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -4697,9 +5635,27 @@ TEXT ·scatterSwap2x4(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, AX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVD      (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVD      X1, (AX)(SI*1)
+	ADDQ       $0x00000004, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -4823,7 +5779,7 @@ done:
 	RET
 
 // func gatherSwap2x4and2(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x4and2(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -4838,9 +5794,31 @@ TEXT ·gatherSwap2x4and2(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -2(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVD      (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVD      X1, (AX)
+	MOVWLZX    (R9)(R10*1), R10
+	ROLW       $0x08, R10
+	MOVW       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -4900,7 +5878,7 @@ done:
 	RET
 
 // func scatterSwap2x4and2(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x4and2(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -4915,9 +5893,31 @@ TEXT ·scatterSwap2x4and2(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -2(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVD      (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVD      X1, (AX)(R10*1)
+	MOVWLZX    (R8), R11
+	ROLW       $0x08, R11
+	MOVW       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -5035,7 +6035,7 @@ done:
 	RET
 
 // func gatherSwap2x8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5044,9 +6044,27 @@ TEXT ·gatherSwap2x8(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, CX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVQ      (CX)(SI*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -5089,7 +6107,7 @@ done:
 	RET
 
 // func scatterSwap2x8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5098,9 +6116,27 @@ TEXT ·scatterSwap2x8(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, AX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVQ      (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)(SI*1)
+	ADDQ       $0x00000008, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -5224,7 +6260,7 @@ done:
 	RET
 
 // func gatherSwap2x8and2(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x8and2(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5239,9 +6275,31 @@ TEXT ·gatherSwap2x8and2(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -2(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVQ      (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)
+	MOVWLZX    (R9)(R10*1), R10
+	ROLW       $0x08, R10
+	MOVW       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -5301,7 +6359,7 @@ done:
 	RET
 
 // func scatterSwap2x8and2(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x8and2(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5316,9 +6374,31 @@ TEXT ·scatterSwap2x8and2(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -2(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVQ      (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)(R10*1)
+	MOVWLZX    (R8), R11
+	ROLW       $0x08, R11
+	MOVW       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -5459,7 +6539,7 @@ done:
 	RET
 
 // func gatherSwap2x8and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x8and4(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5474,9 +6554,31 @@ TEXT ·gatherSwap2x8and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -4(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVQ      (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)
+	VMOVD      (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVD      X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -5536,7 +6638,7 @@ done:
 	RET
 
 // func scatterSwap2x8and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x8and4(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5551,9 +6653,31 @@ TEXT ·scatterSwap2x8and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -4(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVQ      (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)(R10*1)
+	VMOVD      (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVD      X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -5694,7 +6818,7 @@ done:
 	RET
 
 // func gatherSwap2x8and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x8and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5709,9 +6833,31 @@ TEXT ·gatherSwap2x8and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVQ      (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)
+	VMOVQ      (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -5771,7 +6917,7 @@ done:
 	RET
 
 // func scatterSwap2x8and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x8and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5786,9 +6932,31 @@ TEXT ·scatterSwap2x8and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVQ      (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)(R10*1)
+	VMOVQ      (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -5906,7 +7074,7 @@ done:
 	RET
 
 // func gatherSwap2x16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5915,9 +7083,27 @@ TEXT ·gatherSwap2x16(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, CX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX)(SI*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	ADDQ       $0x00000010, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -5960,7 +7146,7 @@ done:
 	RET
 
 // func scatterSwap2x16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -5969,9 +7155,27 @@ TEXT ·scatterSwap2x16(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, AX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(SI*1)
+	ADDQ       $0x00000010, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -6095,7 +7299,7 @@ done:
 	RET
 
 // func gatherSwap2x16and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x16and4(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6110,9 +7314,31 @@ TEXT ·gatherSwap2x16and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -4(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	VMOVD      (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVD      X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -6172,7 +7398,7 @@ done:
 	RET
 
 // func scatterSwap2x16and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x16and4(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6187,9 +7413,31 @@ TEXT ·scatterSwap2x16and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -4(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R10*1)
+	VMOVD      (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVD      X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -6330,7 +7578,7 @@ done:
 	RET
 
 // func gatherSwap2x16and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x16and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6345,9 +7593,31 @@ TEXT ·gatherSwap2x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	VMOVQ      (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -6407,7 +7677,7 @@ done:
 	RET
 
 // func scatterSwap2x16and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x16and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6422,9 +7692,31 @@ TEXT ·scatterSwap2x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R10*1)
+	VMOVQ      (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -6565,7 +7857,7 @@ done:
 	RET
 
 // func gatherSwap2x16and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x16and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6580,9 +7872,31 @@ TEXT ·gatherSwap2x16and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	VMOVDQU    (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -6642,7 +7956,7 @@ done:
 	RET
 
 // func scatterSwap2x16and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x16and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6657,9 +7971,31 @@ TEXT ·scatterSwap2x16and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R10*1)
+	VMOVDQU    (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -6777,7 +8113,7 @@ done:
 	RET
 
 // func gatherSwap2x32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6786,9 +8122,27 @@ TEXT ·gatherSwap2x32(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, CX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX)(SI*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -6831,7 +8185,7 @@ done:
 	RET
 
 // func scatterSwap2x32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6840,9 +8194,27 @@ TEXT ·scatterSwap2x32(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, AX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(SI*1)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -6966,7 +8338,7 @@ done:
 	RET
 
 // func gatherSwap2x32and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x32and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -6981,9 +8353,31 @@ TEXT ·gatherSwap2x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVQ      (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -7043,7 +8437,7 @@ done:
 	RET
 
 // func scatterSwap2x32and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x32and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -7058,9 +8452,31 @@ TEXT ·scatterSwap2x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVQ      (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -7201,7 +8617,7 @@ done:
 	RET
 
 // func gatherSwap2x32and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x32and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -7216,9 +8632,31 @@ TEXT ·gatherSwap2x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -7278,7 +8716,7 @@ done:
 	RET
 
 // func scatterSwap2x32and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x32and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -7293,9 +8731,31 @@ TEXT ·scatterSwap2x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -7436,7 +8896,7 @@ done:
 	RET
 
 // func gatherSwap2x32and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x32and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -7451,9 +8911,31 @@ TEXT ·gatherSwap2x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -7513,7 +8995,7 @@ done:
 	RET
 
 // func scatterSwap2x32and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x32and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -7528,9 +9010,31 @@ TEXT ·scatterSwap2x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -7686,7 +9190,7 @@ done:
 	RET
 
 // func gatherSwap2x64and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x64and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -7701,9 +9205,34 @@ TEXT ·gatherSwap2x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -7778,7 +9307,7 @@ done:
 	RET
 
 // func scatterSwap2x64and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x64and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -7793,9 +9322,34 @@ TEXT ·scatterSwap2x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -7966,7 +9520,7 @@ done:
 	RET
 
 // func gatherSwap2x64and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x64and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -7981,9 +9535,34 @@ TEXT ·gatherSwap2x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -8058,7 +9637,7 @@ done:
 	RET
 
 // func scatterSwap2x64and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x64and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -8073,9 +9652,34 @@ TEXT ·scatterSwap2x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -8261,7 +9865,7 @@ done:
 	RET
 
 // func gatherSwap2x64and64(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap2x64and64(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -8276,9 +9880,37 @@ TEXT ·gatherSwap2x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -64(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	VMOVDQU    32(R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -8368,7 +10000,7 @@ done:
 	RET
 
 // func scatterSwap2x64and64(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap2x64and64(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse2<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -8383,9 +10015,37 @@ TEXT ·scatterSwap2x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -64(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	VMOVDQU    32(R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -8823,6 +10483,7 @@ done:
 	RET
 
 // func gatherSwap4x4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherSwap4x4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -8830,6 +10491,24 @@ TEXT ·gatherSwap4x4(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVL       (CX)(SI*1), SI
+	BSWAPL     SI
+	MOVL       SI, (AX)
+	ADDQ       $0x00000004, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -8874,6 +10553,7 @@ done:
 	RET
 
 // func scatterSwap4x4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterSwap4x4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -8881,6 +10561,24 @@ TEXT ·scatterSwap4x4(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVL       (CX), DI
+	BSWAPL     DI
+	MOVL       DI, (AX)(SI*1)
+	ADDQ       $0x00000004, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -8985,6 +10683,7 @@ done:
 	RET
 
 // func gatherSwap4x8(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherSwap4x8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -8992,6 +10691,25 @@ TEXT ·gatherSwap4x8(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVQ       (CX)(SI*1), SI
+	BSWAPQ     SI
+	ROLQ       $0x20, SI
+	MOVQ       SI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -9041,6 +10759,7 @@ done:
 	RET
 
 // func scatterSwap4x8(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterSwap4x8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -9048,6 +10767,25 @@ TEXT ·scatterSwap4x8(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVQ       (CX), DI
+	BSWAPQ     DI
+	ROLQ       $0x20, DI
+	MOVQ       DI, (AX)(SI*1)
+	ADDQ       $0x00000008, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -9180,6 +10918,7 @@ done:
 	RET
 
 // func gatherSwap4x8and4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherSwap4x8and4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -9193,6 +10932,29 @@ TEXT ·gatherSwap4x8and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -4(CX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVQ       (CX)(R10*1), R11
+	BSWAPQ     R11
+	ROLQ       $0x20, R11
+	MOVQ       R11, (AX)
+	MOVL       (R9)(R10*1), R10
+	BSWAPL     R10
+	MOVL       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -9259,6 +11021,7 @@ done:
 	RET
 
 // func scatterSwap4x8and4(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterSwap4x8and4(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -9272,6 +11035,29 @@ TEXT ·scatterSwap4x8and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R8
 	LEAQ    -4(AX), R9
 	ADDQ    size+16(FP), R9
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	MOVQ       (CX), R11
+	BSWAPQ     R11
+	ROLQ       $0x20, R11
+	MOVQ       R11, (AX)(R10*1)
+	MOVL       (R8), R11
+	BSWAPL     R11
+	MOVL       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -9400,7 +11186,7 @@ DATA reverse4<>+8(SB)/8, $0x0c0d0e0f08090a0b
 GLOBL reverse4<>(SB), RODATA|NOPTR, $16
 
 // func gatherSwap4x16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -9409,9 +11195,27 @@ TEXT ·gatherSwap4x16(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, CX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX)(SI*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	ADDQ       $0x00000010, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -9454,7 +11258,7 @@ done:
 	RET
 
 // func scatterSwap4x16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -9463,9 +11267,27 @@ TEXT ·scatterSwap4x16(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, AX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(SI*1)
+	ADDQ       $0x00000010, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -9589,7 +11411,7 @@ done:
 	RET
 
 // func gatherSwap4x16and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x16and4(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -9604,9 +11426,31 @@ TEXT ·gatherSwap4x16and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -4(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	MOVL       (R9)(R10*1), R10
+	BSWAPL     R10
+	MOVL       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -9666,7 +11510,7 @@ done:
 	RET
 
 // func scatterSwap4x16and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x16and4(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -9681,9 +11525,31 @@ TEXT ·scatterSwap4x16and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -4(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R10*1)
+	MOVL       (R8), R11
+	BSWAPL     R11
+	MOVL       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -9829,7 +11695,7 @@ done:
 	RET
 
 // func gatherSwap4x16and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x16and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -9844,9 +11710,32 @@ TEXT ·gatherSwap4x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	MOVQ       (R9)(R10*1), R10
+	BSWAPQ     R10
+	ROLQ       $0x20, R10
+	MOVQ       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -9911,7 +11800,7 @@ done:
 	RET
 
 // func scatterSwap4x16and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x16and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -9926,9 +11815,32 @@ TEXT ·scatterSwap4x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R10*1)
+	MOVQ       (R8), R11
+	BSWAPQ     R11
+	ROLQ       $0x20, R11
+	MOVQ       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -10074,7 +11986,7 @@ done:
 	RET
 
 // func gatherSwap4x16and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x16and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10089,9 +12001,31 @@ TEXT ·gatherSwap4x16and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	VMOVDQU    (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -10151,7 +12085,7 @@ done:
 	RET
 
 // func scatterSwap4x16and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x16and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10166,9 +12100,31 @@ TEXT ·scatterSwap4x16and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R10*1)
+	VMOVDQU    (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -10286,7 +12242,7 @@ done:
 	RET
 
 // func gatherSwap4x32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10295,9 +12251,27 @@ TEXT ·gatherSwap4x32(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, CX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX)(SI*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -10340,7 +12314,7 @@ done:
 	RET
 
 // func scatterSwap4x32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10349,9 +12323,27 @@ TEXT ·scatterSwap4x32(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, AX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(SI*1)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -10480,7 +12472,7 @@ done:
 	RET
 
 // func gatherSwap4x32and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x32and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10495,9 +12487,32 @@ TEXT ·gatherSwap4x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	MOVQ       (R9)(R10*1), R10
+	BSWAPQ     R10
+	ROLQ       $0x20, R10
+	MOVQ       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -10562,7 +12577,7 @@ done:
 	RET
 
 // func scatterSwap4x32and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x32and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10577,9 +12592,32 @@ TEXT ·scatterSwap4x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	MOVQ       (R8), R11
+	BSWAPQ     R11
+	ROLQ       $0x20, R11
+	MOVQ       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -10725,7 +12763,7 @@ done:
 	RET
 
 // func gatherSwap4x32and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x32and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10740,9 +12778,31 @@ TEXT ·gatherSwap4x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -10802,7 +12862,7 @@ done:
 	RET
 
 // func scatterSwap4x32and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x32and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10817,9 +12877,31 @@ TEXT ·scatterSwap4x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -10960,7 +13042,7 @@ done:
 	RET
 
 // func gatherSwap4x32and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x32and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -10975,9 +13057,31 @@ TEXT ·gatherSwap4x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -11037,7 +13141,7 @@ done:
 	RET
 
 // func scatterSwap4x32and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x32and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -11052,9 +13156,31 @@ TEXT ·scatterSwap4x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -11210,7 +13336,7 @@ done:
 	RET
 
 // func gatherSwap4x64and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x64and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -11225,9 +13351,34 @@ TEXT ·gatherSwap4x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -11302,7 +13453,7 @@ done:
 	RET
 
 // func scatterSwap4x64and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x64and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -11317,9 +13468,34 @@ TEXT ·scatterSwap4x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -11490,7 +13666,7 @@ done:
 	RET
 
 // func gatherSwap4x64and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x64and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -11505,9 +13681,34 @@ TEXT ·gatherSwap4x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -11582,7 +13783,7 @@ done:
 	RET
 
 // func scatterSwap4x64and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x64and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -11597,9 +13798,34 @@ TEXT ·scatterSwap4x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -11785,7 +14011,7 @@ done:
 	RET
 
 // func gatherSwap4x64and64(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x64and64(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -11800,9 +14026,37 @@ TEXT ·gatherSwap4x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -64(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	VMOVDQU    32(R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -11892,7 +14146,7 @@ done:
 	RET
 
 // func scatterSwap4x64and64(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x64and64(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse4<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -11907,9 +14161,37 @@ TEXT ·scatterSwap4x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -64(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	VMOVDQU    32(R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -12347,6 +14629,7 @@ done:
 	RET
 
 // func gatherSwap8x8(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·gatherSwap8x8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -12354,6 +14637,24 @@ TEXT ·gatherSwap8x8(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, CX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVQ       (CX)(SI*1), SI
+	BSWAPQ     SI
+	MOVQ       SI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -12398,6 +14699,7 @@ done:
 	RET
 
 // func scatterSwap8x8(dst *byte, src *byte, size int, n int, displs *int32)
+// Requires: MMX+
 TEXT ·scatterSwap8x8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -12405,6 +14707,24 @@ TEXT ·scatterSwap8x8(SB), NOSPLIT, $0-40
 	MOVQ    displs+32(FP), BX
 	MOVLQSX (BX), SI
 	SUBQ    SI, AX
+	CMPQ    DX, $0x00001000
+	JLT     near
+	PCALIGN $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	MOVQ       (CX), DI
+	BSWAPQ     DI
+	MOVQ       DI, (AX)(SI*1)
+	ADDQ       $0x00000008, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
 	SUBQ    $0x04, DX
 	JLT     rest
 	PCALIGN $0x20
@@ -12511,7 +14831,7 @@ DATA reverse8<>+8(SB)/8, $0x08090a0b0c0d0e0f
 GLOBL reverse8<>(SB), RODATA|NOPTR, $16
 
 // func gatherSwap8x16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -12520,9 +14840,27 @@ TEXT ·gatherSwap8x16(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, CX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX)(SI*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	ADDQ       $0x00000010, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -12565,7 +14903,7 @@ done:
 	RET
 
 // func scatterSwap8x16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -12574,9 +14912,27 @@ TEXT ·scatterSwap8x16(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, AX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(SI*1)
+	ADDQ       $0x00000010, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -12700,7 +15056,7 @@ done:
 	RET
 
 // func gatherSwap8x16and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x16and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -12715,9 +15071,31 @@ TEXT ·gatherSwap8x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)
+	MOVQ       (R9)(R10*1), R10
+	BSWAPQ     R10
+	MOVQ       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -12777,7 +15155,7 @@ done:
 	RET
 
 // func scatterSwap8x16and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x16and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -12792,9 +15170,31 @@ TEXT ·scatterSwap8x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R10*1)
+	MOVQ       (R8), R11
+	BSWAPQ     R11
+	MOVQ       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -12912,7 +15312,7 @@ done:
 	RET
 
 // func gatherSwap8x32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -12921,9 +15321,27 @@ TEXT ·gatherSwap8x32(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, CX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (CX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX)(SI*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -12966,7 +15384,7 @@ done:
 	RET
 
 // func scatterSwap8x32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -12975,9 +15393,27 @@ TEXT ·scatterSwap8x32(SB), NOSPLIT, $0-40
 	MOVQ           displs+32(FP), BX
 	MOVLQSX        (BX), SI
 	SUBQ           SI, AX
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVLQSX    (BX), SI
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(SI*1)
+	ADDQ       $0x00000020, CX
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), SI
@@ -13101,7 +15537,7 @@ done:
 	RET
 
 // func gatherSwap8x32and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x32and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -13116,9 +15552,31 @@ TEXT ·gatherSwap8x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	MOVQ       (R9)(R10*1), R10
+	BSWAPQ     R10
+	MOVQ       R10, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -13178,7 +15636,7 @@ done:
 	RET
 
 // func scatterSwap8x32and8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x32and8(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -13193,9 +15651,31 @@ TEXT ·scatterSwap8x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -8(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	MOVQ       (R8), R11
+	BSWAPQ     R11
+	MOVQ       R11, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -13336,7 +15816,7 @@ done:
 	RET
 
 // func gatherSwap8x32and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x32and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -13351,9 +15831,31 @@ TEXT ·gatherSwap8x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -13413,7 +15915,7 @@ done:
 	RET
 
 // func scatterSwap8x32and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x32and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -13428,9 +15930,31 @@ TEXT ·scatterSwap8x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -13571,7 +16095,7 @@ done:
 	RET
 
 // func gatherSwap8x32and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x32and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -13586,9 +16110,31 @@ TEXT ·gatherSwap8x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -13648,7 +16194,7 @@ done:
 	RET
 
 // func scatterSwap8x32and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x32and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -13663,9 +16209,31 @@ TEXT ·scatterSwap8x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -13821,7 +16389,7 @@ done:
 	RET
 
 // func gatherSwap8x64and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x64and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -13836,9 +16404,34 @@ TEXT ·gatherSwap8x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -13913,7 +16506,7 @@ done:
 	RET
 
 // func scatterSwap8x64and16(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x64and16(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -13928,9 +16521,34 @@ TEXT ·scatterSwap8x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -16(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -14101,7 +16719,7 @@ done:
 	RET
 
 // func gatherSwap8x64and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x64and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -14116,9 +16734,34 @@ TEXT ·gatherSwap8x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -14193,7 +16836,7 @@ done:
 	RET
 
 // func scatterSwap8x64and32(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x64and32(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -14208,9 +16851,34 @@ TEXT ·scatterSwap8x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -32(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -14396,7 +17064,7 @@ done:
 	RET
 
 // func gatherSwap8x64and64(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x64and64(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -14411,9 +17079,37 @@ TEXT ·gatherSwap8x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -64(CX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (CX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    32(CX)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)
+	VMOVDQU    (R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R8)
+	VMOVDQU    32(R9)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(R8)
+	LEAQ       (AX)(SI*1), AX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10
@@ -14503,7 +17199,7 @@ done:
 	RET
 
 // func scatterSwap8x64and64(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x64and64(SB), NOSPLIT, $0-40
 	VBROADCASTI128 reverse8<>+0(SB), Y0
 	MOVQ           dst+0(FP), AX
@@ -14518,9 +17214,37 @@ TEXT ·scatterSwap8x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R8
 	LEAQ           -64(AX), R9
 	ADDQ           size+16(FP), R9
-	SUBQ           $0x04, DX
-	JLT            rest
+	CMPQ           DX, $0x00001000
+	JLT            near
 	PCALIGN        $0x20
+
+far:
+	MOVLQSX    384(BX), R10
+	PREFETCHT0 (AX)(R10*1)
+	MOVLQSX    (BX), R10
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)(R10*1)
+	VMOVDQU    32(CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(AX)(R10*1)
+	VMOVDQU    (R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (R9)(R10*1)
+	VMOVDQU    32(R8), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(R9)(R10*1)
+	LEAQ       (CX)(SI*1), CX
+	LEAQ       (R8)(SI*1), R8
+	ADDQ       $0x04, BX
+	DECQ       DX
+	CMPQ       DX, $0x60
+	JGT        far
+
+near:
+	SUBQ    $0x04, DX
+	JLT     rest
+	PCALIGN $0x20
 
 four:
 	MOVLQSX (BX), R10

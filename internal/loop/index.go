@@ -7,15 +7,30 @@ import "github.com/dtio/dtio/internal/intlist"
 // for each block.
 const mergeGain = 4
 
-// Index returns n blocks of copies of child, the copies in a block stride
-// bytes apart. It calls block several times for each one.
-func Index(n int, block func(i int) (disp, count int64), stride int64, child Placed) Placed {
+// Blocks lists where the blocks of an index start, and the copies in each.
+type Blocks struct {
+	Displs intlist.List
+	Lens   intlist.List // empty if every block has Len
+	Len    int64
+}
+
+// Length returns the copies in block i.
+func (b *Blocks) Length(i int) int64 {
+	if b.Lens.Len() == 0 {
+		return b.Len
+	}
+	return b.Lens.At(i)
+}
+
+// Index returns blocks of copies of child. A displacement of 1 stands for unit
+// bytes, and the copies in a block lie stride bytes apart.
+func Index(blocks *Blocks, unit, stride int64, child Placed) Placed {
 	if child.Node == nil {
 		return Placed{}
 	}
-	list := blockList{n: n, block: block, stride: stride, merge: true}
+	list := blockList{Blocks: blocks, unit: unit, stride: stride, merge: true}
 	s := list.survey()
-	if !s.uniform && s.sameAsGiven && s.given < mergeGain*s.blocks {
+	if !s.uniform && s.sameAsGiven && blocks.Displs.Len() < mergeGain*s.blocks {
 		list.merge = false
 		s = list.survey()
 	}
@@ -24,84 +39,115 @@ func Index(n int, block func(i int) (disp, count int64), stride int64, child Pla
 	case s.uniform && s.regular:
 		return Repeat(int64(s.blocks), s.step, Repeat(s.count, stride, child))
 	case s.uniform:
-		child, stride = Repeat(s.count, stride, child), 0
+		child = Repeat(s.count, stride, child)
 	}
-	node := &Node{Op: OpIndex, Count: int64(s.blocks), Stride: stride, Child: child.Node, Displs: intlist.Make(s.blocks)}
-	if !s.uniform {
-		node.Ends = intlist.Make(s.blocks)
-	}
-	var copies int64
-	list.each(func(disp, count int64) {
-		if s.uniform {
-			count = 1
-		} else {
-			copies += count
-			node.Ends.Append(copies)
-		}
-		node.add(node.Displs.Len(), disp-s.origin, count, stride, child.Node)
-		node.Displs.Append(disp - s.origin)
-	})
-	return Placed{child.Offset, node}
+	return Placed{child.Offset, list.node(s, child.Node)}
 }
 
-// A blockList yields the blocks that are not empty, adjacent ones merged on request.
+// A blockList yields the blocks that are not empty, adjacent ones merged on
+// request. It does so in batches, as a list can have many millions.
 type blockList struct {
-	n      int
-	block  func(i int) (disp, count int64)
-	stride int64
-	merge  bool
+	*Blocks
+	unit, stride int64
+	merge        bool
 }
 
-// each returns the number of blocks before merging, and whether those have one length.
-func (l blockList) each(yield func(disp, count int64)) (given int, same bool) {
-	var start, held, first int64
-	same = true
-	for i := range l.n {
-		disp, count := l.block(i)
-		if count == 0 {
-			continue
+const batchSize = 256
+
+type block struct{ disp, count int64 }
+
+// each also reports whether the blocks have one length before merging.
+func (l blockList) each(yield func([]block)) (same bool) {
+	var batch [batchSize]block
+	var held block
+	var first, differences int64
+	n := 0
+	for i := range l.Displs.Len() {
+		switch next := (block{l.Displs.At(i) * l.unit, l.Length(i)}); {
+		case next.count == 0:
+		case first == 0:
+			held, first = next, next.count
+		case l.merge && next.disp == held.disp+held.count*l.stride:
+			held.count += next.count
+			differences |= next.count ^ first
+		default:
+			batch[n], held = held, next
+			differences |= next.count ^ first
+			if n++; n == len(batch) {
+				yield(batch[:])
+				n = 0
+			}
 		}
-		if given++; given == 1 {
-			start, held, first = disp, count, count
-			continue
-		}
-		same = same && count == first
-		if l.merge && disp == start+held*l.stride {
-			held += count
-			continue
-		}
-		yield(start, held)
-		start, held = disp, count
 	}
-	if given > 0 {
-		yield(start, held)
+	if first != 0 {
+		yield(append(batch[:n], held))
 	}
-	return given, same
+	return differences == 0
 }
 
 // A survey is what the rewrites need to know of a list of blocks.
 type survey struct {
-	blocks, given       int   // after and before merging
+	blocks              int
 	origin, count, step int64 // the first block, and the distance to the second
 	uniform             bool  // all blocks have one length
 	sameAsGiven         bool  // so had all before merging
-	regular             bool  // all steps are equal
+	regular             bool  // all steps are equal too
 }
 
 func (l blockList) survey() survey {
 	s := survey{uniform: true, regular: true}
-	var previous int64
-	s.given, s.sameAsGiven = l.each(func(disp, count int64) {
-		switch s.blocks++; s.blocks {
-		case 1:
-			s.origin, s.count = disp, count
-		case 2:
-			s.step = disp - previous
-		default:
-			s.regular = s.regular && disp-previous == s.step
+	s.sameAsGiven = l.each(func(batch []block) {
+		if s.blocks == 0 {
+			s.origin, s.count, s.step = batch[0].disp, batch[0].count, batch[min(1, len(batch)-1)].disp-batch[0].disp
 		}
-		s.uniform = s.uniform && count == s.count
-		previous = disp
+		for i := 0; i < len(batch) && s.uniform; i++ {
+			s.uniform = batch[i].count == s.count
+			s.regular = s.regular && batch[i].disp == s.origin+int64(s.blocks+i)*s.step
+		}
+		s.blocks += len(batch)
 	})
 	return s
+}
+
+// node returns the index. If the blocks are uniform, c is a whole one.
+func (l blockList) node(s survey, c *Node) *Node {
+	n := &Node{Op: OpIndex, Count: int64(s.blocks), Child: c, Displs: intlist.Make(s.blocks), Kind: c.Kind, HasBytes: c.HasBytes}
+	if !s.uniform {
+		n.Stride, n.Ends = l.stride, intlist.Make(s.blocks)
+	}
+	// The summary follows from where the copies lie: the least and greatest place, and the least step.
+	t := indexTotals{leastStep: c.lastEnd}
+	l.each(func(batch []block) { t = n.appendBlocks(batch, s, t) })
+	n.Ordering = min(c.Ordering, c.orderingBefore(t.leastStep))
+	if t.copies > n.Count {
+		n.Ordering = min(n.Ordering, c.orderingBefore(n.Stride))
+	}
+	n.Size, n.Elements = t.copies*c.Size, t.copies*c.Elements
+	n.Blocks = n.Count*c.Blocks + (t.copies-n.Count)*c.blocksPerCopy(n.Stride) - int64(n.joins.Len())
+	n.Lo, n.Hi, n.lastStart, n.lastEnd = t.lo+c.Lo, t.hi+c.Hi, t.last+c.lastStart, t.last+c.lastEnd
+	return n
+}
+
+type indexTotals struct{ copies, lo, hi, last, leastStep int64 }
+
+func (n *Node) appendBlocks(batch []block, s survey, t indexTotals) indexTotals {
+	var displs, ends [batchSize]int64
+	copies, lo, hi, last, leastStep := t.copies, t.lo, t.hi, t.last, t.leastStep
+	for i, b := range batch {
+		if b.disp -= s.origin; s.uniform {
+			b.count = 1
+		}
+		if copies > 0 {
+			if leastStep = min(leastStep, b.disp-last); b.disp-last == n.Child.lastEnd {
+				n.joins.Append(int64(n.Displs.Len() + i))
+			}
+		}
+		copies, last = copies+b.count, b.disp+(b.count-1)*n.Stride
+		lo, hi = min(lo, b.disp, last), max(hi, b.disp, last)
+		displs[i], ends[i] = b.disp, copies
+	}
+	if n.Displs.Append(displs[:len(batch)]...); !s.uniform {
+		n.Ends.Append(ends[:len(batch)]...)
+	}
+	return indexTotals{copies, lo, hi, last, leastStep}
 }

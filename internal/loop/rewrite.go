@@ -58,15 +58,19 @@ func Seq(members []Placed) Placed {
 		runs = runs && m.Op == OpRun && m.Unit == first.Unit
 		alike = alike && (runs && m.Count == first.Count || equal(m.Node, first.Node, &budget))
 	}
-	switch {
-	case runs:
-		block := func(i int) (int64, int64) { return members[i].Offset, members[i].Count }
-		return Index(len(members), block, first.Unit.Width, Run(1, first.Unit))
-	case alike:
-		block := func(i int) (int64, int64) { return members[i].Offset, 1 }
-		return Index(len(members), block, first.Hi-first.Lo, Placed{Node: first.Node})
+	if !runs && !alike {
+		return unlike(members)
 	}
-	return unlike(members)
+	blocks, child := Blocks{Len: 1}, Placed{Node: first.Node}
+	for _, m := range members {
+		if blocks.Displs.Append(m.Offset); runs {
+			blocks.Lens.Append(m.Count)
+		}
+	}
+	if runs {
+		child = Run(1, first.Unit)
+	}
+	return Index(&blocks, 1, child.Hi-child.Lo, child)
 }
 
 // mergeRuns drops empty members and joins adjacent runs of one unit.

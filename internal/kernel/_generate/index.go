@@ -23,8 +23,7 @@ func (b block) index(direction string) {
 		return disp
 	}
 	build.SUBQ(next(0), listed)
-	switch {
-	case b.head == 0:
+	if b.head == 0 {
 		build.Label("block")
 		p := next(0)
 		build.ADDQ(listed, p)
@@ -34,29 +33,58 @@ func (b block) index(direction string) {
 		build.ADDQ(operand.U8(4), displs)
 		build.DECQ(n)
 		build.JNZ(operand.LabelRef("block"))
-	case b.tail == 0:
-		unrolled(n, func(times int) {
-			for k := range times {
-				dst, src := order(at(dense, k*b.head), indexed(listed, next(k), 1))
-				b.move(b.head, dst, src)
+		b.finish()
+		return
+	}
+	var sizes strider
+	var denseTail, listedTail reg.Register
+	if b.tail > 0 {
+		sizes, denseTail, listedTail = newStrider("size"), b.tailOf(dense), b.tailOf(listed)
+	}
+	move := func(n int, inDense, inList operand.Mem) {
+		dst, src := order(inDense, inList)
+		b.move(n, dst, src)
+	}
+	body := func(times int) {
+		for k := range times {
+			if disp := next(k); b.tail == 0 {
+				move(b.head, at(dense, k*b.head), indexed(listed, disp, 1))
+			} else {
+				move(b.head, sizes.block(dense, k), indexed(listed, disp, 1))
+				move(b.tail, sizes.block(denseTail, k), indexed(listedTail, disp, 1))
 			}
+		}
+		if b.tail == 0 {
 			build.ADDQ(operand.U32(times*b.head), dense)
-			build.ADDQ(operand.U8(4*times), displs)
-		})
-	default:
-		sizes, denseTail, listedTail := newStrider("size"), b.tailOf(dense), b.tailOf(listed)
-		unrolled(n, func(times int) {
-			for k := range times {
-				disp := next(k)
-				dst, src := order(sizes.block(dense, k), indexed(listed, disp, 1))
-				b.move(b.head, dst, src)
-				dst, src = order(sizes.block(denseTail, k), indexed(listedTail, disp, 1))
-				b.move(b.tail, dst, src)
-			}
+		} else {
 			sizes.advance(dense, times)
 			sizes.advance(denseTail, times)
-			build.ADDQ(operand.U8(4*times), displs)
-		})
+		}
+		build.ADDQ(operand.U8(4*times), displs)
 	}
+	prefetching(n, func() {
+		build.PREFETCHT0(indexed(listed, next(lookAhead), 1))
+		body(1)
+	})
+	unrolled(n, body)
 	b.finish()
+}
+
+// No hardware prefetcher can follow a list, so a list too long for its blocks to
+// be in L1 fetches them ahead.
+const (
+	longList  = 4096
+	lookAhead = 96
+)
+
+// prefetching runs body for all but the last lookAhead blocks of a long list.
+func prefetching(n reg.Register, body func()) {
+	build.CMPQ(n, operand.U32(longList))
+	build.JLT(operand.LabelRef("near"))
+	again := loop("far")
+	body()
+	build.DECQ(n)
+	build.CMPQ(n, operand.U8(lookAhead))
+	build.JGT(again)
+	build.Label("near")
 }

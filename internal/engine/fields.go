@@ -1,0 +1,54 @@
+package engine
+
+import "github.com/dtio/dtio/internal/loop"
+
+const (
+	maxFields    = 32      // runs in a child that is moved field by field
+	maxFieldSize = 64      // their mean size, above which a call for each is cheap enough
+	fieldTile    = 8 << 10 // bytes of the layout that stay in L1 while each field makes its pass
+	minFieldTile = 16      // copies
+)
+
+// A field is some adjacent units of a run, in one copy of a repeat's child.
+type field struct {
+	run               *step
+	disp, start, size int64 // start and size are in the stream
+}
+
+// appendFields lists the runs of a step that has few.
+func (s *step) appendFields(fields []field, disp, start int64) []field {
+	if s.Op == loop.OpRun {
+		return append(fields, field{s, disp, start, s.Size})
+	}
+	for i := range s.Groups() {
+		g, child := s.Group(i), s.childOf(i)
+		if s.denseBlocks() {
+			fields = append(fields, field{child, disp + g.Disp, start + g.Start, g.Count * child.Size})
+			continue
+		}
+		for k := range g.Count {
+			fields = child.appendFields(fields, disp+g.Disp+k*g.Stride, start+g.Start+k*child.Size)
+		}
+	}
+	return fields
+}
+
+// byFields moves copies of a repeat's child with the loops exchanged: for each
+// tile of copies, each field's kernel loops over them all.
+func (m *mover) byFields(s *step, at, pos int64, copies level) {
+	tile := max(fieldTile/max(s.Stride, -s.Stride, copies.stream), minFieldTile)
+	for left := copies.n; left > 0; left -= tile {
+		copies.n = min(tile, left)
+		for i := range s.fields {
+			f := &s.fields[i]
+			if f.run.kernels != nil {
+				m.grid(f.run, f.size, at+f.disp, pos+f.start, copies, once)
+				continue
+			}
+			for k := range copies.n {
+				m.units(f.run, at+f.disp+k*copies.data, pos+f.start+k*copies.stream, f.run.Count)
+			}
+		}
+		at, pos = at+tile*copies.data, pos+tile*copies.stream
+	}
+}
