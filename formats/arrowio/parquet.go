@@ -12,7 +12,6 @@ import (
 	"github.com/dtio/dtio/formats/arrowio/internal/records"
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/rawbytes"
 )
 
 type parquetSink struct {
@@ -136,8 +135,7 @@ func (w *groupWorker) addCoordinate(ctx context.Context, i int, c *model.Column,
 		if err := c.Array.Read(ctx, tail, 0, count-beforeEnd); err != nil {
 			return err
 		}
-		joined := make([]uint64, (len(head.Data)+len(tail.Data)+7)/8)
-		head.Data = append(append(rawbytes.Of(joined)[:0], head.Data...), tail.Data...)
+		head.Data = append(head.Data, tail.Data...)
 		head.Len, head.Nulls = head.Len+tail.Len, head.Nulls+tail.Nulls
 	}
 	if head.Nulls == 0 {

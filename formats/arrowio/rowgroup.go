@@ -14,7 +14,7 @@ import (
 // A row group ends at whichever of these comes first. They do not depend on
 // the number of cores, so neither do the bytes of the file.
 const (
-	groupBytes = 6 << 20 // of values that a worker holds
+	groupBytes = 4 << 20 // of values that a worker holds
 	groupRows  = 1 << 20
 )
 

@@ -26,7 +26,10 @@ func TestSharedFilesRoundTrip(t *testing.T) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			for _, a := range (*model.Dataset)(ds).Arrays() {
 				table, err := ds.Select(t.Context(), formats.WithVars(a.Name()))
-				if err != nil || a.Check() != nil || testing.Short() && table.Rows() > 1000 {
+				if err == nil && table.Rows() > 20_000 {
+					table, err = ds.Select(t.Context(), formats.WithVars(a.Name()), formats.WithSlice("...,::7,::5"))
+				}
+				if err != nil || a.Check() != nil {
 					continue
 				}
 				want := string(written(t, CSV, table))

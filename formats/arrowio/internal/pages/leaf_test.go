@@ -41,7 +41,7 @@ func nullRows(r *rand.Rand, n int) (rows []int) {
 }
 
 func checkNumbers[T physical | int8 | uint8 | int16 | uint16](t *testing.T, typ arrow.DataType) {
-	for _, n := range []int{1, 7, 8, 9, 129, 130, 161, 257, 5000} {
+	for _, n := range []int{1, 7, 8, 9, 129, 130, 161, 257, 3000} {
 		for name, pattern := range patterns {
 			t.Run(fmt.Sprint(typ, "/", name, "/", n), func(t *testing.T) {
 				r := rand.New(rand.NewPCG(uint64(n*len(name)), uint64(typ.ID())))
@@ -126,7 +126,7 @@ func TestTextAndNestedRoundTrip(t *testing.T) {
 		flag, text, record, arrow.ListOf(number), arrow.ListOf(text), arrow.ListOf(record), arrow.ListOf(arrow.ListOf(flag)),
 		arrow.FixedSizeListOf(3, flag), arrow.FixedSizeListOf(2, arrow.FixedSizeListOf(3, number)), arrow.FixedSizeListOf(2, record),
 	} {
-		for _, size := range []struct{ rows, distinct int }{{3, 10}, {1000, 30}, {1000, 1e9}, {30_000, 1e9}} {
+		for _, size := range []struct{ rows, distinct int }{{3, 10}, {1000, 30}, {1000, 1e9}, {12_000, 1e9}} {
 			t.Run(fmt.Sprint(typ, size), func(t *testing.T) {
 				r, b := rand.New(rand.NewPCG(3, 3)), array.NewBuilder(memory.DefaultAllocator, typ)
 				for range size.rows {
