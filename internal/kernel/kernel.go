@@ -61,6 +61,16 @@ func Move(dst, src []byte, width int) {
 	}
 }
 
+// MoveUncached copies src to the start of dst with the kernel of [Uncached].
+func MoveUncached(dst, src []byte) {
+	if len(src) < MinUncached {
+		Move(dst, src, 1)
+		return
+	}
+	_ = dst[len(src)-1]
+	Uncached(1)(pointer(dst), pointer(src), len(src), 1, 0, 0, 1, 0, 0)
+}
+
 // MoveAt is Move for one block of size bytes, at least one word.
 func MoveAt(dst, src unsafe.Pointer, size, width int) {
 	if width == 1 {

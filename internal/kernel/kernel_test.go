@@ -150,6 +150,12 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 	}
 }
 
+func TestMoveUncached(t *testing.T) {
+	for r, size := newRig(t), MinUncached-2; size < MinUncached+2; size++ {
+		r.check(blockMoves(nil, 0, 0, size, 1), 3, func(dst, src unsafe.Pointer) { MoveUncached(bytesAt(dst, size), bytesAt(src, size)) }, size)
+	}
+}
+
 func TestShuffle(t *testing.T) {
 	if tunedShuffle(1, true) == nil {
 		assert.Nil(t, NewShuffle([]int{0}, 2, 1), "without the kernels, the engine must use others")
