@@ -65,10 +65,13 @@ func main() {
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	c := &console{stdin: stdin, stdout: stdout, stderr: stderr}
+	if slices.Equal(args, []string{"--version"}) { // building the grammar takes longer than all the rest
+		return c.report(ctx, c.print(version()))
+	}
 	var line commands
 	answered := false // by --help or --version
 	parser, err := kong.New(&line, kong.Name("dtio"), kong.Description(description),
-		kong.Vars{"version": "dtio " + version()},
+		kong.Vars{"version": version()},
 		kong.Writers(stdout, stderr),
 		kong.Exit(func(int) { answered = true }),
 		verbatim,

@@ -13,5 +13,5 @@ func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		name = info.Main.Version
 	}
-	return fmt.Sprintf("%s %s %s/%s", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("dtio %s %s %s/%s", name, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

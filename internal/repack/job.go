@@ -35,18 +35,18 @@ type Job struct {
 	Progress func(fraction float64)
 	Note     func(text string)
 
-	// piece is the number of bytes that are handled at a time; zero means
-	// defaultPiece.
-	piece int64
+	// batch is the number of bytes that are handled at a time; zero means
+	// defaultBatch.
+	batch int64
 }
 
-const defaultPiece = 4 << 20
+const defaultBatch = 4 << 20
 
-func (j Job) pieceSize() int64 {
-	if j.piece == 0 {
-		return defaultPiece
+func (j Job) batchSize() int64 {
+	if j.batch == 0 {
+		return defaultBatch
 	}
-	return j.piece
+	return j.batch
 }
 
 func (j Job) bounds() datatype.Bounds { return j.Type.Bounds(j.LayoutRep) }
@@ -60,10 +60,10 @@ func (j Job) buffer(window []byte, start, count int64) segment.Buffer {
 }
 
 // hasSmallItems reports whether the items follow each other and each fits a
-// piece, so that the laid-out side can be a stream.
+// batch, so that the laid-out side can be a stream.
 func (j Job) hasSmallItems() bool {
 	b := j.bounds()
-	return b.Size > 0 && b.Extent > 0 && max(b.Extent, b.TrueExtent, j.packedSize()) <= j.pieceSize()
+	return b.Size > 0 && b.Extent > 0 && max(b.Extent, b.TrueExtent, j.packedSize()) <= j.batchSize()
 }
 
 // end returns the offset after the last byte of count items. It fails if they

@@ -59,7 +59,7 @@ type typeCase struct {
 	External32    *string `json:"external32_sha256"`
 }
 
-// The shared types go backwards, overlap and have odd extents. Tiny pieces
+// The shared types go backwards, overlap and have odd extents. Tiny batches
 // make each of them cross many windows.
 func TestSharedTypesOnEveryRoute(t *testing.T) {
 	for i, c := range shared.Cases[typeCase](t, "conformance/types.jsonl") {
@@ -68,7 +68,7 @@ func TestSharedTypesOnEveryRoute(t *testing.T) {
 		}
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			job, r, want := newJob(t, c.Type, c.Count, c.Origin), routes[i%4], c.Packed
-			job.piece = []int64{40, 500, 0}[i%3]
+			job.batch = []int64{40, 500, 0}[i%3]
 			if c.External32 != nil && i%5 < 2 && !rawbytes.BigEndian {
 				job.StreamRep, want = datatype.External32, *c.External32
 			}
@@ -103,9 +103,9 @@ func checkUnpack(t *testing.T, job Job, r route, packed []byte, length int64) {
 
 func TestTheCountFollowsFromTheInput(t *testing.T) {
 	for _, r := range routes {
-		for _, piece := range []int64{8, 0} {
+		for _, batch := range []int64{8, 0} {
 			job := newJob(t, "resized(hindexed([1,1],[2,0],byte),0,4)", All, 1)
-			job.piece = piece
+			job.batch = batch
 			var notes []string
 			job.Note = func(text string) { notes = append(notes, text) }
 			packed, err := r.run(t, job.Pack, []byte("-a.b.c.d.e.f.g"), nil)
@@ -148,7 +148,7 @@ func TestRefusalsLeaveNothingBehind(t *testing.T) {
 
 func TestAValueThatDoesNotFitChangesNothingInPlace(t *testing.T) {
 	job := newJob(t, "long", All, 0)
-	job.LayoutRep, job.piece = datatype.External32, 16
+	job.LayoutRep, job.batch = datatype.External32, 16
 	old := bytes.Repeat([]byte{0xA5}, 24)
 	got, err := route{}.run(t, job.Unpack, rawbytes.Of([]int64{1, 2, 3, 4, 5, 1 << 40}), old)
 	assert.ErrorContains(t, err, "element 5")
@@ -156,12 +156,18 @@ func TestAValueThatDoesNotFitChangesNothingInPlace(t *testing.T) {
 }
 
 func TestWindowsStaySmall(t *testing.T) {
-	for _, notation := range []string{"vector(100000,1,1000000,float64)", "vector(100000,3,-5000,int16)", "contiguous(10000000,float64)"} {
+	for _, notation := range []string{
+		"vector(100000,1,1000000,float64)", "vector(100000,3,-5000,int16)", "contiguous(10000000,float64)",
+		"contiguous(512,resized(vector(4096,1,8192,float64),0,8))",
+	} {
 		job, packed := newJob(t, notation, 2, 1<<40), int64(0)
-		require.NoError(t, job.eachPiece(t.Context(), 2, true, func(p piece) error {
-			require.LessOrEqual(t, p.high-p.low, int64(windowPieces*defaultPiece), notation)
-			require.LessOrEqual(t, p.streamSize, int64(defaultPiece), notation)
-			packed += p.streamSize
+		require.NoError(t, job.eachBatch(t.Context(), 2, func(b batch) error {
+			require.Equal(t, packed, b.streamFirst)
+			require.LessOrEqual(t, b.streamSize, int64(36<<20), notation)
+			for _, w := range b.windows {
+				require.LessOrEqual(t, w.high-w.low, int64(16<<20), notation)
+			}
+			packed += b.streamSize
 			return nil
 		}))
 		assert.Equal(t, 2*job.Type.Size(), packed)

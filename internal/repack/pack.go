@@ -1,9 +1,7 @@
 package repack
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 
 	"github.com/dtio/dtio/internal/output"
@@ -35,70 +33,21 @@ func (j Job) packFile(ctx context.Context, out io.Writer, src *source) error {
 	if err != nil {
 		return src.blame(err)
 	}
-	file, _ := src.at.(*mmapio.File)
-	mapped := file != nil && src.size > 0 && canMap(file, 0, mmapio.Dense)
-	var packed, window []byte
-	return j.eachPiece(ctx, count, mapped, func(p piece) (err error) {
-		packed = resize(packed, p.streamSize)
-		gather := func(window []byte) error {
-			_, err := segment.CopyRange(ctx, j.stream(packed), 0, j.buffer(window, p.low, count), p.first, p.size)
-			return src.blame(err)
-		}
-		if mapped {
-			err = inWindow(file, p, mmapio.Dense, gather)
-			file.Release(p.low, p.high-p.low)
-		} else {
-			window = resize(window, p.high-p.low)
-			if err = src.blame(j.readWindow(src.at, window, count, p)); err == nil {
-				err = gather(window)
+	input := laidOut{Job: j, count: count, reader: src.at}
+	input.file, _ = src.at.(*mmapio.File)
+	var packed []byte
+	return j.eachBatch(ctx, count, func(b batch) error {
+		packed = resize(packed, b.streamSize)
+		for _, w := range b.windows {
+			err := input.read(w, func(items segment.Buffer, p piece) error {
+				_, err := segment.CopyRange(ctx, j.stream(packed[p.streamFirst-b.streamFirst:][:p.streamSize]), 0, items, p.first, p.size)
+				return err
+			})
+			if err != nil {
+				return src.blame(err)
 			}
 		}
-		if err == nil {
-			_, err = out.Write(packed)
-		}
+		_, err := out.Write(packed)
 		return err
 	})
-}
-
-// readWindow reads the window of a piece or, if that is mostly gaps, its blocks.
-func (j Job) readWindow(r io.ReaderAt, window []byte, count int64, p piece) error {
-	const pageSize = 4096
-	blocks, err := j.buffer(nil, 0, count).CountVectors(p.first, p.size)
-	if err != nil {
-		return err
-	}
-	if blocks < (p.high-p.low)/pageSize {
-		return j.eachBlock(window, count, p, r.ReadAt)
-	}
-	_, err = r.ReadAt(window, p.low)
-	return err
-}
-
-// eachBlock calls move for each of the type's own blocks in a piece's window.
-func (j Job) eachBlock(window []byte, count int64, p piece, move func([]byte, int64) (int, error)) error {
-	blocks, err := j.buffer(nil, 0, count).AllVectors(p.first, p.size)
-	if err != nil {
-		return err
-	}
-	for b := range blocks {
-		if _, err := move(window[b.Offset-p.low:][:b.Length], b.Offset); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// canMap tries a mapping of the byte at off.
-func canMap(file *mmapio.File, off int64, access mmapio.Access) bool {
-	window, err := file.Map(off, 1, access)
-	return !errors.Is(cmp.Or(err, window.Close()), errors.ErrUnsupported)
-}
-
-func inWindow(file *mmapio.File, p piece, access mmapio.Access, use func([]byte) error) error {
-	window, err := file.Map(p.low, p.high-p.low, access)
-	if err != nil {
-		return err
-	}
-	err = use(window.Data)
-	return cmp.Or(window.Close(), err)
 }

@@ -69,7 +69,13 @@ func (s *source) settle(ctx context.Context, limit int64) error {
 		return s.blame(err)
 	}
 	s.Close()
-	s.Reader, s.Closer, s.at, s.size = io.NewSectionReader(spooled, 0, spooled.Size()), spooled, spooled, spooled.Size()
+	s.Closer, s.at, s.size = spooled, spooled, spooled.Size()
+	// The file has no name left, but Unix can open it by its descriptor, to map it.
+	if file, err := mmapio.Open(fmt.Sprintf("/dev/fd/%d", spooled.(*compressed.Spooled).File().Fd())); err == nil {
+		spooled.Close()
+		s.Closer, s.at = file, file
+	}
+	s.Reader = io.NewSectionReader(s.at, 0, s.size)
 	return nil
 }
 

@@ -24,9 +24,9 @@ func (j Job) newSlider() (*slider, error) {
 	return &slider{Job: j, start: j.Offset + j.bounds().TrueLB}, nil
 }
 
-// batch returns the number of items to try next.
-func (s *slider) batch() int64 {
-	n := s.pieceSize() / max(s.bounds().Extent, s.packedSize())
+// itemsAhead returns the number of items to try next.
+func (s *slider) itemsAhead() int64 {
+	n := s.batchSize() / max(s.bounds().Extent, s.packedSize())
 	if s.Count != All {
 		n = min(n, s.Count-s.done)
 	}
@@ -61,7 +61,7 @@ func (j Job) packStream(ctx context.Context, out io.Writer, src *source) error {
 		return src.blame(err)
 	}
 	var packed []byte
-	for n := s.batch(); n > 0; n = s.batch() {
+	for n := s.itemsAhead(); n > 0; n = s.itemsAhead() {
 		kept := len(s.window)
 		s.grow(s.reach(n))
 		got, err := src.fill(s.window[kept:])
@@ -72,7 +72,7 @@ func (j Job) packStream(ctx context.Context, out io.Writer, src *source) error {
 			if s.Count, err = s.countIn(size); err != nil {
 				return src.blame(err)
 			}
-			n = s.batch()
+			n = s.itemsAhead()
 		}
 		packed = resize(packed, n*s.packedSize())
 		items, itemSize := s.buffer(s.window, s.start, s.done+n), s.bounds().Size
@@ -122,7 +122,7 @@ func (j Job) unpackStream(ctx context.Context, out io.Writer, src *source) error
 func (s *slider) readPacked(src *source, buf []byte, pending int64) ([]byte, error) {
 	next := *s
 	next.done += pending
-	buf = resize(buf, next.batch()*s.packedSize())
+	buf = resize(buf, next.itemsAhead()*s.packedSize())
 	got, err := src.fill(buf)
 	if err == nil && got < int64(len(buf)) {
 		s.Count, err = s.countOf(next.done*s.packedSize() + got)
@@ -158,7 +158,7 @@ func (s *slider) finish(ctx context.Context, out io.Writer, n int64) error {
 }
 
 func writeZeros(ctx context.Context, out io.Writer, n int64) error {
-	zeros := make([]byte, min(n, defaultPiece))
+	zeros := make([]byte, min(n, defaultBatch))
 	for ; n > 0 && ctx.Err() == nil; n -= int64(len(zeros)) {
 		if _, err := out.Write(zeros[:min(n, int64(len(zeros)))]); err != nil {
 			return err

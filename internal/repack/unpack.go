@@ -26,7 +26,7 @@ func (j Job) Unpack(ctx context.Context, in string, target output.Target) error 
 	}
 	return target.Write(ctx, func(out *output.File) error {
 		// A stream has no holes, so a new file is one only where its input is.
-		if j.hasSmallItems() && (out.Replacement == nil || src.at == nil && j.Offset <= j.pieceSize()) {
+		if j.hasSmallItems() && (out.Replacement == nil || src.at == nil && j.Offset <= j.batchSize()) {
 			return j.unpackStream(ctx, out, src)
 		}
 		count, err := j.measure(ctx, src)
@@ -68,7 +68,7 @@ func (j Job) unpackInPlace(ctx context.Context, target output.Target, src *sourc
 		return err
 	}
 	if j.bounds().Size < j.packedSize() { // a value may not fit
-		if err := j.scatter(ctx, src, count, func([]byte, int64) (int, error) { return 0, nil }); err != nil {
+		if err := j.unpackFile(ctx, nil, src, count); err != nil {
 			return err
 		}
 	}
@@ -119,46 +119,24 @@ func (j Job) unpackThroughFile(ctx context.Context, out io.Writer, src *source, 
 	return err
 }
 
+// unpackFile with a nil file only converts the values.
 func (j Job) unpackFile(ctx context.Context, file *mmapio.File, src *source, count int64) error {
-	end, err := j.end(count)
-	if err != nil || end == 0 {
-		return err
-	}
-	// A mapping takes disk space for the gaps too, and pays a fault for each page.
-	const sparsest = 4096
-	span := end - j.Offset - j.bounds().TrueLB - min((count-1)*j.bounds().Extent, 0)
-	if span/sparsest > count*j.bounds().Size || !canMap(file, end-1, mmapio.Write) {
-		return j.scatter(ctx, src, count, file.WriteAt)
-	}
-	return j.eachPackedPiece(ctx, src, count, true, func(p piece, fill func([]byte) error) error {
-		return inWindow(file, p, mmapio.Write, fill)
-	})
-}
-
-// scatter unpacks each piece in memory, and hands its blocks to write.
-func (j Job) scatter(ctx context.Context, src *source, count int64, write func([]byte, int64) (int, error)) error {
-	var window []byte
-	return j.eachPackedPiece(ctx, src, count, false, func(p piece, fill func([]byte) error) error {
-		window = resize(window, p.high-p.low)
-		if err := fill(window); err != nil {
-			return err
-		}
-		return j.eachBlock(window, count, p, write)
-	})
-}
-
-// eachPackedPiece reads each piece from src, and gives do a function that
-// unpacks it into the piece's window.
-func (j Job) eachPackedPiece(ctx context.Context, src *source, count int64, wide bool, do func(piece, func([]byte) error) error) error {
+	target := laidOut{Job: j, count: count, file: file}
 	var packed []byte
-	return j.eachPiece(ctx, count, wide, func(p piece) error {
-		packed = resize(packed, p.streamSize)
-		if _, err := src.at.ReadAt(packed, p.streamFirst); err != nil {
+	return j.eachBatch(ctx, count, func(b batch) error {
+		packed = resize(packed, b.streamSize)
+		if _, err := src.at.ReadAt(packed, b.streamFirst); err != nil {
 			return src.blame(err)
 		}
-		return do(p, func(window []byte) error {
-			_, err := segment.CopyRange(ctx, j.buffer(window, p.low, count), p.first, j.stream(packed), 0, p.streamSize)
-			return src.blame(err)
-		})
+		for _, w := range b.windows {
+			err := target.write(w, func(items segment.Buffer, p piece) error {
+				_, err := segment.CopyRange(ctx, items, p.first, j.stream(packed[p.streamFirst-b.streamFirst:][:p.streamSize]), 0, p.streamSize)
+				return src.blame(err)
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
