@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
@@ -150,12 +149,10 @@ func (c *column) addScaling(h *cardWriter, keys scaling, number string) {
 	}
 }
 
-var durationUnits = map[time.Duration]string{time.Second: "s", time.Millisecond: "ms", time.Microsecond: "us", time.Nanosecond: "ns"}
-
 func (c *column) unitName() string {
 	switch c.Type.Kind {
 	case model.Duration:
-		return durationUnits[c.Type.Unit]
+		return c.TimeUnit()
 	case model.Time, model.Date:
 		return ""
 	}

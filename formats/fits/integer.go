@@ -132,17 +132,31 @@ func (n *integers) encoder(null int64) records.Encoder {
 	return encodeIntegers[int64](n, null)
 }
 
-func encodeIntegers[T uint8 | int16 | int32 | int64](n *integers, null int64) records.Encoder {
+// stored has the types of integer that FITS stores.
+type stored interface{ uint8 | int16 | int32 | int64 }
+
+func encodeIntegers[T stored](n *integers, null int64) records.Encoder {
 	var out []T
 	offset := n.to.offset()
 	return func(v *model.Values, _ int64) ([]byte, error) {
-		n.loaded = n.from.load(n.loaded[:0], v.Data)
 		out = slices.Grow(out[:0], v.Len)[:v.Len]
-		for i, x := range n.loaded {
-			if out[i] = T(x - offset); v.IsNull(i) {
+		if n.from.size == n.to.size {
+			narrow(out, rawbytes.As[T](v.Data), T(offset))
+		} else {
+			n.loaded = n.from.load(n.loaded[:0], v.Data)
+			narrow(out, n.loaded, offset)
+		}
+		for i := 0; v.Nulls > 0 && i < v.Len; i++ {
+			if v.IsNull(i) {
 				out[i] = T(null)
 			}
 		}
 		return rawbytes.Of(out), nil
+	}
+}
+
+func narrow[T, S stored](dst []T, src []S, offset S) {
+	for i, x := range src[:len(dst)] {
+		dst[i] = T(x - offset)
 	}
 }

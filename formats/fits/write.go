@@ -19,7 +19,7 @@ import (
 // makes an image in the primary HDU. Anything else makes a binary table in HDU
 // 1, with a column for each dimension, coordinate and value.
 //
-// A null becomes NaN in floats, the empty string in text and times, and in
+// A null becomes NaN in floats, an empty value in text, times and lists, and in
 // integers a value that is otherwise unused and that BLANK or TNULL declares.
 // Text that is not printable ASCII is a [formats.ErrValue]. After an error, w
 // may hold a part of the file.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"time"
 	"unicode/utf8"
 
 	"github.com/dtio/dtio/datatype"
@@ -31,8 +30,6 @@ func (e *element) descr() string {
 	return "<" + e.name
 }
 
-var unitNames = map[time.Duration]string{time.Second: "s", time.Millisecond: "ms", time.Microsecond: "us", time.Nanosecond: "ns"}
-
 // chooseElements reads text columns once, to learn how wide they must be.
 func chooseElements(ctx context.Context, cols []*model.Column, rows int64) ([]*element, error) {
 	var elements []*element
@@ -48,9 +45,9 @@ func chooseElements(ctx context.Context, cols []*model.Column, rows int64) ([]*e
 			e.startText()
 			surveys[leaf] = e.widen
 		case model.Time:
-			e.name = "M8[" + unitNames[t.Unit] + "]"
+			e.name = "M8[" + leaf.TimeUnit() + "]"
 		case model.Duration:
-			e.name = "m8[" + unitNames[t.Unit] + "]"
+			e.name = "m8[" + leaf.TimeUnit() + "]"
 		case model.Date:
 			e.name, e.unit, e.encode = "M8[D]", datatype.Int64, records.Map(1, putDate)
 		default:
