@@ -7,6 +7,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
+	"github.com/dtio/dtio/internal/loop"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -57,12 +58,7 @@ func (t *transfer) deliver(ctx context.Context, p piece, data []byte) error {
 		n = t.whole(t.below(at, n, p.lo+int64(len(data))))
 	}
 	if n > 0 {
-		file := t.over(data, p.lo, at+n)
-		_, err := segment.CopyRange(ctx, t.memory, t.inMemory(t.done), file, at, n)
-		if err != nil && t.untyped(err) {
-			err = t.copyUntyped(ctx, file, n, false)
-		}
-		if err != nil {
+		if err := t.copy(ctx, t.over(data, p.lo, at+n), n, false); err != nil {
 			return err
 		}
 	}
@@ -74,11 +70,23 @@ func (t *transfer) deliver(ctx context.Context, p piece, data []byte) error {
 
 // place copies a piece into data, which stands for the file from p.lo on.
 func (t *transfer) place(ctx context.Context, p piece, data []byte) error {
+	return t.copy(ctx, t.over(data, p.lo, t.first+t.done+p.n), p.n, true)
+}
+
+// copy moves the next n bytes between memory and a window on the file.
+func (t *transfer) copy(ctx context.Context, file segment.Buffer, n int64, writing bool) (err error) {
 	at, from := t.first+t.done, t.inMemory(t.done)
-	file := t.over(data, p.lo, at+p.n)
-	_, err := segment.CopyRange(ctx, file, at, t.memory, from, t.inMemory(t.done+p.n)-from)
+	switch {
+	case t.etype.Basic() == datatype.Byte && t.memory.Rep != t.rep && (*loop.Loop)(t.memory.Type.Loop(t.rep)).Item.HasBytes:
+		// The engine would convert the values of the file that face those bytes.
+		return t.copyUntyped(ctx, file, n, writing)
+	case writing:
+		_, err = segment.CopyRange(ctx, file, at, t.memory, from, t.inMemory(t.done+n)-from)
+	default:
+		_, err = segment.CopyRange(ctx, t.memory, from, file, at, n)
+	}
 	if err != nil && t.untyped(err) {
-		err = t.copyUntyped(ctx, file, p.n, true)
+		return t.copyUntyped(ctx, file, n, writing)
 	}
 	return err
 }

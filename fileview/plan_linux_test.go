@@ -5,13 +5,25 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/dtio/dtio/internal/pagecache"
 	"github.com/dtio/dtio/internal/shared"
 	"github.com/dtio/dtio/mmapio"
 )
 
+// needAdvice skips a test under qemu-user, which accepts any advice and drops it.
+func needAdvice(t *testing.T) {
+	page, err := unix.Mmap(-1, 0, 1, unix.PROT_READ, unix.MAP_PRIVATE|unix.MAP_ANON)
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, unix.Munmap(page)) }()
+	if unix.Madvise(page, 12345) == nil {
+		t.Skip("madvise is emulated")
+	}
+}
+
 func TestSparseColdReadFetchesLittle(t *testing.T) {
+	needAdvice(t)
 	const size = 32 << 20
 	path := fileOf(t, shared.Pattern(size)).Name()
 	for _, filetype := range []string{"vector(128,4,262144,byte)", "hvector(32,1,1048576,vector(64,4,1024,byte))"} {
@@ -32,6 +44,7 @@ func TestSparseColdReadFetchesLittle(t *testing.T) {
 }
 
 func TestScansReleaseWhatTheyPass(t *testing.T) {
+	needAdvice(t)
 	const size = 48 << 20
 	f, dst := fileOf(t, make([]byte, size)), raw(make([]byte, size/1024))
 	resident := func(opts ...Option) (*View, int64) {

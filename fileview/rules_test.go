@@ -107,3 +107,21 @@ func TestByteEtypeGoesWithAnything(t *testing.T) {
 		}
 	})
 }
+
+func TestBytesAreNeverConverted(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, s Strategy) {
+		for _, c := range [][2]string{{"int16", "byte"}, {"byte", "byte"}, {"byte", "struct([2,2],[0,2],[byte,uint8])"}, {"byte", "struct([2,1],[0,2],[byte,int16])"}} {
+			f := fileOf(t, nil)
+			v := viewOf(t, f, 0, c[0], "resized(int16,0,4)", datatype.External32, WithStrategy(s))
+			src := segment.Buffer{Data: []byte{1, 2, 3, 3}, Type: parse(t, c[1])}
+			src.Count = 4 / src.Type.Size()
+			_, err := v.WriteAt(t.Context(), src, 0)
+			require.NoError(t, err, c)
+			assert.Equal(t, []byte{1, 2, 0, 0, 3, 3}, contents(t, f), c)
+			dst := zeroed(src.Type, src.Count)
+			_, err = v.ReadAt(t.Context(), dst, 0)
+			require.NoError(t, err, c)
+			assert.Equal(t, src.Data, dst.Data, c)
+		}
+	})
+}

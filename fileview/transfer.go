@@ -48,6 +48,9 @@ func (t *transfer) startAt(v *View, memory segment.Buffer, first int64) error {
 	if t.n = n; n == 0 {
 		return nil
 	}
+	if memory.Type.Basic() == datatype.Byte {
+		t.memory.Rep = v.rep // or the engine would convert the file's values to fill them
+	}
 	return v.checkMemory(memory.Type)
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -158,19 +157,33 @@ func TestCancellation(t *testing.T) {
 	}
 }
 
-func TestReadAbove2GiB(t *testing.T) {
-	size := int64(1<<31 + 8)
-	if testing.Short() || runtime.GOOS != "linux" {
-		t.Skip("reads 2 GiB of a sparse file")
+// ruler is a file without end. It fills only the last byte of a read, with the
+// number of the GiB that the byte lies in.
+type ruler struct{ written, end int64 }
+
+func (*ruler) ReadAt(p []byte, off int64) (int, error) {
+	p[len(p)-1] = byte((off + int64(len(p)) - 1) >> 30)
+	return len(p), nil
+}
+
+func (r *ruler) WriteAt(p []byte, off int64) (int, error) {
+	r.written, r.end = r.written+int64(len(p)), off+int64(len(p))
+	return len(p), nil
+}
+
+func TestTransfersAbove2GiB(t *testing.T) {
+	if testing.Short() {
+		t.Skip("moves 4 GiB")
 	}
-	f := fileOf(t, nil)
-	_, err := f.WriteAt([]byte("the end."), size-8)
-	require.NoError(t, err)
+	const size = int64(1<<31 + 8)
 	// Every 4 KiB of the file lands on the same memory, but for the last bytes.
-	dst := segment.Buffer{Data: make([]byte, 4104), Count: 1}
-	dst.Type = parse(t, "struct([1,8],[0,4096],[hvector(524288,4096,0,byte),byte])")
-	n, err := byteView(t, f, 0, "byte", WithStrategy(Vectored)).ReadAt(t.Context(), dst, 0)
+	memory := zeroed(parse(t, "struct([1,8],[0,4096],[hvector(524288,4096,0,byte),byte])"), 1)
+	var file ruler
+	v := byteView(t, &file, 0, "byte")
+	read, err := v.ReadAt(t.Context(), memory, 0)
 	require.NoError(t, err)
-	assert.Equal(t, size, n)
-	assert.Equal(t, "the end.", string(dst.Data[4096:]))
+	written, err := v.WriteAt(t.Context(), memory, 0)
+	require.NoError(t, err)
+	assert.Equal(t, []int64{size, size, size, size}, []int64{read, written, file.written, file.end})
+	assert.EqualValues(t, 2, memory.Data[4103])
 }
