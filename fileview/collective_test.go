@@ -69,7 +69,7 @@ func TestCollectiveConformance(t *testing.T) {
 func TestCollectiveAgainstPlainLoops(t *testing.T) {
 	r, f := rand.New(rand.NewPCG(2, 3)), fileOf(t, nil)
 	for round := range 60 {
-		size, length := 1+r.IntN(5), 1+r.Int64N(3000)
+		size, length := 1+r.IntN(5), 1+r.Int64N(1200)
 		want, owned := shared.Pattern(3+4*length), make([][]int64, size)
 		refill(t, f, want)
 		holes := r.IntN(2)

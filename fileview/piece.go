@@ -104,7 +104,7 @@ func (t *transfer) untyped(err error) bool {
 // they are converted.
 func (t *transfer) copyUntyped(ctx context.Context, file segment.Buffer, n int64, writing bool) (err error) {
 	scratch := getScratch()
-	defer scratchPool.Put(scratch)
+	defer putScratch(scratch)
 	for k := t.done; k < t.done+n && err == nil; k += scratchSize {
 		chunk := scratch[:min(scratchSize, t.done+n-k)]
 		if writing {

@@ -10,7 +10,7 @@ import (
 // its span, or nil if that is too long. It ends a piece at a long hole.
 func (t *transfer) eachSieve(ctx context.Context, move func(piece, []byte) error) error {
 	scratch := getScratch()
-	defer scratchPool.Put(scratch)
+	defer putScratch(scratch)
 	return t.eachPiece(ctx, scratchSize, func(p piece) error {
 		p, err := t.trim(p)
 		if err != nil {

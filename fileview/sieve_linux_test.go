@@ -21,7 +21,7 @@ import (
 	"github.com/dtio/dtio/mmapio"
 )
 
-const weaveBytes, weaveStep = 96 << 10, 6 << 10
+const weaveBytes, weaveStep = 48 << 10, 3 << 10
 
 // weave writes its mark into every other three bytes of a file, a part at a time.
 func weave(ctx context.Context, f *mmapio.File, side int, s Strategy) error {

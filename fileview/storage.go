@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"iter"
-	"sync"
 	"syscall"
 
 	"github.com/dtio/dtio/mmapio"
@@ -130,11 +129,3 @@ func moveFull(call func([]byte, int64) (int, error), p []byte, off int64, r *Rep
 	}
 	return done, nil
 }
-
-// scratchSize is the size of the buffer that a call stages or sieves bytes in.
-// It fits a core's second-level cache.
-const scratchSize = 512 << 10
-
-var scratchPool = sync.Pool{New: func() any { return new([scratchSize]byte) }}
-
-func getScratch() *[scratchSize]byte { return scratchPool.Get().(*[scratchSize]byte) }

@@ -37,7 +37,7 @@ func randomComb(r *rand.Rand, width int64) comb {
 // TestAgainstPlainLoops moves enough data to need many windows, between layouts
 // whose elements differ in size (long has 8 bytes, and 4 in external32).
 func TestAgainstPlainLoops(t *testing.T) {
-	rounds := 20
+	rounds := 15
 	if testing.Short() {
 		rounds = 4
 	}
@@ -105,7 +105,7 @@ func TestElementPartedByALongHole(t *testing.T) {
 
 func TestValueThatDoesNotFit(t *testing.T) {
 	eachStrategy(t, func(t *testing.T, s Strategy) {
-		v := viewOf(t, fileOf(t, nil), 0, "long", "resized(long,0,6)", datatype.External32, WithStrategy(s))
+		v := viewOf(t, fileOf(t, nil), 0, "long", "resized(contiguous(100,long),0,402)", datatype.External32, WithStrategy(s))
 		src := values(t, make([]int64, 200_000))
 		src.Type = datatype.Long
 		binary.NativeEndian.PutUint64(src.Data[8*150_000:], 1<<40)

@@ -42,7 +42,7 @@ func (t *transfer) readVectored(ctx context.Context) error {
 
 // held returns where the whole elements of the transfer that the file holds end.
 func (t *transfer) held() (int64, error) {
-	size, err := t.storage.size()
+	size, err := t.size()
 	if err != nil {
 		return 0, err
 	}
@@ -128,7 +128,7 @@ func (t *transfer) moveBlocks(ctx context.Context, n int64, move func(at, off, n
 // buffer, and unpacks that.
 func (t *transfer) readStaged(ctx context.Context, end int64) error {
 	scratch := getScratch()
-	defer scratchPool.Put(scratch)
+	defer putScratch(scratch)
 	for t.done < end {
 		n, err := t.moveBlocks(ctx, t.whole(min(scratchSize, end-t.done)), func(at, off, n int64) (int64, error) {
 			return t.readBlock(scratch[at:at+n], off, &t.tally)
@@ -147,7 +147,7 @@ func (t *transfer) readStaged(ctx context.Context, end int64) error {
 // writeStaged is the reverse of readStaged.
 func (t *transfer) writeStaged(ctx context.Context, end int64) error {
 	scratch := getScratch()
-	defer scratchPool.Put(scratch)
+	defer putScratch(scratch)
 	for t.done < end {
 		n := t.whole(min(scratchSize, end-t.done))
 		if _, err := segment.Pack(scratch[:n], t.memory, t.done, t.rep); err != nil {

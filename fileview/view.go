@@ -117,7 +117,7 @@ func (v *View) position(offset int64) (int64, error) {
 // Size returns how many bytes of the file the view sees, as the file stores
 // them and without holes. It needs a storage that tells its size.
 func (v *View) Size() (int64, error) {
-	size, err := v.storage.size()
+	size, err := v.size()
 	if err != nil {
 		return 0, v.named(err)
 	}
