@@ -36,6 +36,7 @@ type choice struct {
 	cell      int   // how many of the last axes are a field's own
 	inRecords bool  // the array is a field that shares its records with others
 	validAt   place // of the bytes of v.Valid
+	sharers   int   // columns that are scanned beside it, itself included
 	raw       bool
 	ignored   []string
 	notes     []string
@@ -91,7 +92,8 @@ const maxWidth = 1 << 58
 func (c *choice) field(v *Variable) *Array {
 	f := choice{
 		ds: c.ds, v: v, label: fmt.Sprintf("%s, column %q", c.label, v.Name),
-		axes: appendAxes(c.axes, v.Dims), cell: len(v.Dims), raw: c.raw, ignored: c.ignored, err: c.err,
+		axes: appendAxes(c.axes, v.Dims), cell: len(v.Dims), sharers: c.sharers,
+		raw: c.raw, ignored: c.ignored, err: c.err,
 	}
 	switch {
 	case c.err != nil:
@@ -145,6 +147,7 @@ func (a *Array) compile() {
 	a.typ = a.decodedType()
 	if v.Kind != Struct && !a.index {
 		a.stored.init(a.place, a.axes)
+		a.stored.planSlabs(slabBytes / int64(max(a.sharers, 1)))
 	}
 	if v.Valid != nil {
 		a.valid.init(a.validAt, a.axes)

@@ -66,6 +66,7 @@ type layout struct {
 	bytes     span  // what all the elements cover
 	inOrder   bool  // C order ascends through the source, so one view serves any range
 	transfers atomic.Pointer[[]transfer]
+	slabs     slabs
 }
 
 // A transfer is one copy from a view into memory.
@@ -151,6 +152,14 @@ func (l *layout) read(ctx context.Context, d *Dataset, dst []byte, first, n int6
 	if n == 0 || l.size == 0 {
 		return nil
 	}
+	if l.slabs.elements > 0 {
+		return l.readSlabs(ctx, d, dst, first, n)
+	}
+	return l.readMapped(ctx, d, dst, first, n)
+}
+
+// readMapped is read without slabs. The pages that it touches stay mapped.
+func (l *layout) readMapped(ctx context.Context, d *Dataset, dst []byte, first, n int64) error {
 	if !l.inOrder && n < l.n {
 		return l.readBoxes(ctx, d, dst, first, n)
 	}

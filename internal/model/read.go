@@ -159,6 +159,9 @@ func (p *pages) add(a *Array, first, n int64) {
 	for _, f := range a.compiled().fields {
 		p.add(f, first*f.perRecord(), n*f.perRecord())
 	}
+	if a.stored.slabs.elements > 0 {
+		return // its reads release their own
+	}
 	s := sourceSpan{a.stored.source, a.stored.span(first, n)}
 	if s.hi == 0 {
 		return

@@ -118,7 +118,10 @@ func (a *Array) Batch(bytes int64) int64 {
 
 // pitch returns the mean bytes of the source from one of an array's rows to the next.
 func (a *Array) pitch(rows int64) int64 {
-	pitch := (a.compiled().stored.bytes.hi - a.stored.bytes.lo) / max(rows, 1)
+	if a.compiled().stored.slabs.elements > 0 {
+		return a.stored.size * a.Len() / max(rows, 1) // in a slab
+	}
+	pitch := (a.stored.bytes.hi - a.stored.bytes.lo) / max(rows, 1)
 	for _, f := range a.fields {
 		pitch = max(pitch, f.pitch(rows))
 	}

@@ -131,7 +131,9 @@ func (t *Table) arrange(rows []axis) {
 	names := NameSet{}
 	values := make([]*Column, len(t.values))
 	for i, a := range t.values {
-		a = a.with(func(c *choice) { c.axes, c.notes = slices.Concat(rows, c.axes[len(rows):]), nil })
+		a = a.with(func(c *choice) {
+			c.axes, c.notes, c.sharers = slices.Concat(rows, c.axes[len(rows):]), nil, len(t.values)
+		})
 		values[i] = newColumn(names.Claim(a.Name()), RoleValue, a, rows, nil)
 	}
 	for i, x := range rows {

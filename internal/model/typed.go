@@ -81,7 +81,7 @@ func (r *typedRead) run() error {
 		// makes good use of the cache only in large pieces.
 		if r.fetched = a.codec.inPlace && a.typ.Number == r.to; !r.fetched {
 			r.chunk *= 32
-		} else if err := a.stored.read(r.ctx, a.ds, r.dst, 0, n); err != nil {
+		} else if err := a.stored.readMapped(r.ctx, a.ds, r.dst, 0, n); err != nil {
 			return a.wrap(err)
 		}
 	}
@@ -142,8 +142,11 @@ func (r *typedRead) readChunk(i int) error {
 // fetch copies the n stored elements of chunk i.
 func (r *typedRead) fetch(v *Values, i int, n int64) error {
 	a, first := r.array, int64(i)*r.chunk
-	if r.views == nil {
+	switch {
+	case a.index:
 		return a.fetch(r.ctx, v, 0, first, n)
+	case r.views == nil:
+		return a.wrap(a.stored.readMapped(r.ctx, a.ds, a.codec.input(v), first, n))
 	}
 	view := r.views[i].Load()
 	if view == nil {
