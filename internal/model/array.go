@@ -235,6 +235,11 @@ func (a *Array) wrap(err error) error {
 	return fmt.Errorf("%s: %s: %w", a.ds.header.Name, a.label, err)
 }
 
+// Fail returns an error of the given kind that names the file and the array.
+func (a *Array) Fail(kind error, format string, args ...any) error {
+	return a.wrap(Errorf(kind, format, args...))
+}
+
 // Fields returns the members of a struct, each with a's dimensions and then its own.
 func (a *Array) Fields() []*Array { return slices.Clone(a.compiled().fields) }
 

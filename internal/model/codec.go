@@ -1,8 +1,7 @@
 package model
 
 import (
-	"math"
-	"math/big"
+	"sync"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -20,6 +19,9 @@ type codec struct {
 	inPlace  bool           // the stored bytes become the decoded ones where they lie
 	stored   masker         // finds the nulls among stored numbers; may be nil
 	unpacked masker         // and among scaled ones
+
+	tableOnce sync.Once
+	table     []byte // the scaled value of every 16-bit pattern
 }
 
 func newCodec(v *Variable, coding Coding) *codec {
@@ -161,26 +163,6 @@ func (c *codec) decodeNumbers(dst *Values, src []byte) error {
 	return nil
 }
 
-// scale unpacks src into out, and finds the nulls that only show then.
-func (c *codec) scale(dst *Values, out []byte, to *datatype.Type, src []byte, from *datatype.Type) {
-	scale, offset := c.coding.Scale, c.coding.Offset
-	switch to {
-	case datatype.Float32:
-		realOf(from).scale32(rawbytes.As[float32](out), src, scale, offset)
-	case datatype.Float64:
-		realOf(from).scale64(rawbytes.As[float64](out), src, scale, offset)
-	default:
-		parts := rawbytes.As[float64](out)
-		realOf(partOf[from]).scale64(parts, src, scale, 0)
-		for i := 0; i < len(parts); i += 2 {
-			parts[i] += offset // the offset is a real number
-		}
-	}
-	if c.unpacked != nil {
-		c.unpacked.mask(dst, out)
-	}
-}
-
 func (c *codec) decodeTimes(dst *Values, src []byte, number *datatype.Type) error {
 	n := int64(dst.Len)
 	if c.coding.Scaled {
@@ -230,45 +212,4 @@ func decodeBits(dst, src []byte, width int) {
 			dst[i] = src[i>>3] >> (7 - i&7) & 1
 		}
 	}
-}
-
-var (
-	narrowed = map[*datatype.Type]*datatype.Type{
-		datatype.LongDouble: datatype.Float64, datatype.LongDoubleComplex: datatype.Complex128,
-	}
-	partOf = map[*datatype.Type]*datatype.Type{datatype.Complex64: datatype.Float32, datatype.Complex128: datatype.Float64}
-)
-
-// narrowLongDoubles rounds native x87 numbers to float64s where they lie, and
-// returns those.
-func narrowLongDoubles(b []byte) []byte {
-	words := rawbytes.As[uint64](b)
-	n := len(words) / 2
-	for i := range n {
-		mantissa, top := words[2*i], words[2*i+1]
-		if rawbytes.BigEndian {
-			mantissa, top = top, mantissa
-		}
-		words[i] = math.Float64bits(fromX87(uint16(top), mantissa))
-	}
-	return b[:8*n]
-}
-
-func fromX87(top uint16, mantissa uint64) float64 {
-	const bias, leastNormal = 16383, -1022
-	exponent := int(top&0x7FFF) - bias
-	var x float64
-	switch {
-	case exponent > bias && mantissa<<1 != 0:
-		return math.NaN()
-	case exponent < leastNormal:
-		// A subnormal has fewer digits, and must be rounded to them in one step.
-		x, _ = new(big.Float).SetMantExp(new(big.Float).SetUint64(mantissa), exponent-63).Float64()
-	default:
-		x = math.Ldexp(float64(mantissa), exponent-63)
-	}
-	if top&0x8000 != 0 {
-		return -x
-	}
-	return x
 }

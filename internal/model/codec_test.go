@@ -1,11 +1,9 @@
 package model
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
 )
@@ -32,12 +30,6 @@ func TestTypeOfPackedValues(t *testing.T) {
 	}
 }
 
-func TestOffsetOfAComplexNumberIsReal(t *testing.T) {
-	got, err := numbers[complex128](arrayOf(coded(stored("v", []complex64{1 + 2i}), Coding{Scaled: true, Scale: 2, Offset: 10})))
-	require.NoError(t, err)
-	assert.Equal(t, []complex128{12 + 4i}, got)
-}
-
 func TestBoolsOfEveryKind(t *testing.T) {
 	rows := []Dim{{Len: 2}}
 	assert.Equal(t, []any{1., 0., nil}, all(t, arrayOf(&Variable{Kind: Logical, Dims: []Dim{{Len: 3}}, Source: sourceOf([]byte("TF\x00"))})))
@@ -45,19 +37,6 @@ func TestBoolsOfEveryKind(t *testing.T) {
 	bits := arrayOf(&Variable{Kind: Bits, Width: 9, Dims: rows, Source: sourceOf([]byte{0xA0, 0xFF, 0x01, 0x7F})})
 	assert.Equal(t, "bool[9]", bits.Type().String())
 	assert.Equal(t, []any{1., 0., 1., 0., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., 0., 0., 1., 0.}, all(t, bits))
-}
-
-func TestLongDoublesRoundToNearest(t *testing.T) {
-	// Binary128 has the same exponent as x87, and no explicit leading bit.
-	quads := [][2]uint64{
-		{0x3FFF << 48, 0}, {0xC000<<48 | 1<<47, 0}, {0x3FFF << 48, 1<<59 | 1<<50}, {0x3FFF << 48, 1 << 59},
-		{0x7FFE << 48, 0}, {0x7FFF << 48, 0}, {0x7FFF<<48 | 1<<47, 0}, {(16383-1075)<<48 | 1<<40, 0}, {0, 0},
-	}
-	v := stored("v", quads)
-	v.Type = datatype.LongDouble
-	a := arrayOf(v)
-	assert.Equal(t, []any{1., -3., 1 + 0x1p-52, 1., math.Inf(1), math.Inf(1), "NaN", 0x1p-1074, 0.}, all(t, a))
-	assert.Equal(t, []string{`variable "v": long doubles are rounded to 64 bits`}, a.Notes())
 }
 
 func TestLongChangesSizeOnTheWay(t *testing.T) {

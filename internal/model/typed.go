@@ -4,18 +4,26 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
-	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/kernel"
 	"github.com/dtio/dtio/internal/parallel"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 
-// chunkBytes is how much of a typed read is copied and then decoded at a time,
-// while it is in the cache. The engine copies so little on the calling goroutine.
-const chunkBytes = 128 << 10
+const (
+	// chunkBytes is how much of a typed read is copied and then decoded at a
+	// time, while it is in the cache.
+	chunkBytes = 128 << 10
+
+	// A result of minUncached bytes would not stay in the cache. Its chunks are
+	// decoded in a buffer that does, and then stored past the cache, which
+	// spares reading the memory that they overwrite. They are as large as the
+	// engine copies on the calling goroutine.
+	minUncached        = 32 << 20
+	uncachedChunkBytes = 248 << 10
+)
 
 // Count returns the number of single values, which for a field of bits exceeds Len.
 func (a *Array) Count() int64 { return a.Len() * a.Type().Cell() }
@@ -75,7 +83,11 @@ func (r *typedRead) run() error {
 		return r.ctx.Err()
 	}
 	r.size = int64(len(r.dst)) / n
-	r.chunk = max(chunkBytes/max(r.size, a.stored.size), 1)
+	r.chunk = chunkBytes
+	if len(r.dst) >= minUncached {
+		r.chunk = uncachedChunkBytes
+	}
+	r.chunk = max(r.chunk/max(r.size, a.stored.size), 1)
 	if !a.stored.inOrder && !a.index && n > r.chunk {
 		// A reversal or transposition has one cached plan for the whole, and
 		// makes good use of the cache only in large pieces.
@@ -113,7 +125,8 @@ func (r *typedRead) readChunk(i int) error {
 	v := chunkValues.Get().(*Values)
 	defer chunkValues.Put(v)
 	// Values of the wanted type are decoded where they are to end up.
-	direct := a.typ.Number == r.to && a.typ.Kind != Date
+	same := a.typ.Number == r.to
+	direct := same && (r.fetched || a.typ.Kind != Date && len(r.dst) < minUncached)
 	if direct {
 		own := v.Data
 		v.Data = dst
@@ -133,10 +146,14 @@ func (r *typedRead) readChunk(i int) error {
 	if v.Nulls > 0 && (isInteger(r.to) || r.to == datatype.Bool) {
 		return a.missing(v, first, r.to.String())
 	}
-	if direct {
-		return nil
+	switch {
+	case direct:
+	case same:
+		kernel.MoveUncached(dst, v.Data)
+	default:
+		return r.convert(v, dst, first)
 	}
-	return r.convert(v, dst, first)
+	return nil
 }
 
 // fetch copies the n stored elements of chunk i.
@@ -200,65 +217,4 @@ func addImaginary[F float32 | float64](parts []F) {
 	for i := len(parts)/2 - 1; i >= 0; i-- {
 		parts[2*i], parts[2*i+1] = parts[i], 0
 	}
-}
-
-// ReadStrings fills dst with all the array's strings.
-func (a *Array) ReadStrings(ctx context.Context, dst []string) error {
-	return a.readEach(ctx, "string", a.Type().Kind == Text, func(v *Values, i int, at int64) bool {
-		dst[at] = string(v.Bytes(i))
-		return true
-	})
-}
-
-// ReadTimes fills dst with all the array's times or dates, and the zero time for a null.
-func (a *Array) ReadTimes(ctx context.Context, dst []time.Time) error {
-	t := a.Type()
-	return a.readEach(ctx, "time.Time", t.Kind == Time || t.Kind == Date, func(v *Values, i int, at int64) bool {
-		switch {
-		case v.IsNull(i):
-			dst[at] = time.Time{}
-		case t.Kind == Date:
-			dst[at] = t.TimeOf(int64(rawbytes.As[int32](v.Data)[i]))
-		default:
-			dst[at] = t.TimeOf(rawbytes.As[int64](v.Data)[i])
-		}
-		return true
-	})
-}
-
-// ReadDurations fills dst with all the array's durations.
-func (a *Array) ReadDurations(ctx context.Context, dst []time.Duration) error {
-	t := a.Type()
-	return a.readEach(ctx, "time.Duration", t.Kind == Duration, func(v *Values, i int, at int64) bool {
-		nanos, ok := checked.Mul(rawbytes.As[int64](v.Data)[i], int64(t.Unit))
-		dst[at] = time.Duration(nanos)
-		return ok && !v.IsNull(i)
-	})
-}
-
-// readEach hands every value to take, which reports whether it could hold it.
-func (a *Array) readEach(ctx context.Context, as string, suits bool, take func(v *Values, i int, at int64) bool) error {
-	if err := a.Check(); err != nil {
-		return err
-	}
-	if !suits {
-		return a.cannotRead(as)
-	}
-	bad := int64(-1)
-	err := a.Scan(ctx, func(first int64, v *Values) {
-		for i := 0; i < v.Len && bad < 0; i++ {
-			if !take(v, i, first+int64(i)) {
-				bad = first + int64(i)
-			}
-		}
-	})
-	if err == nil && bad >= 0 {
-		err = a.wrap(Errorf(ErrValue, "value %d is missing, or beyond the range of a %s", bad, as))
-	}
-	return err
-}
-
-// Fail returns an error of the given kind that names the file and the array.
-func (a *Array) Fail(kind error, format string, args ...any) error {
-	return a.wrap(Errorf(kind, format, args...))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/rawbytes"
 )
 
 func TestLargeReadsInEveryOrder(t *testing.T) {
@@ -73,4 +74,15 @@ func TestCancelledRead(t *testing.T) {
 	for _, n := range []int{0, 1, 1 << 18} {
 		assert.ErrorIs(t, arrayOf(stored("v", counting(n))).ReadNumbers(ctx, make([]byte, 4*n), datatype.Int32), context.Canceled)
 	}
+}
+
+func TestResultLargerThanTheCache(t *testing.T) {
+	const n = minUncached/4 + 77
+	want := counting(n)
+	v := &Variable{Dims: []Dim{{Len: n}}, Type: datatype.Int32, Source: sourceOf(rawbytes.Of(want))}
+	got, err := numbers[int32](arrayOf(v))
+	require.NoError(t, err)
+	assert.True(t, slices.Equal(want, got))
+	_, err = numbers[int32](arrayOf(coded(v, Coding{Missing: []any{int64(n - 1)}})))
+	assert.ErrorIs(t, err, ErrValue)
 }

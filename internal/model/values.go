@@ -96,7 +96,12 @@ func (v *Values) countNulls() {
 
 // cover puts x under each of v's nulls in values.
 func cover[T any](v *Values, values []T, x T) {
+	eight := [8]T{x, x, x, x, x, x, x, x}
 	for i, b := range v.Valid {
+		if b == 0 && i<<3+8 <= len(values) { // nulls come in stretches
+			*(*[8]T)(values[i<<3:]) = eight
+			continue
+		}
 		for nulls := ^b; nulls != 0; nulls &= nulls - 1 {
 			if at := i<<3 + bits.TrailingZeros8(nulls); at < len(values) {
 				values[at] = x

@@ -1,0 +1,67 @@
+package model
+
+import (
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/rawbytes"
+)
+
+// partOf has the type of each complex type's parts.
+var partOf = map[*datatype.Type]*datatype.Type{datatype.Complex64: datatype.Float32, datatype.Complex128: datatype.Float64}
+
+const (
+	patterns = 1 << 16
+	// From minLookups 16-bit values on, it pays to scale every pattern once and
+	// look the values up, which is faster than converting each twice.
+	minLookups = patterns / 2
+)
+
+// scale unpacks src into out, and finds the nulls that only show then.
+func (c *codec) scale(dst *Values, out []byte, to *datatype.Type, src []byte, from *datatype.Type) {
+	switch {
+	case from.Size() != 2 || dst.Len < minLookups:
+		c.multiply(out, to, src, from)
+	case to == datatype.Float32:
+		lookUp[float32](out, src, c.scaledPatterns(to, from))
+	default:
+		lookUp[float64](out, src, c.scaledPatterns(to, from))
+	}
+	if c.unpacked != nil {
+		c.unpacked.mask(dst, out)
+	}
+}
+
+func (c *codec) multiply(out []byte, to *datatype.Type, src []byte, from *datatype.Type) {
+	scale, offset := c.coding.Scale, c.coding.Offset
+	switch to {
+	case datatype.Float32:
+		realOf(from).scale32(rawbytes.As[float32](out), src, scale, offset)
+	case datatype.Float64:
+		realOf(from).scale64(rawbytes.As[float64](out), src, scale, offset)
+	default:
+		parts := rawbytes.As[float64](out)
+		realOf(partOf[from]).scale64(parts, src, scale, 0)
+		for i := 0; i < len(parts); i += 2 {
+			parts[i] += offset // the offset is a real number
+		}
+	}
+}
+
+// scaledPatterns returns the table, which one codec always makes of the same types.
+func (c *codec) scaledPatterns(to, from *datatype.Type) []byte {
+	c.tableOnce.Do(func() {
+		all := make([]uint16, patterns)
+		for i := range all {
+			all[i] = uint16(i)
+		}
+		c.table = sized(nil, patterns*to.Size())
+		c.multiply(c.table, to, rawbytes.Of(all), from)
+	})
+	return c.table
+}
+
+func lookUp[F float32 | float64](out, src, table []byte) {
+	dst, values := rawbytes.As[F](out), (*[patterns]F)(rawbytes.As[F](table))
+	for i, pattern := range rawbytes.As[uint16](src)[:len(dst)] {
+		dst[i] = values[pattern]
+	}
+}
