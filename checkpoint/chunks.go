@@ -7,6 +7,7 @@ import (
 )
 
 // A regionReader gives out only bytes whose whole chunk matches its checksum.
+// ReadAt takes offsets in the file, and the other methods offsets in the region.
 type regionReader struct {
 	file *File
 	region
@@ -16,14 +17,14 @@ type regionReader struct {
 	lastAt int64
 }
 
-func (r *regionReader) Size() int64 { return r.size }
+func (r *regionReader) Size() int64 { return r.begin + r.size }
 
 func (r *regionReader) WriteAt([]byte, int64) (int, error) { return 0, errors.ErrUnsupported }
 
 func (r *regionReader) ReadAt(p []byte, off int64) (n int, err error) {
 	chunk := r.file.layout.chunk
 	for n < len(p) {
-		at := off + int64(n)
+		at := off - r.begin + int64(n)
 		if at >= r.size {
 			return n, io.EOF
 		}
@@ -80,8 +81,4 @@ func (r *regionReader) readChunks(p []byte, off int64) error {
 		return &DamageError{Path: r.file.path, Variable: r.name, Start: r.begin + off + start, End: r.begin + off + end, cause: cause}
 	}
 	return nil
-}
-
-func (f *File) region(index int) *regionReader {
-	return &regionReader{file: f, region: f.layout.regions[index]}
 }

@@ -4,11 +4,17 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dtio/dtio/internal/compressed"
 	"github.com/dtio/dtio/internal/ranks"
 	"github.com/dtio/dtio/mmapio"
 )
+
+// earlySync is the number of bytes after which a draft starts a sync.
+const earlySync = 16 << 20
 
 // A draft is one rank's hold on a checkpoint that has a temporary name.
 type draft struct {
@@ -18,11 +24,15 @@ type draft struct {
 	temp        string
 	file        *mmapio.File
 	replacement *mmapio.Replacement // only on rank 0
+
+	unsynced atomic.Int64
+	syncs    errgroup.Group // at most one at a time
 }
 
 // newDraft is collective.
 func newDraft(ctx context.Context, path string, cfg config) (*draft, error) {
 	d := &draft{config: cfg, path: path, rank: cfg.comm.Rank(), size: cfg.comm.Size()}
+	d.syncs.SetLimit(1)
 	var err error
 	if d.rank == 0 {
 		err = d.create()
@@ -61,13 +71,24 @@ func (d *draft) create() (err error) {
 	return nil
 }
 
-func (d *draft) WriteAt(p []byte, off int64) (int, error) { return d.file.WriteAt(p, off) }
+// WriteAt has the disk start on what is written, while more is being converted.
+func (d *draft) WriteAt(p []byte, off int64) (int, error) {
+	if d.unsynced.Add(int64(len(p))) >= earlySync && d.needsSync() && d.syncs.TryGo(d.file.Sync) {
+		d.unsynced.Store(0)
+	}
+	return d.file.WriteAt(p, off)
+}
+
+// needsSync is false if only a compressed copy will stay, made from this
+// process's own cache.
+func (d *draft) needsSync() bool { return !d.compress || d.size > 1 }
 
 // flush makes this rank's bytes durable. Each rank has to, since on a network
 // file system each has a cache of its own.
 func (d *draft) flush() error {
-	if d.compress && d.size == 1 {
-		return nil // only the compressed copy will stay
+	// A system reports a failed write to one sync only.
+	if err := d.syncs.Wait(); err != nil || !d.needsSync() {
+		return err
 	}
 	if err := d.file.Sync(); err != nil || d.replacement != nil {
 		return err
@@ -122,6 +143,7 @@ func (d *draft) commitCompressed(ctx context.Context) error {
 
 // discard closes the temporary file, and on rank 0 removes it if it is still there.
 func (d *draft) discard() {
+	_ = d.syncs.Wait() // flush has reported it, unless another error came first
 	if d.replacement != nil {
 		d.replacement.Close()
 	} else if d.file != nil {

@@ -43,7 +43,9 @@ func (f *File) Load(ctx context.Context, items []Item) error {
 		return err
 	}
 	arrays, err := f.makeRoom(wants)
-	m := &mover{path: f.path, comm: f.comm, chunk: f.layout.chunk, tile: tileSize, open: func(i int) regionIO { return f.region(i) }}
+	m := &mover{layout: f.layout, path: f.path, comm: f.comm, tile: tileSize, open: func(r region) regionIO {
+		return &regionReader{file: f, region: r}
+	}}
 	if f.unpacked != nil {
 		m.tile = packedTile
 	}

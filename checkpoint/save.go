@@ -47,8 +47,8 @@ func begin(ctx context.Context, path string, items []Item, cfg config) (*plan, *
 // the w of one rank.
 func (p *plan) write(ctx context.Context, path string, c comm.Comm, w io.WriterAt) error {
 	t := &tally{layout: p.layout, shares: make([]uint32, p.sums)}
-	m := &mover{path: path, comm: c, chunk: p.chunk, tile: tileSize, writing: true, open: func(region int) regionIO {
-		return &regionWriter{t, p.regions[region], w}
+	m := &mover{layout: p.layout, path: path, comm: c, tile: tileSize, writing: true, open: func(r region) regionIO {
+		return &regionWriter{t, r, w}
 	}}
 	if err := m.moveAll(ctx, p.arrays, nil); err != nil {
 		return err
@@ -76,8 +76,8 @@ type regionWriter struct {
 }
 
 func (w *regionWriter) WriteAt(p []byte, off int64) (int, error) {
-	w.tally.add(w.region, p, off)
-	return w.file.WriteAt(p, w.region.begin+off)
+	w.tally.add(w.region, p, off-w.region.begin)
+	return w.file.WriteAt(p, off)
 }
 
 // ReadAt fails, since bytes that a view read and wrote back would count twice.

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
@@ -73,9 +74,10 @@ func BenchmarkCheckpoint(b *testing.B) {
 func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int) Item) {
 	path, seconds := tempPath(b), map[string][]float64{}
 	timed := func(name string, call func() error) {
-		began := time.Now()
+		began, used := time.Now(), cpuTime(b)
 		require.NoError(b, call())
 		seconds[name] = append(seconds[name], time.Since(began).Seconds())
+		seconds[name+" cpu"] = append(seconds[name+" cpu"], (cpuTime(b) - used).Seconds())
 	}
 	collective := func(call func(context.Context, string, []Item, ...Option) error) func() error {
 		return func() error {
@@ -99,7 +101,14 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 	b.ReportMetric(median("read"), "read-s")
 	b.ReportMetric(median("save")/median("write"), "save/write")
 	b.ReportMetric(median("load")/median("read"), "load/read")
+	b.ReportMetric(median("load cpu")/median("read cpu"), "load/read-cpu")
 	b.ReportMetric((peakMiB(b)-before)/float64(ranks), "MiB/rank")
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func writeAndSync(path string, data []byte) error {

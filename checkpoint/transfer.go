@@ -18,8 +18,8 @@ import (
 
 const (
 	// A tile stays in a core's cache from the copy through the checksum to the
-	// system call.
-	tileSize = 256 << 10
+	// system call, and is too short for the engine to split it again.
+	tileSize = 128 << 10
 	// A packedTile is longer than a zstd frame, so that workers decode different ones.
 	packedTile = 2 << 20
 	maxWorkers = 8
@@ -35,14 +35,14 @@ type array struct {
 
 // A mover moves arrays in one direction.
 type mover struct {
+	*layout
 	path    string
 	comm    comm.Comm
-	chunk   int64
 	tile    int64
 	writing bool
-	// open returns the bytes of a region, from its own start. They are written
-	// once each, and never read while writing.
-	open func(region int) regionIO
+	// open returns the file, for the bytes of one region. They are written once
+	// each, and never read while writing.
+	open func(region) regionIO
 }
 
 type regionIO interface {
@@ -126,74 +126,8 @@ func (m *mover) view(a *array, column int) (*fileview.View, error) {
 	if err != nil {
 		return nil, about(m.path, a.Item, err)
 	}
-	return fileview.New(m.open(a.regions[column]), a.first*c.cellSize(), c.basic, filetype, datatype.External32)
-}
-
-// A run is a rank's bytes of one column, where they lie side by side in a region.
-type run struct {
-	file        regionIO
-	values      segment.Buffer
-	basic       *datatype.Type
-	start, size int64
-}
-
-// moveRun moves a part that is one run of elements. It takes all columns of a
-// tile together, so that a slice of structs passes through the cache only once.
-func (m *mover) moveRun(ctx context.Context, a *array) error {
-	var (
-		runs     []run
-		finishes []func() error
-		total    int64
-	)
-	for i, c := range a.columns {
-		if a.count == 0 || c.cellSize() == 0 {
-			continue
-		}
-		values, finish, err := m.stage(a, c)
-		if err != nil {
-			return err
-		}
-		runs = append(runs, run{m.open(a.regions[i]), values, c.basic, a.first * c.cellSize(), a.count * c.cellSize()})
-		finishes = append(finishes, finish)
-		total += a.count * c.cellSize()
-	}
-	tiles := ceilDiv(total, max(m.tile, m.chunk))
-	err := inParallel(ctx, tiles, func(tile int64, scratch *[]byte) error {
-		for _, r := range runs {
-			if err := m.moveBytes(ctx, r, r.edge(tile, tiles, m.chunk), r.edge(tile+1, tiles, m.chunk), scratch); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	for i := 0; i < len(finishes) && err == nil; i++ {
-		err = finishes[i]()
-	}
-	return err
-}
-
-// edge returns where a tile starts in the region. No chunk lies in two tiles.
-func (r *run) edge(tile, tiles, chunk int64) int64 {
-	if tile == tiles {
-		return r.start + r.size
-	}
-	at := r.start + min(tile*ceilDiv(r.size, tiles), r.size)
-	return max(at-at%chunk, r.start)
-}
-
-func (m *mover) moveBytes(ctx context.Context, r run, from, to int64, scratch *[]byte) (err error) {
-	if from == to {
-		return nil
-	}
-	stored := storedIn(scratch, to-from, r.basic)
-	if m.writing {
-		if _, err = segment.CopyRange(ctx, stored, 0, r.values, from-r.start, to-from); err == nil {
-			_, err = r.file.WriteAt(stored.Data, from)
-		}
-	} else if _, err = r.file.ReadAt(stored.Data, from); err == nil {
-		_, err = segment.CopyRange(ctx, r.values, from-r.start, stored, 0, to-from)
-	}
-	return err
+	region := m.regions[a.regions[column]]
+	return fileview.New(m.open(region), region.begin+a.first*c.cellSize(), c.basic, filetype, datatype.External32)
 }
 
 func sized(scratch *[]byte, n int64) []byte {

@@ -94,7 +94,8 @@ func (f *File) verifyChunks(ctx context.Context) (damage []*DamageError, err err
 // verifyChunk checks the chunk whose checksum has that index in the table.
 func (f *File) verifyChunk(index int64, scratch *[]byte) error {
 	l := f.layout
-	r := f.region(sort.Search(len(l.regions), func(i int) bool { return l.regions[i].firstSum > index }) - 1)
+	next := sort.Search(len(l.regions), func(i int) bool { return l.regions[i].firstSum > index })
+	r := &regionReader{file: f, region: l.regions[next-1]}
 	off := (index - r.firstSum) * l.chunk
 	return r.readChunks(sized(scratch, min(l.chunk, r.size-off)), off)
 }

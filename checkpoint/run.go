@@ -1,0 +1,91 @@
+package checkpoint
+
+import (
+	"context"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/segment"
+)
+
+// A run is a rank's bytes of one column, where they lie side by side in the file.
+type run struct {
+	file        regionIO
+	values      segment.Buffer
+	basic       *datatype.Type
+	start, size int64
+	// The run may be cut at multiples of step from origin.
+	origin, step int64
+}
+
+// moveRun moves a part that is one run of elements. It takes all columns of a
+// tile together, so that a slice of structs passes through the cache only once.
+func (m *mover) moveRun(ctx context.Context, a *array) error {
+	var (
+		runs     []run
+		finishes []func() error
+		total    int64
+	)
+	for i, c := range a.columns {
+		if a.count == 0 || c.cellSize() == 0 {
+			continue
+		}
+		values, finish, err := m.stage(a, c)
+		if err != nil {
+			return err
+		}
+		runs, finishes = append(runs, m.newRun(a, i, values)), append(finishes, finish)
+		total += a.count * c.cellSize()
+	}
+	tiles := ceilDiv(total, max(m.tile, m.chunk))
+	err := inParallel(ctx, tiles, func(tile int64, scratch *[]byte) error {
+		for _, r := range runs {
+			if err := m.moveBytes(ctx, r, r.edge(tile, tiles), r.edge(tile+1, tiles), scratch); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for i := 0; i < len(finishes) && err == nil; i++ {
+		err = finishes[i]()
+	}
+	return err
+}
+
+// newRun has reads take whole chunks, and writes whole aligned blocks of the
+// file, which the kernel caches in large pages.
+func (m *mover) newRun(a *array, column int, values segment.Buffer) run {
+	c, region := a.columns[column], m.regions[a.regions[column]]
+	r := run{m.open(region), values, c.basic, region.begin + a.first*c.cellSize(), a.count * c.cellSize(), region.begin, m.chunk}
+	if m.writing {
+		r.origin, r.step = 0, m.tile
+	}
+	return r
+}
+
+// edge returns where a tile starts in the file.
+func (r *run) edge(tile, tiles int64) int64 {
+	if tile == tiles {
+		return r.start + r.size
+	}
+	at := r.start + min(tile*ceilDiv(r.size, tiles), r.size)
+	return max(at-(at-r.origin)%r.step, r.start)
+}
+
+func (m *mover) moveBytes(ctx context.Context, r run, from, to int64, scratch *[]byte) (err error) {
+	if from == to {
+		return nil
+	}
+	// A write may start or end inside a value, which is converted whole.
+	size := r.basic.Size()
+	first := (from - r.start) / size * size
+	n := ceilDiv(to-r.start, size)*size - first
+	stored := storedIn(scratch, n, r.basic)
+	if m.writing {
+		if _, err = segment.CopyRange(ctx, stored, 0, r.values, first, n); err == nil {
+			_, err = r.file.WriteAt(stored.Data[from-r.start-first:][:to-from], from)
+		}
+	} else if _, err = r.file.ReadAt(stored.Data, from); err == nil {
+		_, err = segment.CopyRange(ctx, r.values, first, stored, 0, n)
+	}
+	return err
+}
