@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -126,16 +127,7 @@ func (d *draft) commitCompressed(ctx context.Context) error {
 		return err
 	}
 	defer packed.Close()
-	w, err := compressed.NewSealedWriter(packed)
-	for off := int64(0); err == nil; off += largestChunk {
-		if err = ctx.Err(); err == nil {
-			_, err = io.CopyN(w, io.NewSectionReader(plain, off, largestChunk), largestChunk)
-		}
-	}
-	if err != io.EOF { //nolint:errorlint // io.CopyN returns it bare
-		return err
-	}
-	if err := w.Close(); err != nil {
+	if err := compressed.WriteSealed(ctx, packed, io.NewSectionReader(plain, 0, math.MaxInt64)); err != nil {
 		return err
 	}
 	return packed.Commit()

@@ -68,10 +68,13 @@ func BenchmarkCheckpoint(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) { compareWithPlain(b, rawbytes.Of(dense), c.ranks, c.item) })
 	}
+	b.Run("zstd", func(b *testing.B) {
+		compareWithPlain(b, rawbytes.Of(dense), 1, func(int) Item { return Slice("u", &dense) }, WithCompression())
+	})
 }
 
 // compareWithPlain reports the median time of each call over the rounds.
-func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int) Item) {
+func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int) Item, opts ...Option) {
 	path, seconds := tempPath(b), map[string][]float64{}
 	timed := func(name string, call func() error) {
 		began, used := time.Now(), cpuTime(b)
@@ -82,18 +85,20 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 	collective := func(call func(context.Context, string, []Item, ...Option) error) func() error {
 		return func() error {
 			return comm.Run(b.Context(), ranks, func(ctx context.Context, c comm.Comm) error {
-				return call(ctx, path, []Item{item(c.Rank())}, WithComm(c))
+				return call(ctx, path, []Item{item(c.Rank())}, append([]Option{WithComm(c)}, opts...)...)
 			})
 		}
 	}
-	before := resetPeak(b)
+	var extra float64
 	for b.Loop() {
+		before := resetPeak(b)
 		timed("write", func() error { return writeAndSync(path, plain) })
 		timed("read", func() error { return readInto(path, plain) })
 		require.NoError(b, os.Remove(path))
 		timed("save", collective(Save))
 		timed("load", collective(Load))
 		require.NoError(b, os.Remove(path))
+		extra = max(extra, peakMiB(b)-before)
 	}
 	median := func(name string) float64 { return slices.Sorted(slices.Values(seconds[name]))[len(seconds[name])/2] }
 	b.ReportMetric(0, "ns/op")
@@ -102,7 +107,7 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 	b.ReportMetric(median("save")/median("write"), "save/write")
 	b.ReportMetric(median("load")/median("read"), "load/read")
 	b.ReportMetric(median("load cpu")/median("read cpu"), "load/read-cpu")
-	b.ReportMetric((peakMiB(b)-before)/float64(ranks), "MiB/rank")
+	b.ReportMetric(extra/float64(ranks), "MiB/rank")
 }
 
 func cpuTime(b *testing.B) time.Duration {

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -130,6 +131,10 @@ func (m *mover) view(a *array, column int) (*fileview.View, error) {
 	return fileview.New(m.open(region), region.begin+a.first*c.cellSize(), c.basic, filetype, datatype.External32)
 }
 
+// Buffers are reused because, beside a caller's large arrays, the collector
+// would let as much garbage again pile up.
+var scratches = sync.Pool{New: func() any { return new([]byte) }}
+
 func sized(scratch *[]byte, n int64) []byte {
 	*scratch = slices.Grow((*scratch)[:0], int(n))[:n]
 	return *scratch
@@ -146,10 +151,11 @@ func inParallel(ctx context.Context, n int64, do func(task int64, scratch *[]byt
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(n, int64(runtime.GOMAXPROCS(0)), maxWorkers) {
 		workers.Go(func() (err error) {
-			var scratch []byte
+			scratch := scratches.Get().(*[]byte)
+			defer scratches.Put(scratch)
 			for task := next.Add(1) - 1; task < n && err == nil; task = next.Add(1) - 1 {
 				if err = ctx.Err(); err == nil {
-					err = do(task, &scratch)
+					err = do(task, scratch)
 				}
 			}
 			return err
@@ -161,12 +167,13 @@ func inParallel(ctx context.Context, n int64, do func(task int64, scratch *[]byt
 // digest returns the checksum of each column's stored bytes.
 func digest(ctx context.Context, columns []*column, elements int64) ([]uint32, error) {
 	sums := make([]uint32, len(columns))
-	var scratch []byte
+	scratch := scratches.Get().(*[]byte)
+	defer scratches.Put(scratch)
 	for i, c := range columns {
 		values, err := c.source()
 		size := elements * c.cellSize()
 		for done := int64(0); done < size && err == nil; done += tileSize {
-			stored := storedIn(&scratch, min(size-done, tileSize), c.basic)
+			stored := storedIn(scratch, min(size-done, tileSize), c.basic)
 			_, err = segment.CopyRange(ctx, stored, 0, values, done, int64(len(stored.Data)))
 			sums[i] = crc32.Update(sums[i], castagnoli(), stored.Data)
 		}

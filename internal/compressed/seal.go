@@ -27,11 +27,20 @@ func castagnoli() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) }
 
 func seal(sum uint32) []byte { return binary.LittleEndian.AppendUint32([]byte(sealPrefix), sum) }
 
-// NewSealedWriter is NewWriter for seekable zstd that CheckSeal can vouch for.
-func NewSealedWriter(w io.Writer) (io.WriteCloser, error) { return newFrameWriter(w, true) }
+// WriteSealed compresses all of r as seekable zstd that CheckSeal can vouch for.
+func WriteSealed(ctx context.Context, w io.Writer, r io.Reader) error {
+	frames, err := newFrameWriter(w, true)
+	if err != nil {
+		return err
+	}
+	if err := copyAll(frames, &watchedReader{ctx: ctx, r: r}); err != nil {
+		return err
+	}
+	return frames.Close()
+}
 
 // CheckSeal reads all size bytes of r. It returns ErrCorrupt or ErrUnsealed
-// unless they are as a sealed writer left them.
+// unless they are as WriteSealed left them.
 func CheckSeal(ctx context.Context, r io.ReaderAt, size int64) error {
 	s, ok := openSeekable(r, size)
 	if !ok {

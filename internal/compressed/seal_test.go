@@ -9,12 +9,8 @@ import (
 
 func TestTheSealCoversEveryBit(t *testing.T) {
 	var out bytes.Buffer
-	w, err := NewSealedWriter(&out)
-	require.NoError(t, err)
 	plain := bytes.Repeat([]byte("values"), 20)
-	_, err = w.Write(plain)
-	require.NoError(t, err)
-	require.NoError(t, w.Close())
+	require.NoError(t, WriteSealed(t.Context(), &out, bytes.NewReader(plain)))
 	b := out.Bytes()
 	check := func(b []byte) error { return CheckSeal(t.Context(), bytes.NewReader(b), int64(len(b))) }
 

@@ -5,9 +5,13 @@ import (
 	"encoding/binary"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"testing"
+	"testing/iotest"
 
+	seekable "github.com/SaveTheRbtz/zstd-seekable-format-go/pkg"
+	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -59,4 +63,31 @@ func TestAFrameCannotOutgrowTheSeekTable(t *testing.T) {
 	_, err := decompress(t, b, 1)
 	assert.ErrorIs(t, err, ErrCorrupt)
 	assert.ErrorContains(t, err, "exceeds")
+}
+
+func TestManySmallFramesWithChecksumsInTheTable(t *testing.T) {
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderCRC(false))
+	require.NoError(t, err)
+	var out bytes.Buffer
+	w, err := seekable.NewWriter(&out, encoder)
+	require.NoError(t, err)
+	plain := shared.Pattern(7 * 3 * maxSlots)
+	for frame := range slices.Chunk(plain, 7) {
+		_, err := w.Write(frame)
+		require.NoError(t, err)
+	}
+	require.NoError(t, w.Close())
+	b := out.Bytes()
+	s, err := Open(t.Context(), bytes.NewReader(b), int64(len(b)), 1)
+	require.NoError(t, err)
+	defer s.Close()
+	var readers sync.WaitGroup
+	for range 4 {
+		readers.Go(func() { assert.NoError(t, iotest.TestReader(io.NewSectionReader(s, 0, s.Size()), plain)) })
+	}
+	readers.Wait()
+
+	b[bytes.Index(b, plain[7:14])] ^= 1
+	_, err = decompress(t, b, 1)
+	assert.ErrorContains(t, err, "does not match the seek table")
 }
