@@ -38,20 +38,25 @@ const (
 
 // Ordering returns how the elements are ordered. An empty layout is Ascending.
 func (l *Loop) Ordering() Ordering {
-	if l.Item.Node == nil {
+	if l.item().Node == nil {
 		return Ascending
 	}
-	return Ordering(l.Item.Ordering)
+	return Ordering(l.item().Ordering)
 }
 
 // Blocks returns the number of contiguous pieces, adjacent ones merged.
 func (l *Loop) Blocks() int64 {
-	if l.Item.Node == nil {
+	if l.item().Node == nil {
 		return 0
 	}
-	return l.Item.Blocks
+	return l.item().Blocks
 }
 
 // Erased returns the loop that runs when nothing is converted. It has bytes in
 // place of kinds, so a struct of basic types is an index, and a dense one a run.
-func (l *Loop) Erased() *Loop { return (*Loop)((*loop.Loop)(l).Erased(l.Rep)) }
+func (l *Loop) Erased() *Loop {
+	inner := (*loop.Loop)(l)
+	return (*Loop)(inner.Erased(inner.Rep()))
+}
+
+func (l *Loop) item() loop.Placed { return (*loop.Loop)(l).Item() }

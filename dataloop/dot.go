@@ -26,8 +26,8 @@ func (l *Loop) WriteDot(w io.Writer, caption ...string) error {
 		caption = append(caption[:captionLines:captionLines], "…")
 	}
 	fmt.Fprintf(p, "digraph dataloop {\n\tnode [shape=box];\n\titem [shape=plaintext, label=%s];\n", label(append([]string{"item"}, caption...)))
-	if l.Item.Node != nil {
-		fmt.Fprintf(p, "\titem -> n%d [label=\"%+d\"];\n", p.draw(l.Item.Node), l.Item.Offset)
+	if l.item().Node != nil {
+		fmt.Fprintf(p, "\titem -> n%d [label=\"%+d\"];\n", p.draw(l.item().Node), l.item().Offset)
 	}
 	fmt.Fprintln(p, "}")
 	return p.Flush()

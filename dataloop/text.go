@@ -15,14 +15,14 @@ const (
 // String returns the loop for reading, such as "repeat(3, stride 16, run(2 int32))".
 // Long lists and very large loops are cut short with "…".
 func (l *Loop) String() string {
-	if l.Item.Node == nil {
+	if l.item().Node == nil {
 		return "empty"
 	}
 	var b strings.Builder
-	if l.Item.Offset != 0 {
-		fmt.Fprintf(&b, "%d: ", l.Item.Offset)
+	if l.item().Offset != 0 {
+		fmt.Fprintf(&b, "%d: ", l.item().Offset)
 	}
-	writeNode(&b, l.Item.Node)
+	writeNode(&b, l.item().Node)
 	return b.String()
 }
 

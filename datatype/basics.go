@@ -68,7 +68,7 @@ var aliases = map[string]string{
 // Basic returns the basic type that all of t's elements have, or nil if they
 // differ or there are none.
 func (t *Type) Basic() *Type {
-	if n := t.compile(basic.Native).Item.Node; n != nil {
+	if n := t.compile(basic.Native).Item().Node; n != nil {
 		return named[n.Kind.String()]
 	}
 	return nil

@@ -16,7 +16,7 @@ func (t *Type) Elements() int64 { return t.forms[Native].elements }
 // packed stream of t repeated, and whether those bytes end between elements. It
 // is MPI_Get_elements, and takes O(depth · log blocks).
 func (t *Type) ElementsIn(bytes int64, rep Rep) (n int64, whole bool) {
-	item := t.compile(basic.Rep(rep)).Item
+	item := t.compile(basic.Rep(rep)).Item()
 	if bytes <= 0 || item.Node == nil {
 		return 0, bytes == 0
 	}
@@ -27,7 +27,7 @@ func (t *Type) ElementsIn(bytes int64, rep Rep) (n int64, whole bool) {
 // BytesFor returns the bytes that the first elements of a packed stream of t
 // repeated take. It is the inverse of [Type.ElementsIn].
 func (t *Type) BytesFor(elements int64, rep Rep) (int64, error) {
-	item := t.compile(basic.Rep(rep)).Item
+	item := t.compile(basic.Rep(rep)).Item()
 	switch {
 	case elements == 0:
 		return 0, nil
@@ -52,5 +52,5 @@ func SameSignature(a, b *Type) bool {
 	if n == 0 || n != b.Elements() {
 		return n == b.Elements()
 	}
-	return loop.Common(a.compile(basic.Native).Item.Node, 0, b.compile(basic.Native).Item.Node, 0, n) == n
+	return loop.Common(a.compile(basic.Native).Item().Node, 0, b.compile(basic.Native).Item().Node, 0, n) == n
 }

@@ -112,9 +112,9 @@ func (x *indexed) form(m *checked.Math, rep basic.Rep) (f form) {
 func (x *indexed) compile(rep basic.Rep) loop.Placed {
 	child := x.child.compile(rep)
 	if x.inBytes() {
-		return loop.Index(&x.blocks, 1, child.Extent, child.Item)
+		return loop.Index(&x.blocks, 1, child.Extent(), child.Item())
 	}
-	return loop.Index(&x.blocks, child.Extent, child.Extent, child.Item)
+	return loop.Index(&x.blocks, child.Extent(), child.Extent(), child.Item())
 }
 
 func (x *indexed) arguments() []argument {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/loop"
 )
 
 var canonical = []string{
@@ -100,7 +101,7 @@ func FuzzParse(f *testing.F) {
 		for _, rep := range []datatype.Rep{datatype.Native, datatype.External32} {
 			b := typ.Bounds(rep)
 			require.Equal(t, b, again.Bounds(rep))
-			if item := typ.Loop(rep).Item; b.Size > 0 {
+			if item := (*loop.Loop)(typ.Loop(rep)).Item(); b.Size > 0 {
 				require.Equal(t, [3]int64{b.Size, b.TrueLB, b.TrueExtent}, [3]int64{item.Size, item.Offset + item.Lo, item.Hi - item.Lo})
 			}
 			require.NoError(t, typ.WriteDot(io.Discard, rep))

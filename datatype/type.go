@@ -117,7 +117,7 @@ func (t *Type) copies(n int64, rep basic.Rep) loop.Placed {
 		return loop.Placed{}
 	}
 	l := t.compile(rep)
-	return loop.Repeat(n, l.Extent, l.Item)
+	return loop.Repeat(n, l.Extent(), l.Item())
 }
 
 // WriteDot writes a Graphviz picture of the type's loop in rep, with the names

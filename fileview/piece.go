@@ -77,7 +77,7 @@ func (t *transfer) place(ctx context.Context, p piece, data []byte) error {
 func (t *transfer) copy(ctx context.Context, file segment.Buffer, n int64, writing bool) (err error) {
 	at, from := t.first+t.done, t.inMemory(t.done)
 	switch {
-	case t.etype.Basic() == datatype.Byte && t.memory.Rep != t.rep && (*loop.Loop)(t.memory.Type.Loop(t.rep)).Item.HasBytes:
+	case t.etype.Basic() == datatype.Byte && t.memory.Rep != t.rep && (*loop.Loop)(t.memory.Type.Loop(t.rep)).Item().HasBytes:
 		// The engine would convert the values of the file that face those bytes.
 		return t.copyUntyped(ctx, file, n, writing)
 	case writing:

@@ -89,7 +89,7 @@ func (b *Buffer) loop(rep datatype.Rep) *loop.Loop { return (*loop.Loop)(b.Type.
 
 // check returns an error unless the whole layout lies in Data.
 func (b *Buffer) check(l *loop.Loop) error {
-	if b.Count == 0 || l.Item.Node == nil {
+	if b.Count == 0 || l.Item().Node == nil {
 		return nil
 	}
 	lo, hi, ok := b.reach(l)
@@ -102,9 +102,9 @@ func (b *Buffer) check(l *loop.Loop) error {
 // reach returns the indices in Data of a layout that is not empty.
 func (b *Buffer) reach(l *loop.Loop) (lo, hi int64, ok bool) {
 	var m checked.Math
-	last, start := (b.Count-1)*l.Extent, m.Add(b.Origin, l.Item.Offset)
-	lo, hi = m.Add(start, l.Item.Lo+min(0, last)), m.Add(start, l.Item.Hi+max(0, last))
-	return lo, hi, b.Count <= l.Items && !m.Overflow
+	last, start := (b.Count-1)*l.Extent(), m.Add(b.Origin, l.Item().Offset)
+	lo, hi = m.Add(start, l.Item().Lo+min(0, last)), m.Add(start, l.Item().Hi+max(0, last))
+	return lo, hi, b.Count <= l.Items() && !m.Overflow
 }
 
 func (b *Buffer) holds(lo, hi int64) error {
@@ -135,10 +135,10 @@ func (b *Buffer) stretch(first, n int64) (*loop.Loop, error) {
 
 // addressable returns the length of b's own stream, or as much as int64 reaches.
 func (b *Buffer) addressable(l *loop.Loop) int64 {
-	if l.Item.Node == nil {
+	if l.Item().Node == nil {
 		return 0
 	}
-	return min(b.Count, l.Items) * l.Item.Size
+	return min(b.Count, l.Items()) * l.Item().Size
 }
 
 func outside(first, n, size int64) error {

@@ -22,7 +22,7 @@ import (
 func swapStream(t *testing.T, stream []byte, typ *datatype.Type) []byte {
 	stream = slices.Clone(stream)
 	for pos := int64(0); rawbytes.BigEndian && pos < int64(len(stream)); {
-		unit := (*loop.Loop)(typ.Loop(native)).Tiled.At(pos).Unit
+		unit := (*loop.Loop)(typ.Loop(native)).Tiled().At(pos).Unit
 		require.LessOrEqual(t, pos+unit.Width, int64(len(stream)))
 		reverse(unit.Kind, stream[pos:pos+unit.Width])
 		pos += unit.Width

@@ -73,16 +73,16 @@ func (s *side) checkBounds() error {
 
 // dense returns the side's range as a slice, if it is contiguous.
 func (s *side) dense() []byte {
-	if s.l.Tiled.Blocks > 1 && (s.l.Item.Blocks > 1 || s.end > s.l.Item.Size) {
+	if s.l.Tiled().Blocks > 1 && (s.l.Item().Blocks > 1 || s.end > s.l.Item().Size) {
 		return nil
 	}
-	start := s.Origin + s.l.Item.Offset
+	start := s.Origin + s.l.Item().Offset
 	return s.Data[start+s.first : start+s.end]
 }
 
 // translate returns where a position between elements lies in the stream in rep.
 func (s *side) translate(pos int64, rep datatype.Rep) (int64, error) {
-	if s.Type.Bounds(rep).Size == s.l.Item.Size {
+	if s.Type.Bounds(rep).Size == s.l.Item().Size {
 		return pos, nil
 	}
 	elements, _ := s.Type.ElementsIn(pos, s.Rep)

@@ -26,14 +26,14 @@ func (e *SignatureError) Error() string {
 	return fmt.Sprintf("type signatures differ: element %d is %s in the source but %s in the destination", e.Index, name(e.Src), name(e.Dst))
 }
 
-func (s *side) untyped() bool { return s.l.Item.Node != nil && s.l.Item.Kind == basic.Byte }
+func (s *side) untyped() bool { return s.l.Item().Node != nil && s.l.Item().Kind == basic.Byte }
 
 // kindAt names the basic type at a position, unless the side has ended.
 func (s *side) kindAt(pos int64) string {
 	if pos >= s.end {
 		return ""
 	}
-	return s.l.Tiled.At(pos).Unit.Kind.String()
+	return s.l.Tiled().At(pos).Unit.Kind.String()
 }
 
 func (c *copier) differ(dstPos, srcPos int64) error {
@@ -53,7 +53,7 @@ func (c *copier) match() (mixed bool, err error) {
 		dstEnd, err = c.matchBytes()
 	default:
 		dstEnd, err = c.matchElements()
-		if mixed = err != nil && (c.dst.l.Item.HasBytes || c.src.l.Item.HasBytes); mixed {
+		if mixed = err != nil && (c.dst.l.Item().HasBytes || c.src.l.Item().HasBytes); mixed {
 			dstEnd, err = c.pairUp(func(_, _ side, _ datatype.Rep) error { return nil })
 		}
 	}
@@ -67,7 +67,7 @@ func (c *copier) match() (mixed bool, err error) {
 // elementAt returns the number of the element at a position and the bytes of it
 // before that position, which must be 0 if values are converted.
 func (c *copier) elementAt(s *side, pos int64) (index, within int64, err error) {
-	index, within = s.l.Tiled.ElementsIn(pos)
+	index, within = s.l.Tiled().ElementsIn(pos)
 	if within != 0 && c.dst.Rep != c.src.Rep {
 		err = insideElement(index)
 	}
@@ -80,7 +80,7 @@ func insideElement(index int64) error {
 
 // matchElements compares two typed sides and returns where the range ends in dst.
 func (c *copier) matchElements() (int64, error) {
-	dst, src := c.dst.l.Tiled, c.src.l.Tiled
+	dst, src := c.dst.l.Tiled(), c.src.l.Tiled()
 	i, dstWithin, dstErr := c.elementAt(&c.dst, c.dst.first)
 	j, srcWithin, srcErr := c.elementAt(&c.src, c.src.first)
 	end, rest, endErr := c.elementAt(&c.src, c.src.end)
@@ -121,7 +121,7 @@ func (c *copier) matchBytes() (int64, error) {
 	}
 	if room := c.dst.end - c.dst.first; end-first > room {
 		index, _ := typed.Type.ElementsIn(first+room, rep)
-		return 0, c.differ(c.dst.end, typed.l.Tiled.BytesFor(index))
+		return 0, c.differ(c.dst.end, typed.l.Tiled().BytesFor(index))
 	}
 	return c.dst.first + end - first, nil
 }
@@ -137,7 +137,7 @@ func (c *copier) bytesIntoTyped(first int64) (int64, error) {
 		return first + n, nil
 	}
 	index, whole := c.dst.Type.ElementsIn(first+n, c.src.Rep)
-	if end := c.dst.l.Tiled.BytesFor(index); whole {
+	if end := c.dst.l.Tiled().BytesFor(index); whole {
 		return end, nil
 	} else if c.exact {
 		return 0, c.differ(end, c.src.end)
@@ -155,7 +155,7 @@ func (c *copier) pairUp(visit func(dst, src side, rep datatype.Rep) error) (int6
 		}
 		to, from, rep := dst, src, dst.Rep
 		var ok bool
-		if src.l.Tiled.At(src.first).Unit.Kind == basic.Byte {
+		if src.l.Tiled().At(src.first).Unit.Kind == basic.Byte {
 			ok, rep = pair(&to, &from), src.Rep
 		} else {
 			ok = pair(&from, &to)
@@ -174,10 +174,10 @@ func (c *copier) pairUp(visit func(dst, src side, rep datatype.Rep) error) (int6
 // pair cuts typed down to some whole elements of its next run, and other to the
 // same elements or the bytes that stand for them. It reports whether there are any.
 func pair(typed, other *side) bool {
-	run := typed.l.Tiled.At(typed.first)
+	run := typed.l.Tiled().At(typed.first)
 	kind := run.Unit.Kind
 	n, size := min(run.Left, (typed.end-typed.first)/run.Unit.Width), kind.Size(basic.Rep(other.Rep))
-	next := other.l.Tiled.At(other.first)
+	next := other.l.Tiled().At(other.first)
 	facing, end := next.Unit.Kind, other.first
 	if facing != kind && facing != basic.Byte || run.Within != 0 || next.Within != 0 {
 		return false
@@ -186,7 +186,7 @@ func pair(typed, other *side) bool {
 		if end = min(end+next.Left*next.Unit.Width, other.end); end == other.end || (end-other.first)/size >= n {
 			break
 		}
-		next = other.l.Tiled.At(end)
+		next = other.l.Tiled().At(end)
 	}
 	n = min(n, (end-other.first)/size)
 	typed.end, other.end = typed.first+n*run.Unit.Width, other.first+n*size

@@ -25,7 +25,7 @@ func (b Buffer) Vectors(dst []Vector, first, n int64) (count int, bytes int64, e
 	if err != nil || n == 0 || len(dst) == 0 {
 		return 0, 0, err
 	}
-	l.Tiled.Pieces(b.Origin+l.Item.Offset, first, first+n, func(offset, length int64) bool {
+	l.Tiled().Pieces(b.Origin+l.Item().Offset, first, first+n, func(offset, length int64) bool {
 		dst[count] = Vector{offset, length}
 		count, bytes = count+1, bytes+length
 		return count < len(dst)
@@ -41,7 +41,7 @@ func (b Buffer) AllVectors(first, n int64) (iter.Seq[Vector], error) {
 	}
 	return func(yield func(Vector) bool) {
 		if n > 0 {
-			l.Tiled.Pieces(b.Origin+l.Item.Offset, first, first+n, func(offset, length int64) bool {
+			l.Tiled().Pieces(b.Origin+l.Item().Offset, first, first+n, func(offset, length int64) bool {
 				return yield(Vector{offset, length})
 			})
 		}
@@ -55,7 +55,7 @@ func (b Buffer) CountVectors(first, n int64) (int64, error) {
 	if err != nil || n == 0 {
 		return 0, err
 	}
-	return l.Tiled.At(first+n-1).Block - l.Tiled.At(first).Block + 1, nil
+	return l.Tiled().At(first+n-1).Block - l.Tiled().At(first).Block + 1, nil
 }
 
 // Span returns the least offset of a range's pieces and the end of the
@@ -70,13 +70,13 @@ func (b Buffer) Span(first, n int64) (lo, hi int64, err error) {
 }
 
 func (b *Buffer) span(l *loop.Loop, first, n int64) (lo, hi int64, err error) {
-	root := l.Tiled
-	if first+n <= l.Item.Size {
-		root = l.Item.Node
+	root := l.Tiled()
+	if first+n <= l.Item().Size {
+		root = l.Item().Node
 	}
 	lo, hi = root.Span(first, first+n)
 	var m checked.Math
-	start := m.Add(b.Origin, l.Item.Offset)
+	start := m.Add(b.Origin, l.Item().Offset)
 	if lo, hi = m.Add(start, lo), m.Add(start, hi); m.Overflow {
 		return 0, 0, b.overflow()
 	}

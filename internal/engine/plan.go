@@ -35,19 +35,19 @@ func For(l *loop.Loop, rep basic.Rep) *Plan {
 
 // Known is For if the plan has been made, and else nil. It is small enough to be inlined.
 func Known(l *loop.Loop, rep basic.Rep) *Plan {
-	p, _ := l.Plans[rep].Load().(*Plan)
+	p, _ := l.Plan(rep).Load().(*Plan)
 	return p
 }
 
 func newPlan(l *loop.Loop, rep basic.Rep) *Plan {
 	erased := l.Erased(rep)
-	p := &Plan{Items: erased.Items, Grain: 1, offset: erased.Item.Offset, layout: l.Rep, stream: rep}
-	if erased.Item.Node != nil {
+	p := &Plan{Items: erased.Items(), Grain: 1, offset: erased.Item().Offset, layout: l.Rep(), stream: rep}
+	if erased.Item().Node != nil {
 		c := compiler{p, map[*loop.Node]*step{}}
-		p.Size, p.item, p.tiled = erased.Item.Size, c.step(erased.Item.Node), c.step(erased.Tiled)
+		p.Size, p.item, p.tiled = erased.Item().Size, c.step(erased.Item().Node), c.step(erased.Tiled())
 		p.single = newSingle(p.item, p.offset)
 	}
-	l.Plans[rep].Store(p)
+	l.Plan(rep).Store(p)
 	return p
 }
 

@@ -7,22 +7,35 @@ import (
 	"github.com/dtio/dtio/internal/basic"
 )
 
-// A Loop is a compiled type in one representation.
+// A Loop is a compiled type in one representation. It has no exported field,
+// since dataloop.Loop would show it to users.
 type Loop struct {
-	Item   Placed
-	Extent int64 // between items
-	Rep    basic.Rep
-
-	// Tiled is Items items, which is as many as int64 can address. Any count
-	// of items is a prefix of its stream, so no call has to build a node.
-	Tiled *Node
-	Items int64
-
-	// Plans holds the engine's plan for each representation of the stream.
-	Plans [basic.Reps]atomic.Value
-
-	erased [basic.Reps]atomic.Pointer[Loop]
+	item          Placed
+	tiled         *Node
+	extent, items int64
+	rep           basic.Rep
+	plans         [basic.Reps]atomic.Value
+	erased        [basic.Reps]atomic.Pointer[Loop]
 }
+
+// Item returns the layout of one item.
+func (l *Loop) Item() Placed { return l.item }
+
+// Extent returns the distance between items.
+func (l *Loop) Extent() int64 { return l.extent }
+
+// Rep returns the representation of the layout.
+func (l *Loop) Rep() basic.Rep { return l.rep }
+
+// Items returns as many items as int64 can address.
+func (l *Loop) Items() int64 { return l.items }
+
+// Tiled returns the layout of that many. Any count of items is a prefix of its
+// stream, so no call has to build a node.
+func (l *Loop) Tiled() *Node { return l.tiled }
+
+// Plan returns where the engine keeps its plan for a stream in rep.
+func (l *Loop) Plan(rep basic.Rep) *atomic.Value { return &l.plans[rep] }
 
 // New returns the loop of a type whose items are extent bytes apart.
 func New(item Placed, extent int64, rep basic.Rep) *Loop {
@@ -38,7 +51,7 @@ func New(item Placed, extent int64, rep basic.Rep) *Loop {
 }
 
 func tile(item Placed, extent int64, rep basic.Rep, items int64) *Loop {
-	return &Loop{Item: item, Extent: extent, Rep: rep, Tiled: Repeat(items, extent, item).Node, Items: items}
+	return &Loop{item: item, extent: extent, rep: rep, tiled: Repeat(items, extent, item).Node, items: items}
 }
 
 // Erased returns the loop that converts to and from a stream in rep. Its sizes
@@ -49,12 +62,12 @@ func (l *Loop) Erased(rep basic.Rep) *Loop {
 	if e := l.erased[rep].Load(); e != nil {
 		return e
 	}
-	item, items := l.Item, l.Items
+	item, items := l.item, l.items
 	if item.Node != nil {
-		item.Node = eraser{l.Rep, rep, map[*Node]*Node{}}.erase(item.Node)
+		item.Node = eraser{l.rep, rep, map[*Node]*Node{}}.erase(item.Node)
 		items = min(items, math.MaxInt64/item.Size)
 	}
-	l.erased[rep].CompareAndSwap(nil, tile(item, l.Extent, l.Rep, items))
+	l.erased[rep].CompareAndSwap(nil, tile(item, l.extent, l.rep, items))
 	return l.erased[rep].Load()
 }
 
