@@ -202,7 +202,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 // readDamaged reads the first rows, and requires any error to be of a known kind.
 func readDamaged(t *testing.T, file []byte) {
 	_, err := convert(t, file, model.Selection{Slice: ":10"})
-	kinds := []error{formats.ErrMalformed, formats.ErrTruncated, formats.ErrUnsupported, formats.ErrValue, formats.ErrSelection}
+	kinds := []error{formats.ErrMalformed, formats.ErrTruncated, formats.ErrUnsupported, formats.ErrValue, formats.ErrNotFound}
 	if err != nil && !slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) }) {
 		t.Fatalf("an error of no kind: %v", err)
 	}

@@ -29,9 +29,6 @@ func requireParquetMatches(t *testing.T, table *formats.Table, opts ...Option) {
 	want, got := array.NewTableFromRecords(all[0].Schema(), all), readParquet(t, written(t, Parquet, table, opts...))
 	require.Equal(t, want.NumCols(), got.NumCols())
 	for i, f := range want.Schema().Fields() {
-		if f.Name == "time" { // in milliseconds there; compared through CSV
-			continue
-		}
 		require.True(t, array.ChunkedEqual(want.Column(i).Data(), got.Column(i).Data()), "column %s differs", f.Name)
 	}
 }

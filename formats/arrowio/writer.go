@@ -1,6 +1,7 @@
 package arrowio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,7 +90,8 @@ func (w *Writer) Append(ctx context.Context, t *formats.Table) error {
 }
 
 func (w *Writer) append(ctx context.Context, t *model.Table) error {
-	if err := ctx.Err(); err != nil {
+	// A file that is cut short fails before any of its rows reach a pipe.
+	if err := cmp.Or(ctx.Err(), t.Check()); err != nil {
 		return err
 	}
 	plan, err := scan.NewPlan(t, w.config.source, w.config.dropNull)

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -83,7 +84,7 @@ func sequence[T any](n int64, at func(i int) T) []T {
 // latitude -80 is missing.
 func grid(times, lats, lons int64) *model.Dataset {
 	dims := []model.Dim{{Name: "time", Len: times}, {Name: "lat", Len: lats}, {Name: "lon", Len: lons}}
-	days, _ := model.NumpyTime("h", false)
+	hours := model.Coding{Clock: &model.Clock{Kind: model.Time, Unit: time.Microsecond, Step: 3600e6}}
 	r := rand.New(rand.NewPCG(1, 1))
 	stored := sequence(times*lats*lons, func(i int) int16 {
 		if i/50%3 == 0 {
@@ -95,7 +96,7 @@ func grid(times, lats, lons int64) *model.Dataset {
 	return model.NewDataset(model.Header{
 		Name: "grid.nc", Dims: dims, Coordinates: true, Attrs: model.Attrs{{Name: "title", Value: "a grid"}},
 		Vars: []*model.Variable{
-			coded(variable("time", datatype.Int64, sequence(times, func(i int) int64 { return int64(24 * i) }), dims[0]), days),
+			coded(variable("time", datatype.Int64, sequence(times, func(i int) int64 { return int64(24 * i) }), dims[0]), hours),
 			coded(variable("lat", datatype.Float32, sequence(lats, func(i int) float32 { return float32(i) - 80 }), dims[1]),
 				model.Coding{Missing: []any{-80.0}}),
 			variable("lon", datatype.Float64, sequence(lons, func(i int) float64 { return float64(i) / 4 }), dims[2]),
@@ -268,7 +269,9 @@ func TestEveryFailedWriteIsReported(t *testing.T) {
 func TestTruncatedInput(t *testing.T) {
 	table := tableOf(t, "cut.npy", 3, variable("v", datatype.Int32, []int32{1, 2}))
 	for _, format := range allFormats {
-		require.ErrorIs(t, Write(t.Context(), io.Discard, format, table), formats.ErrTruncated)
+		var out bytes.Buffer
+		require.ErrorIs(t, Write(t.Context(), &out, format, table), formats.ErrTruncated)
+		require.Zero(t, out.Len())
 	}
 }
 

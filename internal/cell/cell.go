@@ -129,14 +129,12 @@ func appendString(dst []byte, s string) []byte {
 // appendTime appends a time, a date, or a duration in seconds.
 func appendTime(dst []byte, t *model.Type, v *model.Values, i int) []byte {
 	if t.Kind == model.Date {
-		const secondsPerDay = 24 * 60 * 60
-		days := int64(rawbytes.As[int32](v.Data)[i])
-		return time.Unix(days*secondsPerDay, 0).UTC().AppendFormat(dst, time.DateOnly)
+		return t.TimeOf(int64(rawbytes.As[int32](v.Data)[i])).AppendFormat(dst, time.DateOnly)
 	}
-	ticks, perSecond := rawbytes.As[int64](v.Data)[i], int64(time.Second/t.Unit)
-	seconds, nanos := ticks/perSecond, ticks%perSecond*int64(t.Unit)
-	if t.Kind == model.Duration {
-		return appendSeconds(dst, seconds, nanos)
+	ticks := rawbytes.As[int64](v.Data)[i]
+	if t.Kind == model.Time {
+		return t.TimeOf(ticks).AppendFormat(dst, time.RFC3339Nano)
 	}
-	return time.Unix(seconds, nanos).UTC().AppendFormat(dst, time.RFC3339Nano)
+	perSecond := int64(time.Second / t.Unit)
+	return appendSeconds(dst, ticks/perSecond, ticks%perSecond*int64(t.Unit))
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/dtio/dtio/internal/model"
 )
 
-// Numbers gives the Arrow type of each basic type. Arrow has no complex
+// numbers gives the Arrow type of each basic type. Arrow has no complex
 // numbers, and DuckDB refuses its float16, which float32 holds exactly.
-var Numbers = map[*datatype.Type]arrow.DataType{
+var numbers = map[*datatype.Type]arrow.DataType{
 	datatype.Bool:       arrow.FixedWidthTypes.Boolean,
 	datatype.Int8:       arrow.PrimitiveTypes.Int8,
 	datatype.Int16:      arrow.PrimitiveTypes.Int16,
@@ -112,7 +112,7 @@ func valueType(t *model.Type, coarsest time.Duration) (arrow.DataType, error) {
 		fields, err := arrowFields(t.Fields, coarsest)
 		return arrow.StructOf(fields...), err
 	}
-	return Numbers[t.Number], nil
+	return numbers[t.Number], nil
 }
 
 // Reserved reports whether a metadata key is an instruction to Arrow's own
