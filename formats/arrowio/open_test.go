@@ -125,6 +125,12 @@ func TestTimesWithoutAZoneAreNoted(t *testing.T) {
 	require.Contains(t, (*model.Table)(choose(t, opened(t, file), model.Selection{})).Notes()[0], "taken as UTC")
 }
 
+func TestTimesLoseTheUnitsOfTheirFirstFile(t *testing.T) {
+	file := written(t, Parquet, choose(t, grid(1, 2, 2), model.Selection{}))
+	columns := (*model.Table)(choose(t, opened(t, file), model.Selection{Raw: true})).Columns()
+	require.Equal(t, []string{"", "K"}, []string{columns[0].Units, columns[3].Units})
+}
+
 func TestOnlyColumnsWithNullsAreNullable(t *testing.T) {
 	missing := model.Coding{Missing: []any{int64(9)}}
 	table := tableOf(t, "a", 2,

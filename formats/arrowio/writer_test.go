@@ -96,7 +96,8 @@ func grid(times, lats, lons int64) *model.Dataset {
 	return model.NewDataset(model.Header{
 		Name: "grid.nc", Dims: dims, Coordinates: true, Attrs: model.Attrs{{Name: "title", Value: "a grid"}},
 		Vars: []*model.Variable{
-			coded(variable("time", datatype.Int64, sequence(times, func(i int) int64 { return int64(24 * i) }), dims[0]), hours),
+			coded(variable("time", datatype.Int64, sequence(times, func(i int) int64 { return int64(24 * i) }), dims[0]), hours,
+				model.Attr{Name: "units", Value: "hours since 1970-01-01"}),
 			coded(variable("lat", datatype.Float32, sequence(lats, func(i int) float32 { return float32(i) - 80 }), dims[1]),
 				model.Coding{Missing: []any{-80.0}}),
 			variable("lon", datatype.Float64, sequence(lons, func(i int) float64 { return float64(i) / 4 }), dims[2]),
@@ -186,7 +187,8 @@ func TestDropNull(t *testing.T) {
 
 func packed(name string, scale float64, units string, stored ...int16) *model.Variable {
 	return coded(variable(name, datatype.Int16, stored), model.Coding{Scaled: true, Scale: scale, Missing: []any{int64(9)}},
-		model.Attr{Name: "units", Value: units}, model.Attr{Name: "scale_factor", Value: []float64{scale}})
+		model.Attr{Name: "units", Value: units}, model.Attr{Name: "scale_factor", Value: []float64{scale}},
+		model.Attr{Name: "TSCAL", Value: []float64{scale}})
 }
 
 func TestManyTables(t *testing.T) {

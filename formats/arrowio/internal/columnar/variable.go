@@ -115,6 +115,10 @@ func (w *walker) field(v *model.Variable, t arrow.DataType, l leaf) error {
 	if l.list {
 		v.Item = value
 	}
+	if value.Coding != nil {
+		// They tell how some earlier file counted time, not how this one does.
+		v.Attrs = v.Attrs.Without("units", "calendar")
+	}
 	return w.attach(v, &l)
 }
 

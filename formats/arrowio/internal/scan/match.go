@@ -15,10 +15,8 @@ var ErrMismatch = errors.New("the tables differ")
 // meaningful lists the attributes that change what a number means. A column
 // has one set of attributes for all its rows, so its files must agree on
 // those that decoding has not used up.
-var meaningful = []string{
-	"units", "calendar", "scale_factor", "add_offset", "_Unsigned", "_FillValue", "missing_value",
-	"BSCALE", "BZERO", "BLANK", "TSCAL", "TZERO", "TNULL",
-}
+var meaningful = slices.Concat(
+	[]string{"units", "calendar", "scale_factor", "add_offset", "_Unsigned", "_FillValue", "missing_value"}, fitsCoding)
 
 // Match puts p's columns in the order of the fields that the named first file
 // had, or says how they differ from them.

@@ -47,9 +47,15 @@ func NewPlan(t *model.Table, source string, dropNull bool) (*Plan, error) {
 	return p, nil
 }
 
+// fitsCoding lists the FITS cards that describe stored numbers only.
+var fitsCoding = []string{"BSCALE", "BZERO", "BLANK", "TSCAL", "TZERO", "TNULL"}
+
 // attributes returns those that still describe c's values as they are written.
 func attributes(c *model.Column) model.Attrs {
 	attrs := slices.Clone(c.DecodedAttrs())
+	if !c.Array.IsRaw() && c.Array.Variable().Coding != nil {
+		attrs = attrs.Without(fitsCoding...)
+	}
 	if _, ok := attrs.Get("units"); !ok && c.Units != "" {
 		attrs = append(attrs, model.Attr{Name: "units", Value: c.Units})
 	}
