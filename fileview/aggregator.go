@@ -81,7 +81,7 @@ func (a *aggregator) write(ctx context.Context, messages [][]byte) error {
 		}
 	}
 	if a.local() && bytes.IndexByte(a.mask, 0) >= 0 {
-		if holes := int64(bytes.Count(a.mask, []byte{0, 1})); holes > fewBlocks && holes*longBlock > a.hi-a.lo {
+		if holes := int64(bytes.Count(a.mask, []byte{0, 1})); holes > fewBlocks && holes*pooledBlock > a.hi-a.lo {
 			return a.writeShares(ctx, messages)
 		}
 	}

@@ -19,7 +19,7 @@ const (
 
 	// longBlock is the mean block length from which a call for each block writes
 	// faster than a mapping does.
-	longBlock = 16 << 10
+	longBlock = 512 << 10
 
 	// fewBlocks can be written one by one in the time that it takes to map.
 	fewBlocks = 16

@@ -42,7 +42,7 @@ func TestPlannerChoices(t *testing.T) {
 		"write fine":         {f, fine, true, nil, Report{Mapped, 1, 1<<20 - 8}},
 		"write fine, alone":  {hooked{f, func(int64) error { return nil }}, fine, true, []Option{WithSoleWriter()}, Report{Sieved, 4, 2<<20 - 32}},
 		"write scattered":    {f, scattered, true, nil, Report{Vectored, 64, 512}},
-		"write long blocks":  {f, "vector(20,131072,131080,byte)", true, nil, Report{Vectored, 20, 20 << 17}},
+		"write long blocks":  {f, "vector(20,524288,524296,byte)", true, nil, Report{Vectored, 20, 20 << 19}},
 		"write, no mapping":  {hooked{f, func(int64) error { return nil }}, "vector(100,1,2,byte)", true, nil, Report{Vectored, 100, 100}},
 		"forced against all": {f, "vector(100,1,2,byte)", false, []Option{WithStrategy(Vectored)}, Report{Vectored, 100, 100}},
 	} {

@@ -23,7 +23,7 @@ var (
 	rankCount = flag.Int("ranks", min(runtime.NumCPU(), 8), "mpiio: ranks, a power of two up to 128")
 	rounds    = flag.Int("rounds", 2, "turns that each program takes; its best time counts")
 	patience  = flag.Duration("patience", 20*time.Second, "mpiio: how long one program may run")
-	only      = flag.String("only", "", "only the rows whose name holds this text")
+	only      = flag.String("only", "", "only the layouts (mpiio) or states (planner) whose name holds this text")
 	scanMiB   = flag.Int64("scan", 200, "scan: MiB of the smaller file")
 )
 

@@ -61,15 +61,27 @@ func compareWrites(ctx context.Context, dir string) error {
 	defer table.Flush()
 	fmt.Fprintf(table, "64 MiB from %d ranks, ms\tMPICH\tOpen MPI\tdtio\tdtio on MPI\tbest/dtio\tbest/dtio on MPI\t\n", *rankCount)
 	for _, layout := range [][2]string{{"block", "0"}, {"cyclic(16)", "16"}, {"cyclic(1)", "1"}} {
-		for _, mode := range []string{"independent", "collective", "two-phase"} {
-			if name := layout[0] + " " + mode; strings.Contains(name, *only) {
-				results := takeTurns(ctx, programs, filepath.Join(dir, "array"), layout[1], mode)
-				if err := errors.Join(ctx.Err(), results[2].err, results[3].err); err != nil {
-					return fmt.Errorf("%s: %w", name, err)
-				}
-				printRow(table, name, results)
+		if strings.Contains(layout[0], *only) {
+			if err := compareModes(ctx, table, programs, filepath.Join(dir, "array"), layout[0], layout[1]); err != nil {
+				return err
 			}
 		}
+	}
+	return nil
+}
+
+func compareModes(ctx context.Context, table *tabwriter.Writer, programs []program, path, name, block string) error {
+	var results []result
+	for _, mode := range []string{"independent", "collective", "two-phase"} {
+		kept := 0
+		if mode == "two-phase" {
+			kept = len(mpijob.All) // the peers have one collective mode
+		}
+		results = append(results[:kept], takeTurns(ctx, programs[kept:], path, block, mode)...)
+		if err := errors.Join(ctx.Err(), results[2].err, results[3].err); err != nil {
+			return fmt.Errorf("%s %s: %w", name, mode, err)
+		}
+		printRow(table, name+" "+mode, results)
 	}
 	return nil
 }

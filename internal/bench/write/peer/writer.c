@@ -8,7 +8,7 @@
 
 int main(int argc, char **argv) {
 	MPI_Init(&argc, &argv);
-	int rank, size, block = atoi(argv[2]), collective = strcmp(argv[3], "independent") != 0;
+	int rank, size, block = atoi(argv[2]), collective = strcmp(argv[3], "collective") == 0;
 	MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 	MPI_Comm_size(MPI_COMM_WORLD, &size);
 
