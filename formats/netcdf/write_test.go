@@ -61,6 +61,18 @@ func TestDroppedDimensionLeavesAScalarCoordinate(t *testing.T) {
 	assert.Equal(t, "float32 [3] 1.5 -0.5 2.5", show(t, table.Values()[0].Array))
 }
 
+func TestEachSideOfAMatrixKeepsItsOwnCoordinates(t *testing.T) {
+	ds := rewrite(t, open(t, file(t, cdf.Header{
+		Dims: []cdf.Dim{{Name: "x", Len: 3}},
+		Vars: []cdf.Var{{Name: "x", Type: cdf.Byte, Dims: []int{0}}, {Name: "cov", Type: cdf.Byte, Dims: []int{0, 0}}},
+	}, []int8{10, 20, 30}, []int8{0, 1, 2, 3, 4, 5, 6, 7, 8})), model.Selection{Slice: ":2,1:"})
+	cov := array(t, ds, "cov")
+	assert.Equal(t, "int8 [2 2] 1 2 4 5", show(t, cov))
+	columns, err := cov.Coordinate(cov.Dims()[1].Name)
+	require.NoError(t, err)
+	assert.Equal(t, "int8 [2] 20 30", show(t, columns))
+}
+
 func TestEmptySelections(t *testing.T) {
 	source := open(t, station(t))
 	assert.Equal(t, "float32 [0 3]", show(t, array(t, rewrite(t, source, model.Selection{Slice: ":0"}), "t")))

@@ -1,5 +1,7 @@
 package model
 
+import "cmp"
+
 // A run is n indices, step apart, from start on. If n is 1, step is 1.
 type run struct{ start, step, n int64 }
 
@@ -8,7 +10,8 @@ func (r run) last() int64 { return r.start + (r.n-1)*r.step }
 // An axis is the indices chosen along one dimension. A slice chooses one run;
 // a range of longitudes that crosses the seam chooses two.
 type axis struct {
-	dim     Dim // as in the file
+	dim     Dim    // as in the file
+	name    string // in a table, if an earlier axis has the same dimension; else ""
 	runs    []run
 	n       int64 // indices in all the runs
 	dropped bool  // a single index was chosen, which removes the dimension
@@ -23,7 +26,7 @@ func wholeAxis(d Dim) axis {
 
 // pick returns the axis with only the positions in runs left, in their order.
 func (x axis) pick(runs ...run) axis {
-	picked := axis{dim: x.dim, dropped: x.dropped}
+	picked := axis{dim: x.dim, name: x.name, dropped: x.dropped}
 	for _, r := range runs {
 		picked.n += r.n
 		for r.n > 0 {
@@ -95,7 +98,7 @@ func keptDims(axes []axis) []Dim {
 	dims := make([]Dim, 0, len(axes))
 	for _, x := range axes {
 		if !x.dropped {
-			dims = append(dims, Dim{x.dim.Name, x.n, x.dim.Unlimited})
+			dims = append(dims, Dim{cmp.Or(x.name, x.dim.Name), x.n, x.dim.Unlimited})
 		}
 	}
 	return dims

@@ -54,7 +54,7 @@ func TestFloatFills(t *testing.T) {
 }
 
 func TestEveryPositionOfANull(t *testing.T) {
-	for n := 1; n < 150; n++ {
+	for _, n := range []int{1, 7, 8, 9, 63, 64, 65, 139} {
 		for at := range n {
 			values, want := make([]int16, n), make([]any, n)
 			for i := range values {

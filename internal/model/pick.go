@@ -96,7 +96,7 @@ func eastOf(from, to float64) float64 {
 // arc returns a range of longitudes as its western end and, beyond that, its
 // eastern one, unless plain comparison finds the same values in the same order.
 func (r *ruler) arc(from, to float64) (interval, bool) {
-	if !r.isLongitude() || max(math.Abs(from), math.Abs(to)) > turn {
+	if !r.isLongitude() || math.Abs(from) > turn || math.Abs(to) > 2*turn {
 		return interval{}, false
 	}
 	if from > to {

@@ -48,6 +48,7 @@ func TestSel(t *testing.T) {
 		{falling, "lat=-90:0.3", []int32{2, 3}, ""},
 		{falling, "lat=40", []int32{1}, "lat=40: took the nearest, 30"},
 		{globe, "lon=-60:60", []int32{5, 0, 1}, ""},
+		{globe, "lon=300:420", []int32{5, 0, 1}, ""},
 		{globe, "lon=240:0", []int32{4, 5, 0}, ""},
 		{globe, "lon=-180:180", []int32{3, 4, 5, 0, 1, 2}, ""},
 		{globe, "lon=0:360", []int32{0, 1, 2, 3, 4, 5}, ""},

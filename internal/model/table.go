@@ -126,6 +126,13 @@ func (t *Table) Slice(text string) (*Table, error) {
 
 // arrange makes the table's columns for a choice of rows.
 func (t *Table) arrange(rows []axis) {
+	// The two sides of a matrix on one dimension may be chosen differently.
+	rows, dimNames := slices.Clone(rows), NameSet{}
+	for i, x := range rows {
+		if name := dimNames.Claim(x.dim.Name); name != x.dim.Name {
+			rows[i].name = name
+		}
+	}
 	t.rows, t.columns, t.axes = rows, nil, make([]*Column, len(rows))
 	// The values have the first call on a name.
 	names := NameSet{}
@@ -137,16 +144,10 @@ func (t *Table) arrange(rows []axis) {
 		values[i] = newColumn(names.Claim(a.Name()), RoleValue, a, rows, nil)
 	}
 	for i, x := range rows {
-		a, has := indexArray(t.ds, x), make([]bool, len(rows))
-		has[i] = true
-		v := t.ds.coordinate(x.dim)
-		if v != nil {
-			a = t.sel.apply(newArray(t.ds, v)).with(func(c *choice) { c.axes = []axis{x} })
-		}
-		t.axes[i] = newColumn(x.dim.Name, RoleDimension, a, rows, has)
-		if !t.hasValue(v) && (t.records == nil || len(rows) > 1) {
-			t.axes[i].Name = names.Claim(x.dim.Name)
-			t.columns = append(t.columns, t.axes[i])
+		c := t.axisColumn(i)
+		if t.axes[i] = c; !t.hasValue(c.Array.v) && (t.records == nil || len(rows) > 1) {
+			c.Name = names.Claim(x.dim.Name)
+			t.columns = append(t.columns, c)
 		}
 	}
 	for _, v := range t.extra {
@@ -154,6 +155,17 @@ func (t *Table) arrange(rows []axis) {
 		t.columns = append(t.columns, newColumn(names.Claim(v.Name), RoleAuxiliary, a, rows, has))
 	}
 	t.columns = append(t.columns, values...)
+}
+
+// axisColumn returns the coordinates along one of the table's axes, or its indices.
+func (t *Table) axisColumn(i int) *Column {
+	x := t.rows[i]
+	a, has := indexArray(t.ds, x), make([]bool, len(t.rows))
+	has[i] = true
+	if v := t.ds.coordinate(x.dim); v != nil {
+		a = t.sel.apply(newArray(t.ds, v)).with(func(c *choice) { c.axes = []axis{x} })
+	}
+	return newColumn(x.dim.Name, RoleDimension, a, t.rows, has)
 }
 
 func (t *Table) hasValue(v *Variable) bool {
