@@ -76,9 +76,12 @@ func TestEveryTruncation(t *testing.T) {
 	whole := slices.Concat(hduOf("SIMPLE=T;BITPIX=16;NAXIS=1;NAXIS1=2", []int16{7, 8}), pixel("", 9))
 	ends := map[string]int{"0": blockSize + 4, "1": 3*blockSize + 1}
 	for n := range whole {
+		if testing.Short() && n%cardSize > 8 {
+			continue
+		}
+		ds, openErr := open(whole[:n])
 		for name, want := range map[string]string{"0": "7 8", "1": "9"} {
-			got := ""
-			ds, err := open(whole[:n])
+			got, err := "", openErr
 			if err == nil {
 				got, err = formattest.Read(ds, name)
 			}

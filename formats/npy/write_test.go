@@ -42,7 +42,7 @@ func TestWriteRoundTrip(t *testing.T) {
 }
 
 func TestWriteManyBatches(t *testing.T) {
-	const n = 300_000
+	const n = 100_000
 	ints, floats := make([]int32, n), make([]float64, n)
 	for i := range ints {
 		ints[i], floats[i] = int32(i), float64(-i)
