@@ -22,8 +22,9 @@ const (
 
 // A cache decodes chunks on demand. It is safe for concurrent use.
 type cache struct {
-	table  *table
-	starts []int64 // the first row of each group, then the number of rows
+	table   *table
+	starts  []int64 // the first row of each group, then the number of rows
+	longest int64   // the most rows in a group
 
 	mu     sync.Mutex
 	recent []*group // the last used last
@@ -43,7 +44,7 @@ func newCache(t *table) (*cache, error) {
 		if rows < 0 || !ok {
 			return nil, model.Errorf(model.ErrMalformed, "row group %d claims %d rows", i, rows)
 		}
-		c.starts = append(c.starts, end)
+		c.starts, c.longest = append(c.starts, end), max(c.longest, rows)
 	}
 	return c, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/internal/model"
@@ -35,8 +36,10 @@ func TestWhichGroupsStayDecoded(t *testing.T) {
 func TestClaimsThatAreRefusedBeforeReading(t *testing.T) {
 	_, err := newCache(&table{rows: []int64{1 << 62, 1 << 62}})
 	require.ErrorIs(t, err, model.ErrMalformed)
-	_, err = decode(nil, &leaf{size: 8, cell: 1}, 0, maxChunk/8+1)
-	require.ErrorIs(t, err, model.ErrUnsupported)
+	wide := arrow.Field{Name: "x", Type: arrow.FixedSizeListOf(1<<26, arrow.PrimitiveTypes.Int64)}
+	header, err := describe(&table{rows: []int64{1, 3}, schema: arrow.NewSchema([]arrow.Field{wide}, nil)})
+	require.NoError(t, err)
+	require.ErrorIs(t, header.Vars[0].Fields[0].Refusal, errTooLarge)
 	require.ErrorIs(t, guarded(func() error {
 		allocatorFor(1000).Allocate(1 << 30)
 		return nil

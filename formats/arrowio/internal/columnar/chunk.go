@@ -31,13 +31,6 @@ var (
 // decode reads a leaf of the group with the given number and rows, and checks
 // it against what the headers promised.
 func decode(read func(*leaf) (*chunk, error), l *leaf, group int, rows int64) (*chunk, error) {
-	size := int64(l.wholeSize())
-	if l.text || l.list {
-		size = descriptorSize
-	}
-	if rows*l.cell*size > maxChunk {
-		return nil, errTooLarge
-	}
 	n := int(rows * l.cell)
 	c, err := read(l)
 	if err == nil && l.imaginary != nil {
@@ -46,13 +39,15 @@ func decode(read func(*leaf) (*chunk, error), l *leaf, group int, rows int64) (*
 	if err != nil {
 		return nil, err
 	}
+	stored := c.data
 	if l.text || l.list {
 		c.describe(int64(group)<<heapShift, int64(l.wholeSize()))
+		stored = c.descriptors
 	}
 	if l.text && bytes.IndexByte(c.data, 0) >= 0 {
 		return nil, model.Errorf(model.ErrUnsupported, "a string in it holds a NUL, where text would end: select the other columns")
 	}
-	if got := len(c.data); c.descriptors == nil && got != n*int(size) || c.descriptors != nil && len(c.descriptors) != n*int(size) {
+	if int64(len(stored)) != int64(n)*l.storedSize() {
 		return nil, model.Errorf(model.ErrMalformed, "row group %d does not hold the %d values that its header claims", group, n)
 	}
 	return c, c.settleNulls(l, n)
