@@ -21,8 +21,8 @@ const (
 	// A tile stays in a core's cache from the copy through the checksum to the
 	// system call, and is too short for the engine to split it again.
 	tileSize = 128 << 10
-	// A packedTile is longer than a zstd frame, so that workers decode different ones.
-	packedTile = 2 << 20
+	// A packedTile is as long as a zstd frame, so that workers decode different ones.
+	packedTile = 1 << 20
 	maxWorkers = 8
 )
 
