@@ -52,6 +52,14 @@ func (c *console) print(lines ...string) error {
 	return err
 }
 
+// checkInput refuses to wait for a binary file to be typed.
+func (c *console) checkInput(name string) error {
+	if name == "-" && output.IsTerminal(c.stdin) {
+		return usagef("- means standard input, which is a terminal: pipe a file in, or name one")
+	}
+	return nil
+}
+
 // target describes an output that is made from the given inputs.
 func (c *console) target(name string, force bool, inputs ...string) output.Target {
 	return output.Target{Name: name, Inputs: inputs, Force: force, Stdin: c.stdin, Stdout: c.stdout}

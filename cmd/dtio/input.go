@@ -37,7 +37,7 @@ type file struct {
 
 func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, error) {
 	opts, err := f.options(c)
-	if err != nil {
+	if err = cmp.Or(err, c.checkInput(name)); err != nil {
 		return nil, err
 	}
 	in, err := input.Open(ctx, name, input.Options{SpoolLimit: c.spoolLimit, Stdin: c.stdin})

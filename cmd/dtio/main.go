@@ -22,6 +22,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -58,6 +59,11 @@ Examples:
 	dtio convert sst.nc tropics.parquet --var sst --sel lat=-15:15`
 
 func main() {
+	// A conversion's heap is a few large buffers without pointers. Collecting
+	// early costs little, and keeps garbage from doubling the resident memory.
+	if slices.Contains(os.Args, "convert") && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
 	ctx, leave := watchSignals()
 	leave(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

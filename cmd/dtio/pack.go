@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/dtio/dtio/internal/repack"
@@ -29,7 +30,7 @@ func (f *repackFlags) job(c *console, label string) (repack.Job, error) {
 	}
 	var err error
 	job.Type, err = c.parseType(f.Type)
-	return job, err
+	return job, cmp.Or(err, c.checkInput(f.In))
 }
 
 // inputs returns the files that the output must not replace.

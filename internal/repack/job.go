@@ -16,7 +16,7 @@ import (
 	"github.com/dtio/dtio/segment"
 )
 
-// All, as a count, is as many items as the input holds.
+// All is the count of as many items as the input holds.
 const All = -1
 
 // A Job describes the two sides of a copy.

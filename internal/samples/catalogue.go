@@ -19,7 +19,7 @@ type star struct {
 }
 
 // catalogue returns a FITS table of the stars of an imaginary cluster.
-func catalogue() ([]byte, error) {
+func catalogue() []byte {
 	random := rand.New(rand.NewPCG(1, 2))
 	rows := make([]star, stars)
 	for i := range rows {
@@ -33,7 +33,7 @@ func catalogue() ([]byte, error) {
 		rows[i] = s
 	}
 	primary := header(number("SIMPLE", "T"), number("BITPIX", 8), number("NAXIS", 0), number("EXTEND", "T"))
-	return bytes.Join([][]byte{primary, tableHeader(), padded(bigEndian(rows), 0)}, nil), nil
+	return bytes.Join([][]byte{primary, tableHeader(), padded(bigEndian(rows), 0)}, nil)
 }
 
 func tableHeader() []byte {

@@ -12,7 +12,7 @@ import (
 //	write(10) u        ! real(8) :: u(nx, ny), once for each step
 //
 // where u is a warm spot that spreads.
-func fortranRun() ([]byte, error) {
+func fortranRun() []byte {
 	const nx, ny, steps = 16, 10, 5
 	file := record([]int32{nx, ny, steps})
 	for step := range steps {
@@ -23,7 +23,7 @@ func fortranRun() ([]byte, error) {
 		}
 		file = append(file, record(u)...)
 	}
-	return file, nil
+	return file
 }
 
 func record(values any) []byte {

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 )
 
-var samples = map[string]func() ([]byte, error){
+var samples = map[string]func() []byte{
 	"sst.nc":         seaSurface,
 	"catalogue.fits": catalogue,
 	"run.dat":        fortranRun,
@@ -21,12 +21,8 @@ func main() {
 		log.Fatal("usage: samples DIR")
 	}
 	for name, generate := range samples {
-		data, err := generate()
-		if err == nil {
-			err = os.WriteFile(filepath.Join(os.Args[1], name), data, 0o666)
-		}
-		if err != nil {
-			log.Fatalf("%s: %v", name, err)
+		if err := os.WriteFile(filepath.Join(os.Args[1], name), generate(), 0o666); err != nil {
+			log.Fatal(err)
 		}
 	}
 }

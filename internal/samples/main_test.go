@@ -15,8 +15,7 @@ import (
 
 func TestTheCommittedSamplesAreCurrent(t *testing.T) {
 	for name, generate := range samples {
-		want, err := generate()
-		require.NoError(t, err)
+		want := generate()
 		got, err := os.ReadFile(filepath.Join(shared.Root(), "testdata", name))
 		require.NoError(t, err)
 		assert.Equal(t, len(want), len(got), name)

@@ -17,10 +17,10 @@ const (
 var days = []float32{14, 105, 196, 288}
 
 // seaSurface returns a NetCDF file that is packed as satellite products are.
-func seaSurface() ([]byte, error) {
+func seaSurface() []byte {
 	h := seaSurfaceHeader()
 	if err := h.Layout(); err != nil {
-		return nil, err
+		panic(err) // the header is a constant
 	}
 	file := h.Encode()
 	for j := range latitudes {
@@ -39,7 +39,7 @@ func seaSurface() ([]byte, error) {
 			file = append(file, bigEndian(packed)...)
 		}
 	}
-	return file, nil
+	return file
 }
 
 func seaSurfaceHeader() *cdf.Header {
