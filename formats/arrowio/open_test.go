@@ -234,5 +234,7 @@ func FuzzOpen(f *testing.F) {
 		f.Add(written(f, format, everyKind(f), WithCompression("none")))
 		f.Add(written(f, format, choose(f, grid(2, 3, 60), model.Selection{}), WithCompression("zstd")))
 	}
+	counter := variable("id", datatype.Int64, sequence(200, func(i int) int64 { return int64(i * i) }))
+	f.Add(written(f, Parquet, tableOf(f, "a", 200, counter), WithCompression("none")))
 	f.Fuzz(readDamaged)
 }

@@ -117,10 +117,13 @@ func (f *parquetFile) group(i int) (func(*leaf) (*chunk, error), error) {
 		if err := f.check(meta); err != nil {
 			return nil, err
 		}
-		column, err := group.Column(l.column)
+		unchecked, err := group.GetColumnPageReader(l.column)
 		if err != nil {
 			return nil, err
 		}
+		descriptor := f.footer.Schema.Column(l.column)
+		source := &checkedPages{PageReader: unchecked, column: descriptor}
+		column := file.NewColumnReader(descriptor, source, allocatorFor(f.size), f.reader.BufferPool())
 		return assemble(column, l, group.NumRows())
 	}, nil
 }
