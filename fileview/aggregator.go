@@ -13,12 +13,10 @@ import (
 // An aggregator reads or writes one stripe of the file at a time for all ranks.
 type aggregator struct {
 	*View
+	*workspace
 	tally  *Report
 	shares []share // by rank, cut to the stripe
 	lo, hi int64   // their span
-	data   []byte  // the file from lo to hi
-	mask   []byte  // 1 where some rank has written data, else 0
-	ones   []byte
 }
 
 // take moves on to the stripe from lo to hi.

@@ -30,12 +30,12 @@ func (s *share) before(offset int64) int64 {
 // every layout, so all work out the same rounds, and messages hold only data.
 type pool struct {
 	*transfer
+	*workspace
 	comm       comm.Comm
 	shares     []share
 	owners     []int // the ranks that aggregate, in the order of their stripes
 	stripeSize int64
-	base       int64 // where this round's first stripe starts
-	send, recv [][]byte
+	base       int64       // where this round's first stripe starts
 	aggregator *aggregator // nil on the other ranks
 }
 
@@ -50,6 +50,7 @@ func (t *transfer) twoPhase(ctx context.Context, c comm.Comm, requests []request
 		return err
 	}
 	p := newPool(t, c, requests)
+	defer putWorkspace(p.workspace, c.Rank())
 	if err := ranks.Agree(ctx, c, p.learnShares(requests, texts)); err != nil {
 		return err
 	}
@@ -71,7 +72,7 @@ func newPool(t *transfer, c comm.Comm, requests []request) *pool {
 	size := c.Size()
 	p := &pool{
 		transfer: t, comm: c, stripeSize: stripeFor(requests), base: -1,
-		shares: make([]share, size), send: make([][]byte, size), recv: make([][]byte, size),
+		shares: make([]share, size), workspace: getWorkspace(size),
 	}
 	// Neighbouring ranks often share a machine, so the aggregators are spread.
 	count := min(requests[0].Aggregators, int64(size))
@@ -79,7 +80,7 @@ func newPool(t *transfer, c comm.Comm, requests []request) *pool {
 		p.owners = append(p.owners, int(i*int64(size)/count))
 	}
 	if slices.Contains(p.owners, c.Rank()) {
-		p.aggregator = &aggregator{View: t.View, tally: &t.tally, shares: make([]share, size)}
+		p.aggregator = &aggregator{View: t.View, workspace: p.workspace, tally: &t.tally, shares: make([]share, size)}
 	}
 	return p
 }
