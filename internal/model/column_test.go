@@ -38,7 +38,7 @@ func TestCoordinatesLineUpWithTheValues(t *testing.T) {
 	}
 	r, terms := rand.New(rand.NewPCG(3, 4)), []string{":", ":", "::-1", "1", "1::2", "2:"}
 	values := make([]Values, 8)
-	for range 300 {
+	for range rounds(300) {
 		slice := fmt.Sprintf("%s,%s,%s", terms[r.IntN(6)], terms[r.IntN(6)], terms[r.IntN(6)])
 		table := selected(t, d, Selection{Slice: slice})
 		cols, first := table.Columns(), r.Int64N(table.Rows())

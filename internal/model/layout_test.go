@@ -12,6 +12,14 @@ import (
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 
+// rounds returns how often a seeded test repeats.
+func rounds(full int) int {
+	if testing.Short() {
+		return full / 4
+	}
+	return full
+}
+
 // randomPick narrows an axis to one or two runs, and its plain list of indices likewise.
 func randomPick(r *rand.Rand, x axis, indices []int64) (axis, []int64) {
 	var runs []run
@@ -72,7 +80,7 @@ func randomArray(r *rand.Rand, maxLen int64) (*Array, []int32) {
 func TestAnyRangeOfAnyChoiceMatchesPlainLoops(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	var v Values
-	for round := range 2000 {
+	for round := range rounds(2000) {
 		a, want := randomArray(r, 8+int64(round%2))
 		require.EqualValues(t, len(want), a.Len())
 		for _, first := range []int64{0, r.Int64N(a.Len())} {

@@ -17,7 +17,7 @@ import (
 func TestSlabsServeAnyRange(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	var v Values
-	for tested := 0; tested < 10; {
+	for tested := 0; tested < rounds(10); {
 		a, want := randomArray(r, 71)
 		a.sharers = 1000
 		if a.compiled().stored.slabs.elements == 0 || len(want) < 20_000 {
@@ -34,6 +34,9 @@ func TestSlabsServeAnyRange(t *testing.T) {
 }
 
 func TestScanInFortranOrderHoldsLittleOfTheFile(t *testing.T) {
+	if testing.Short() {
+		t.Skip("checks 30 MB of values one by one")
+	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // the source keeps its tally without a lock
 	dims := []Dim{{Len: 1000}, {Len: 2500}, {Len: 3}}
 	data := rawbytes.Of(counting(1000 * 2500 * 3))

@@ -17,7 +17,7 @@ import (
 
 func TestLargeReadsInEveryOrder(t *testing.T) {
 	r, large := rand.New(rand.NewPCG(5, 6)), 0
-	for round := 0; large < 12; round++ {
+	for round := 0; large < rounds(12); round++ {
 		a, want := randomArray(r, 100+int64(round%2))
 		if 4*len(want) < 2*chunkBytes {
 			continue
