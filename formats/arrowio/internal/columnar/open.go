@@ -70,7 +70,7 @@ func openTable(ctx context.Context, r *io.SectionReader) (*table, error) {
 	case bytes.HasPrefix(head, []byte(parquetMagic)):
 		return openParquet(r)
 	case bytes.HasPrefix(head, []byte(encryptedMagic)):
-		return nil, model.Errorf(model.ErrUnsupported, "it is an encrypted Parquet file: decrypt it first")
+		return nil, errEncrypted
 	case bytes.HasPrefix(head, []byte(ipcMagic)):
 		return openIPCFile(ctx, r)
 	case bytes.HasPrefix(head, []byte(continuation)):

@@ -1,15 +1,18 @@
 package columnar
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"io"
 	"math"
 	"math/bits"
 
 	"github.com/apache/arrow/go/v15/parquet"
 	"github.com/apache/arrow/go/v15/parquet/file"
+	"github.com/apache/arrow/go/v15/parquet/metadata"
 	"github.com/apache/arrow/go/v15/parquet/schema"
 )
 
@@ -19,6 +22,18 @@ type checkedPages struct {
 	file.PageReader
 	column *schema.Column
 	err    error
+}
+
+// newCheckedPages reads through bufio, since Arrow's own buffer offers the same
+// bytes again and again at the end of a damaged chunk. A page's header must fit it.
+func newCheckedPages(r *io.SectionReader, meta *metadata.ColumnChunkMetaData, column *schema.Column) (*checkedPages, error) {
+	start, size := meta.DataPageOffset(), meta.TotalCompressedSize()
+	if first := meta.DictionaryPageOffset(); first > 0 && (first < start || start == 0) {
+		start = first
+	}
+	buffered := bufio.NewReaderSize(io.NewSectionReader(r, start, size), int(min(2*size+16<<10, 1<<20)))
+	pages, err := file.NewPageReader(buffered, meta.NumValues(), meta.Compression(), allocatorFor(r.Size()), nil)
+	return &checkedPages{PageReader: pages, column: column}, err
 }
 
 func (p *checkedPages) Err() error { return cmp.Or(p.err, p.PageReader.Err()) }

@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/parquet"
+	"github.com/apache/arrow/go/v15/arrow/memory"
 	"github.com/apache/arrow/go/v15/parquet/compress"
 	"github.com/apache/arrow/go/v15/parquet/file"
 	"github.com/apache/arrow/go/v15/parquet/metadata"
@@ -19,10 +20,12 @@ import (
 
 const parquetMagic, encryptedMagic = "PAR1", "PARE"
 
+var errEncrypted = model.Errorf(model.ErrUnsupported, "it is an encrypted Parquet file: decrypt it first")
+
 type parquetFile struct {
-	footer *metadata.FileMetaData
-	reader *file.Reader
-	size   int64
+	r       *io.SectionReader
+	footer  *metadata.FileMetaData
+	buffers sync.Pool // for Arrow's column readers
 }
 
 func openParquet(r *io.SectionReader) (*table, error) {
@@ -30,15 +33,14 @@ func openParquet(r *io.SectionReader) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &parquetFile{size: r.Size()}
+	f := &parquetFile{r: r}
 	if f.footer, err = metadata.NewFileMetaData(data, nil); err != nil {
 		return nil, err
 	}
-	props := parquet.NewReaderProperties(allocatorFor(r.Size()))
-	props.BufferedStreamEnabled, props.BufferSize = true, 64<<10
-	if f.reader, err = file.NewParquetReader(r, file.WithMetadata(f.footer), file.WithReadProps(props)); err != nil {
-		return nil, err
+	if f.footer.IsSetEncryptionAlgorithm() {
+		return nil, errEncrypted
 	}
+	f.buffers.New = func() any { return memory.NewResizableBuffer(allocatorFor(r.Size())) }
 	t := &table{format: "parquet", hasNulls: f.hasNulls, itemBytes: f.itemBytes, group: f.group}
 	t.detail = fmt.Sprintf("row groups: %d", len(f.footer.RowGroups))
 	for i, g := range f.footer.RowGroups {
@@ -109,21 +111,19 @@ func (f *parquetFile) itemBytes(l *leaf) (total int64) {
 
 func (f *parquetFile) group(i int) (func(*leaf) (*chunk, error), error) {
 	return func(l *leaf) (*chunk, error) {
-		group := f.reader.RowGroup(i)
-		meta, err := group.MetaData().ColumnChunk(l.column)
+		group := f.footer.RowGroup(i)
+		meta, err := group.ColumnChunk(l.column)
 		if err != nil {
 			return nil, err
 		}
 		if err := f.check(meta); err != nil {
 			return nil, err
 		}
-		unchecked, err := group.GetColumnPageReader(l.column)
+		source, err := newCheckedPages(f.r, meta, f.footer.Schema.Column(l.column))
 		if err != nil {
 			return nil, err
 		}
-		descriptor := f.footer.Schema.Column(l.column)
-		source := &checkedPages{PageReader: unchecked, column: descriptor}
-		column := file.NewColumnReader(descriptor, source, allocatorFor(f.size), f.reader.BufferPool())
+		column := file.NewColumnReader(source.column, source, allocatorFor(f.r.Size()), &f.buffers)
 		return assemble(column, l, group.NumRows())
 	}, nil
 }
@@ -146,7 +146,7 @@ func (f *parquetFile) check(meta *metadata.ColumnChunkMetaData) error {
 	if meta.FilePath() != "" {
 		return model.Errorf(model.ErrUnsupported, "its values lie in another file, %q: read that one", meta.FilePath())
 	}
-	if size := meta.TotalCompressedSize(); size < 0 || size > f.size {
+	if size := meta.TotalCompressedSize(); size < 0 || size > f.r.Size() {
 		return fmt.Errorf("a column chunk claims %d bytes", size)
 	}
 	return nil
