@@ -27,7 +27,6 @@ const (
 	maxHeaderBytes    = 16 << 20
 	maxAllHeaderBytes = 128 << 20
 	maxAxes           = 999 // the standard's limit, also on columns
-	maxEmptyRows      = 1 << 24
 )
 
 // Open reads the headers of a FITS file of the given size. The name appears in

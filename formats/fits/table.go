@@ -19,9 +19,6 @@ func (u *hdu) table(v *model.Variable, describe columnReader) error {
 		return model.Errorf(model.ErrMalformed, "a table has NAXIS = 2 and BITPIX = 8, not %d and %d", len(u.axes), u.bitpix)
 	}
 	width, rows := u.axes[0], u.axes[1]
-	if width == 0 && rows > maxEmptyRows {
-		return model.Errorf(model.ErrUnsupported, "it claims %d rows of no bytes, more than the limit of %d", rows, maxEmptyRows)
-	}
 	count, err := u.upTo999("TFIELDS")
 	if err != nil {
 		return err

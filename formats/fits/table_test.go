@@ -45,3 +45,15 @@ func TestMalformedTables(t *testing.T) {
 		assert.ErrorContains(t, err, cause)
 	}
 }
+
+func TestEndlessValuesOfNoBytes(t *testing.T) {
+	for _, cards := range []string{
+		"NAXIS1=4;NAXIS2=1;TFORM1='4A';TDIM1='(0,1000000000000)'",
+		"NAXIS1=4;NAXIS2=1000000000000;TFORM1='0J'",
+		"NAXIS1=0;NAXIS2=1000000000000;TFORM1='0A'",
+	} {
+		ds := mustOpen(t, emptyPrimary, hduOf("XTENSION='BINTABLE';BITPIX=8;NAXIS=2;TFIELDS=1;"+cards, "abcd"))
+		_, err := formattest.Read(ds, "1", "col1")
+		assert.ErrorContains(t, err, "of no bytes", cards)
+	}
+}

@@ -21,10 +21,6 @@ func (h *header) variable() (*model.Variable, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	// No truncation could end a scan over items that take no bytes.
-	if items, _ := sizeOf(h.shape, 1); itemSize == 0 && items > maxEmptyItems {
-		return nil, 0, model.Errorf(model.ErrUnsupported, "it claims %d items of no bytes, more than the limit of %d", items, maxEmptyItems)
-	}
 	if h.fortran && size > 0 {
 		// An item's own dimensions stay in C order.
 		cell := slices.Clone(v.Dims)

@@ -3,6 +3,7 @@ package npy
 import (
 	"testing"
 
+	"github.com/klauspost/compress/zip"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/dtio/dtio/formats"
@@ -47,4 +48,16 @@ func TestRefusedDTypes(t *testing.T) {
 	assert.Equal(t, "7", formattest.Values(t, ds, "data", "n"))
 	_, err = formattest.Read(ds, "data", "long")
 	assert.ErrorContains(t, err, "long doubles")
+}
+
+func TestEndlessValuesOfNoBytes(t *testing.T) {
+	for _, field := range []string{"'|S0'", "[]"} {
+		file := fileOf("[('a', "+field+", (1000000000000,)), ('b', '|u1')]", "(1,)", "\x07")
+		for _, file := range [][]byte{file, zipOf(t, zip.Deflate, "data.npy", string(file))} {
+			ds := mustOpen(t, file)
+			_, err := formattest.Read(ds, "data", "a")
+			assert.ErrorContains(t, err, "of no bytes", field)
+			assert.Equal(t, "7", formattest.Values(t, ds, "data", "b"))
+		}
+	}
 }

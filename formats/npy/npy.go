@@ -15,6 +15,7 @@ import (
 	"io"
 
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -22,7 +23,6 @@ const (
 	maxHeaderBytes = 2 << 20
 	maxDims        = 64 // numpy's own limit
 	maxNesting     = 32
-	maxEmptyItems  = 1 << 24
 )
 
 type config struct{ spoolLimit int64 }
@@ -65,6 +65,7 @@ func listArray(list *model.Header, r io.ReaderAt, size int64) error {
 	if err != nil {
 		return err
 	}
+	hollow.Refuse(v, size)
 	v.Name, v.Source = "data", model.NewSource(r, size)
 	list.Format, list.Detail, list.Vars = "npy", fmt.Sprintf("version %d", h.version), []*model.Variable{v}
 	if spare := size - h.size - bytes; spare > 0 && v.Refusal == nil {

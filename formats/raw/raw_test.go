@@ -143,3 +143,10 @@ func FuzzOpen(f *testing.F) {
 		require.Equal(t, string(want), string(got))
 	})
 }
+
+func TestEndlessValuesOfNoBytes(t *testing.T) {
+	ds, err := open(counting(1), typed("record{b: int8, a: subarray([1000000000000,1],[1000000000000,0],[0,0],c,char)}"))
+	require.NoError(t, err)
+	_, err = formattest.Read(ds, "data", "a")
+	assert.ErrorContains(t, err, "of no bytes")
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/dtype"
+	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
@@ -142,6 +143,7 @@ func (l *Layout) Variable(r Region) (*model.Variable, error) {
 	v.Strides = append(strides, cellStrides(v)...)
 	v.Dims = append(dims, v.Dims...)
 	v.Source, v.Offset = r.Source, r.Offset
+	hollow.Refuse(v, r.Size*max(r.Count, 1))
 	return v, nil
 }
 
