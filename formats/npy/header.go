@@ -1,6 +1,7 @@
 package npy
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -48,11 +49,12 @@ func readHeader(r io.Reader) (*header, error) {
 		return nil, model.Errorf(model.ErrUnsupported, "its header claims %d bytes, more than the limit of %d", length, maxHeaderBytes)
 	}
 	h.size += length
-	text := make([]byte, length)
-	if _, err := io.ReadFull(r, text); err != nil {
+	// The buffer grows with what is there: each member of an archive may claim the limit.
+	var text bytes.Buffer
+	if _, err := io.CopyN(&text, r, length); err != nil {
 		return nil, cutShort(err)
 	}
-	if err := h.parse(text); err != nil {
+	if err := h.parse(text.Bytes()); err != nil {
 		return nil, model.Errorf(model.ErrMalformed, "its header is malformed: %w", err)
 	}
 	return h, nil

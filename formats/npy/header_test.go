@@ -1,6 +1,7 @@
 package npy
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -26,4 +27,13 @@ func TestBadHeaders(t *testing.T) {
 		_, err := read(file, "data")
 		assert.ErrorContains(t, err, cause)
 	}
+}
+
+func TestAClaimedHeaderTakesNoMemory(t *testing.T) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := readHeader(strings.NewReader(magic + "\x02\x00\x00\x00\x20\x00"))
+	runtime.ReadMemStats(&after)
+	assert.ErrorContains(t, err, "truncated")
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(maxHeaderBytes/2))
 }
