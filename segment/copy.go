@@ -209,8 +209,10 @@ func (r *relay) run(from, to int64) (int64, error) {
 	for at := from; at < to; at += stageSize {
 		piece := stage[:min(to-at, stageSize)]
 		n, err := r.pack.Run(piece, r.srcFirst+at)
-		if err == nil {
-			n, err = r.unpack.Run(piece, r.dstFirst+at)
+		if n > 0 { // the values before one that fails arrive too
+			if put, unpackErr := r.unpack.Run(piece[:n], r.dstFirst+at); unpackErr != nil {
+				n, err = put, unpackErr
+			}
 		}
 		if err != nil {
 			return at - from + int64(n), err

@@ -136,6 +136,13 @@ func TestCopyReportsAnIntegerThatDoesNotFit(t *testing.T) {
 	}
 }
 
+func TestCopyDeliversTheElementsBeforeARangeError(t *testing.T) {
+	src, dst := longs(t, 1, 0, 2, 0, 1<<40), newModel(parse(t, "vector(3,1,2,long)"), 1, external)
+	src.Type, src.Count = dst.Type, 1
+	assert.Equal(t, &external32.RangeError{Index: 2, Type: "long", Value: "1099511627776"}, segment.Copy(dst.Buffer, src))
+	assert.Equal(t, []byte{0, 0, 0, 1, hole, hole, hole, hole, 0, 0, 0, 2}, dst.Data[:12])
+}
+
 // Large copies are split over the cores and tiled, which small pieces are not.
 func TestLargeCopiesEqualSmallPieces(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
