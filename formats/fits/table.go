@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dtio/dtio/internal/model"
 )
@@ -35,6 +36,10 @@ func (u *hdu) table(v *model.Variable, describe columnReader) error {
 		if end > width || end < 0 {
 			return model.Errorf(model.ErrMalformed, "column %s (TFORM %q) does not fit in a row of NAXIS1 = %d bytes", number, u.text("TFORM"+number), width)
 		}
+	}
+	// Spare bytes harm nothing, unless a TFORM is too narrow and shifts the columns after it.
+	if end < width && !strings.EqualFold(u.text("XTENSION"), "TABLE") {
+		v.Notes = []string{fmt.Sprintf("the table's columns take %d bytes, but NAXIS1 is %d: a TFORM may be wrong", end, width)}
 	}
 	nameColumns(columns)
 	v.Kind, v.Type, v.Width, v.Fields = model.Struct, nil, width, columns

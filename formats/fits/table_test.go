@@ -57,3 +57,11 @@ func TestEndlessValuesOfNoBytes(t *testing.T) {
 		assert.ErrorContains(t, err, "of no bytes", cards)
 	}
 }
+
+func TestColumnsThatDoNotFillTheRowGetANote(t *testing.T) {
+	for form, want := range map[string][]string{"D": nil, "E": {"the table's columns take 4 bytes, but NAXIS1 is 8: a TFORM may be wrong"}} {
+		table, err := oneRow(t, "BINTABLE", 8, "TFIELDS=1;TFORM1='"+form+"'", 1.5).Select(t.Context())
+		require.NoError(t, err)
+		assert.ElementsMatch(t, want, table.Notes())
+	}
+}

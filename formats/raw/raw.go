@@ -47,7 +47,8 @@ func WithShape(lengths ...int64) Option {
 func WithOrder(order datatype.Order) Option { return func(c *config) { c.Order = order } }
 
 // WithOffset gives the number of bytes before the first value. With an offset,
-// even of zero, more bytes may follow the last value of a shape without -1.
+// even of zero, more bytes may follow the last value of a shape without -1, and
+// the array's notes then give both sizes.
 func WithOffset(bytes int64) Option { return func(c *config) { c.Offset = &bytes } }
 
 // Open gives a file of the given size as a dataset with one array, "data". The

@@ -150,3 +150,18 @@ func TestEndlessValuesOfNoBytes(t *testing.T) {
 	_, err = formattest.Read(ds, "data", "a")
 	assert.ErrorContains(t, err, "of no bytes")
 }
+
+func TestSpareBytesAfterAnOffsetGetANote(t *testing.T) {
+	for _, item := range []Option{WithDType("<f4"), typed("record{a: int16, b: int16}")} {
+		for size, want := range map[int]int{12: 0, 20: 1} {
+			ds, err := open(counting(size), item, WithShape(2), WithOffset(4))
+			require.NoError(t, err)
+			table, err := ds.Select(t.Context())
+			require.NoError(t, err)
+			require.Len(t, table.Notes(), want)
+			for _, note := range table.Notes() {
+				assert.Contains(t, note, "needs 8 bytes, but the file has 16 bytes after the offset of 4")
+			}
+		}
+	}
+}

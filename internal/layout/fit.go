@@ -9,7 +9,8 @@ import (
 
 // fit resolves the shape against a block's size, and counts its items. The
 // items must fill the block, since spare bytes mostly mean a wrong type or
-// shape. A user who gives an offset is picking a part, and may leave some.
+// shape. A user who gives an offset may be picking a part, so then the item's
+// variable only gets a note.
 func (l *Layout) fit(it item, r Region) (shape []int64, items int64, err error) {
 	found := fmt.Sprintf("%s has %d bytes", r.What, r.Size)
 	room := r.Size - l.offset()
@@ -47,8 +48,11 @@ func (l *Layout) fit(it item, r Region) (shape []int64, items int64, err error) 
 	switch {
 	case held < items:
 		return nil, 0, usage("%s", needs)
-	case (held > items || !exact) && l.Offset == nil:
+	case held == items && exact:
+	case l.Offset == nil:
 		return nil, 0, usage("%s; to read only its start, give --offset 0", needs)
+	default:
+		it.Notes = []string{needs + "; the rest is not read"}
 	}
 	return shape, items, nil
 }

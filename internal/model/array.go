@@ -45,7 +45,7 @@ type choice struct {
 }
 
 func newArray(d *Dataset, v *Variable) *Array {
-	c := choice{ds: d, v: v, label: fmt.Sprintf("variable %q", v.Name), axes: appendAxes(nil, v.Dims)}
+	c := choice{ds: d, v: v, label: fmt.Sprintf("variable %q", v.Name), axes: appendAxes(nil, v.Dims), notes: v.Notes}
 	c.locate(place{source: v.Source, offset: v.Offset, strides: v.Strides})
 	return &Array{choice: c}
 }

@@ -41,7 +41,9 @@ type Variable struct {
 	Aliases []string
 	// Detail is a few words for a listing, such as "binary table".
 	Detail string
-	Attrs  Attrs
+	// Notes tell the user of the variable what may be amiss with it.
+	Notes []string
+	Attrs Attrs
 	// Unit is the values' unit, where no attribute named "units" gives it.
 	Unit string
 	// Dims are the dimensions, slowest first. A string's length is none. A
