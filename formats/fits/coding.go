@@ -32,7 +32,7 @@ func (h *header) coding(stored *datatype.Type, keys scaling, number string) (fun
 	}
 	offset, isInteger := signOffsets[stored]
 	// Floating-point values have NaN, so a BLANK beside them means nothing.
-	null, hasNull := asInteger(h.values[keys.null+number])
+	null, hasNull := storedNull(h.values[keys.null+number], stored, isInteger && scale == 1 && zero == offset)
 	return func(attrs model.Attrs) model.Coding {
 		c := model.Coding{Scale: 1}
 		if _, ok := attrs.Get(keys.scale); ok {
@@ -48,4 +48,21 @@ func (h *header) coding(stored *datatype.Type, keys scaling, number string) (fun
 		c.Scaled = !c.FlipSign && (c.Scale != 1 || c.Offset != 0)
 		return c
 	}, nil
+}
+
+// storedNull returns the stored value that BLANK or TNULL names. Beside a sign
+// offset, some writers name the physical value. That shows only where no stored
+// value could be meant, as with 65535 in 16 bits.
+func storedNull(value any, stored *datatype.Type, flipsSign bool) (int64, bool) {
+	null, ok := asInteger(value)
+	if !flipsSign {
+		return null, ok
+	}
+	if big, isBig := value.(uint64); isBig && stored == datatype.Int64 {
+		return int64(big - 1<<63), true
+	}
+	if least, greatest := integerTypes[stored].limits(); null < least || null > greatest {
+		null -= int64(signOffsets[stored])
+	}
+	return null, ok
 }
