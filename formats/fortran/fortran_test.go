@@ -96,6 +96,13 @@ func TestValuesAcrossSubrecords(t *testing.T) {
 	assert.Equal(t, "2 3 5 6", formattest.Values(t, mustOpen(t, data, raw.WithDType("i2"), raw.WithOffset(2)), "data"))
 }
 
+func TestAnEqualsSignMeansTheHostsByteOrder(t *testing.T) {
+	for _, f := range framings {
+		data := f.file(string(binary.NativeEndian.AppendUint16(nil, 258)))
+		assert.Equal(t, "258", formattest.Values(t, mustOpen(t, data, raw.WithDType("=i2")), "record0"), f)
+	}
+}
+
 func TestRecordsNeedADescription(t *testing.T) {
 	_, err := mustOpen(t, usual.file("abcd")).Array("record0")
 	assert.ErrorIs(t, err, formats.ErrSelection)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/rawbytes"
 )
 
 // DType is an element type as numpy describes it.
@@ -72,8 +73,13 @@ func parse(text string) (d DType, ok bool) {
 	if step != "" {
 		d.Step, _ = strconv.ParseInt(step, 10, 64)
 	}
-	if order == "<" || order == ">" {
+	switch order {
+	case "<", ">":
 		d.Order = order[0]
+	case "=":
+		if d.Order = '<'; rawbytes.BigEndian {
+			d.Order = '>'
+		}
 	}
 	switch d.Kind {
 	case 'M', 'm':

@@ -11,7 +11,7 @@ func TestParse(t *testing.T) {
 	for text, want := range map[string]DType{
 		">f4":             {Order: '>', Kind: 'f', Size: 4, Step: 1},
 		"<uint16":         {Order: '<', Kind: 'u', Size: 2, Step: 1},
-		"=d":              {Kind: 'f', Size: 8, Step: 1},
+		"d":               {Kind: 'f', Size: 8, Step: 1},
 		"b":               {Kind: 'i', Size: 1, Step: 1},
 		"|b1":             {Kind: 'b', Size: 1, Step: 1},
 		"a5":              {Kind: 'S', Size: 5, Step: 1},
