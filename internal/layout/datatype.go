@@ -12,8 +12,17 @@ import (
 // maxFields bounds the work on a type that uses one struct many times over.
 const maxFields = 100_000
 
-func typeItem(t *datatype.Type, rep datatype.Rep) (item, error) {
-	it := item{name: fmt.Sprintf("%.60s", t), rep: rep, bounds: t.Bounds(rep)}
+// shortName returns the start of a type's notation.
+func shortName(t *datatype.Type) string {
+	text := t.String()
+	if start := fmt.Sprintf("%.60s", text); start != text {
+		return start + "…"
+	}
+	return text
+}
+
+func typeItem(t *datatype.Type, name string, rep datatype.Rep) (item, error) {
+	it := item{name: name, rep: rep, bounds: t.Bounds(rep)}
 	if it.bounds.Size == 0 || it.bounds.Extent <= 0 {
 		return it, usage("the type %s has a size of %d and an extent of %d bytes; both must be positive", it.name, it.bounds.Size, it.bounds.Extent)
 	}

@@ -25,6 +25,8 @@ type Layout struct {
 	Order  datatype.Order
 	Offset *int64
 	Rep    *datatype.Rep
+
+	typeName string // set by Check, as spelling a long type out for each record is slow
 }
 
 // A Region is a series of equal blocks of bytes, each of which the layout describes.
@@ -55,6 +57,10 @@ func (l *Layout) Check() error {
 	switch {
 	case l.DType != "" && l.Type != nil:
 		return usage("--dtype and --type both describe the values: give one of them")
+	case l.Rep != nil && *l.Rep > datatype.LittleEndian:
+		return usage("%v is not a representation", *l.Rep)
+	case l.Order != datatype.OrderC && l.Order != datatype.OrderFortran:
+		return usage("order %d is neither OrderC nor OrderFortran", l.Order)
 	case l.Offset != nil && *l.Offset < 0:
 		return usage("the offset %d is negative", *l.Offset)
 	case len(l.Shape) > maxDims:
@@ -63,11 +69,13 @@ func (l *Layout) Check() error {
 		return usage("the shape %s may hold one -1, and no other negative length", commas(l.Shape))
 	case unknown >= 0 && slices.Contains(l.Shape, 0):
 		return usage("in the shape %s, any length would do for -1", commas(l.Shape))
-	case l.IsGiven():
-		_, err := l.item(datatype.Native)
-		return err
+	case !l.IsGiven():
+		return nil
+	case l.Type != nil:
+		l.typeName = shortName(l.Type)
 	}
-	return nil
+	_, err := l.item(datatype.Native)
+	return err
 }
 
 func usage(format string, args ...any) error {
@@ -90,7 +98,7 @@ func (l *Layout) item(rep datatype.Rep) (item, error) {
 		rep = *l.Rep
 	}
 	if l.Type != nil {
-		return typeItem(l.Type, rep)
+		return typeItem(l.Type, l.typeName, rep)
 	}
 	d, err := dtype.Parse(l.DType)
 	if err != nil {
