@@ -52,11 +52,4 @@ func (l *Loop) Blocks() int64 {
 	return l.item().Blocks
 }
 
-// Erased returns the loop that runs when nothing is converted. It has bytes in
-// place of kinds, so a struct of basic types is an index, and a dense one a run.
-func (l *Loop) Erased() *Loop {
-	inner := (*loop.Loop)(l)
-	return (*Loop)(inner.Erased(inner.Rep()))
-}
-
 func (l *Loop) item() loop.Placed { return (*loop.Loop)(l).Item() }

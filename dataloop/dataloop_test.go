@@ -9,6 +9,8 @@ import (
 
 	"github.com/dtio/dtio/dataloop"
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/basic"
+	"github.com/dtio/dtio/internal/loop"
 )
 
 func compile(t *testing.T, text string) *dataloop.Loop {
@@ -37,8 +39,11 @@ func TestRewrites(t *testing.T) {
 }
 
 func TestErasingKindsMergesMore(t *testing.T) {
-	assert.Equal(t, "run(80 byte)", compile(t, "contiguous(5,record{x: float64, a: int32, b: float32})").Erased().String())
-	assert.Equal(t, "index(2, at [0 8], lengths [1 10], stride 1, run(1 byte))", compile(t, "record{a: uint8, x: float64, n: int16}").Erased().String())
+	erased := func(text string) string {
+		return (*dataloop.Loop)((*loop.Loop)(compile(t, text)).Erased(basic.Native)).String()
+	}
+	assert.Equal(t, "run(80 byte)", erased("contiguous(5,record{x: float64, a: int32, b: float32})"))
+	assert.Equal(t, "index(2, at [0 8], lengths [1 10], stride 1, run(1 byte))", erased("record{a: uint8, x: float64, n: int16}"))
 }
 
 func TestDotKeepsCaptionsText(t *testing.T) {
