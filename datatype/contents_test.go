@@ -81,3 +81,13 @@ func TestSharedChildrenCostNoExponentialTime(t *testing.T) {
 	require.NoError(t, both.WriteDot(&dot, datatype.Native))
 	assert.Less(t, dot.Len(), 50_000)
 }
+
+func TestStringCountsLongNames(t *testing.T) {
+	typ, err := datatype.Record(datatype.Field{Name: strings.Repeat("n", 1<<20), Type: datatype.Int8})
+	require.NoError(t, err)
+	for range 18 {
+		typ, err = datatype.Struct([]int64{1, 1}, []int64{0, 0}, []*datatype.Type{typ, typ})
+		require.NoError(t, err)
+	}
+	assert.Contains(t, typ.String(), "too long to write")
+}

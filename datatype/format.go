@@ -13,6 +13,8 @@ import (
 const (
 	alwaysWritten = 1 << 22
 	maxExpansion  = 16
+
+	bytesPerArgument = 16 // of a field's name
 )
 
 // String returns the type in the notation that [Parse] reads. If reuse of
@@ -37,8 +39,13 @@ func (t *Type) textLength(known map[*Type]float64, own *float64) float64 {
 	}
 	n := float64(1 + len(t.children))
 	for _, arg := range t.shape.arguments() {
-		if list, ok := arg.(*intlist.List); ok {
-			n += float64(list.Len())
+		switch arg := arg.(type) {
+		case *intlist.List:
+			n += float64(arg.Len())
+		case *record:
+			for _, f := range arg.fields {
+				n += float64(len(f.Name) / bytesPerArgument)
+			}
 		}
 	}
 	*own += n
