@@ -131,7 +131,7 @@ func (c *copier) copy(ctx context.Context) (int64, error) {
 // streamRep returns the representation in which the two sides meet: that of a
 // side of bytes, or else of a dense one, whose memory then is the stream.
 func (c *copier) streamRep() datatype.Rep {
-	if !c.dst.untyped() && (c.src.untyped() || c.src.dense() != nil) {
+	if !c.dst.untyped() && (c.src.untyped() || c.dst.dense() == nil && c.src.dense() != nil) {
 		return c.src.Rep
 	}
 	return c.dst.Rep
@@ -156,6 +156,10 @@ func (s *side) direct(ctx context.Context, stream []byte, rep datatype.Rep, unpa
 	t, first, n, err := s.bind(rep, unpack)
 	if err != nil {
 		return err
+	}
+	replacing, _ := ctx.(*engine.Replacing)
+	if replacing != nil && !unpack {
+		t.Replacer = replacing.Claim(stream, s.l, basic.Rep(rep))
 	}
 	if n < minSplit {
 		n, err = guarded(func(_, _ int64) (int64, error) {

@@ -16,17 +16,20 @@ func (m *mover) strides(run *step, at, pos int64, row, rows level) {
 	if row == once {
 		row, rows = rows, once
 	}
-	switch pitch := max(row.data, -row.data); {
-	case m.total < lastCache/cacheLine || run.Size > cacheLine || pitch < cacheLine/2 ||
-		m.total/run.Size < lastCache/min(pitch, cacheLine):
-	case rows.n >= lanes:
+	var touched int64 // bytes of cache lines, by the whole copy
+	pitch := max(row.data, -row.data)
+	if m.total > 0 && run.Size <= cacheLine {
+		touched = m.total / run.Size * min(pitch, cacheLine)
+	}
+	switch {
+	case rows.n >= lanes && pitch >= 8 && touched >= lastCache/4: // each row's start stalls a lone prefetcher
 		each := rows.n / lanes
 		across := level{lanes, each * rows.data, each * rows.stream}
 		for k := range each {
 			m.grid(run, run.Size, at+k*rows.data, pos+k*rows.stream, across, row)
 		}
 		at, pos, rows.n = at+lanes*across.data, pos+lanes*across.stream, rows.n%lanes
-	case rows.n == 1 && row.n >= lanes:
+	case rows.n == 1 && row.n >= lanes && pitch >= cacheLine/2 && touched >= lastCache:
 		each := row.n / lanes
 		across := level{lanes, each * row.data, each * row.stream}
 		m.grid(run, run.Size, at, pos, across, level{each, row.data, row.stream})

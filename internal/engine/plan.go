@@ -41,7 +41,7 @@ func Known(l *loop.Loop, rep basic.Rep) *Plan {
 
 func newPlan(l *loop.Loop, rep basic.Rep) *Plan {
 	erased := l.Erased(rep)
-	p := &Plan{Items: erased.Items(), Grain: 1, offset: erased.Item().Offset, layout: l.Rep(), stream: rep}
+	p := &Plan{Items: erased.Items(), Grain: cacheLine, offset: erased.Item().Offset, layout: l.Rep(), stream: rep}
 	if erased.Item().Node != nil {
 		c := compiler{p, map[*loop.Node]*step{}}
 		p.Size, p.item, p.tiled = erased.Item().Size, c.step(erased.Item().Node), c.step(erased.Tiled())

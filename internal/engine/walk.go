@@ -17,13 +17,16 @@ type Transfer struct {
 	// Total is the bytes of the whole copy, of which a Run may be one piece. It
 	// decides what is faster, and may be left 0 if it is small.
 	Total int64
+
+	// Replacer, if set, is applied to the stream as it is packed.
+	Replacer *kernel.Replacer
 }
 
 // Run moves all of stream, which is not empty and starts at byte first of the
 // packed layout. It returns the bytes that were moved before any failure.
 func (t *Transfer) Run(stream []byte, first int64) (int, error) {
 	p := t.Plan
-	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack, total: t.Total}
+	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack, total: t.Total, replacer: t.Replacer}
 	root, end := p.item, first+int64(len(stream))
 	if end > p.Size {
 		root = p.tiled
@@ -31,6 +34,9 @@ func (t *Transfer) Run(stream []byte, first int64) (int, error) {
 	m.part(root, t.Origin+p.offset, 0, first, end)
 	if m.err != nil {
 		return int(m.failedAt), m.err
+	}
+	if m.replacer != nil && m.replaced < int64(len(stream)) {
+		m.replacer.Apply(stream)
 	}
 	return len(stream), nil
 }
@@ -45,6 +51,8 @@ type mover struct {
 	total        int64
 	err          error
 	failedAt     int64
+	replacer     *kernel.Replacer
+	replaced     int64 // bytes that went through it on their way
 }
 
 // ends returns the destination and the source.
@@ -64,9 +72,12 @@ var once = level{n: 1}
 
 // grid moves blocks of a run's units at two levels of steps.
 func (m *mover) grid(run *step, size, at, pos int64, inner, outer level) {
+	if m.replacer != nil && m.replacing(size, at, pos, inner, outer) {
+		return
+	}
 	move := run.kernels.Grid
 	switch {
-	case size >= kernel.MinUncached && m.total >= 2*lastCache:
+	case m.uncached(size):
 		move = kernel.Uncached(int(run.Unit.Width))
 	case size != run.Size:
 		move = kernel.For(size, int(run.Unit.Width)).Grid
@@ -77,6 +88,11 @@ func (m *mover) grid(run *step, size, at, pos int64, inner, outer level) {
 	} else {
 		move(dst, src, int(size), int(inner.n), int(inner.stream), int(inner.data), int(outer.n), int(outer.stream), int(outer.data))
 	}
+}
+
+// uncached reports whether blocks of a size are better stored past the cache.
+func (m *mover) uncached(size int64) bool {
+	return size >= kernel.MinUncached && m.total >= 2*lastCache
 }
 
 // part moves the bytes from first to end of a step's stream.

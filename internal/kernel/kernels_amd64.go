@@ -601,6 +601,12 @@ func scatterSwap4xLong(dst, src unsafe.Pointer, size, n int, displs *int32)
 func gridSwap4xUncached(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
 
 //go:noescape
+func gridReplace4xLong(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int, replacer unsafe.Pointer)
+
+//go:noescape
+func gridReplace4xUncached(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int, replacer unsafe.Pointer)
+
+//go:noescape
 func gridSwap8x8(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
 
 //go:noescape
@@ -701,6 +707,12 @@ func scatterSwap8xLong(dst, src unsafe.Pointer, size, n int, displs *int32)
 
 //go:noescape
 func gridSwap8xUncached(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
+func gridReplace8xLong(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int, replacer unsafe.Pointer)
+
+//go:noescape
+func gridReplace8xUncached(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int, replacer unsafe.Pointer)
 
 //go:noescape
 func merge1(dst, src unsafe.Pointer, pairs, dstStep, srcStep int, windows unsafe.Pointer)

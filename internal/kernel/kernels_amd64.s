@@ -14573,6 +14573,248 @@ test:
 	VZEROUPPER
 	RET
 
+// func gridReplace4xLong(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int, replacer *byte)
+// Requires: AVX, AVX2
+TEXT ·gridReplace4xLong(SB), NOSPLIT, $0-80
+	MOVQ           replacer+72(FP), AX
+	VBROADCASTI128 (AX), Y0
+	VPBROADCASTQ   16(AX), Y1
+	VPBROADCASTQ   24(AX), Y2
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           dst+0(FP), DX
+	MOVQ           src+8(FP), BX
+
+row:
+	MOVQ DX, SI
+	MOVQ BX, DI
+	MOVQ n+24(FP), R8
+
+block:
+	MOVQ     size+16(FP), R9
+	MOVQ     SI, R10
+	SUBQ     $0x00000080, R9
+	VMOVDQU  (DI), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQD Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  Y3, (SI)
+	ANDQ     $0x1c, R10
+	NEGQ     R10
+	ADDQ     $0x20, R10
+	JMP      test
+	PCALIGN $0x20
+
+long:
+	VMOVDQU  (DI)(R10*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQD Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R10*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQD Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R10*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQD Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R10*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQD Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVDQU  Y3, (SI)(R10*1)
+	VMOVDQU  Y4, 32(SI)(R10*1)
+	VMOVDQU  Y5, 64(SI)(R10*1)
+	VMOVDQU  Y6, 96(SI)(R10*1)
+	ADDQ     $0x00000080, R10
+
+test:
+	CMPQ     R10, R9
+	JLT      long
+	VMOVDQU  (DI)(R9*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQD Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R9*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQD Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R9*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQD Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R9*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQD Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVDQU  Y3, (SI)(R9*1)
+	VMOVDQU  Y4, 32(SI)(R9*1)
+	VMOVDQU  Y5, 64(SI)(R9*1)
+	VMOVDQU  Y6, 96(SI)(R9*1)
+	LEAQ     (SI)(AX*1), SI
+	LEAQ     (DI)(CX*1), DI
+	DECQ     R8
+	JNZ      block
+	ADDQ     dstRow+56(FP), DX
+	ADDQ     srcRow+64(FP), BX
+	DECQ     rows+48(FP)
+	JNZ      row
+	VZEROUPPER
+	RET
+
+// func gridReplace4xUncached(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int, replacer *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·gridReplace4xUncached(SB), NOSPLIT, $0-80
+	MOVQ           replacer+72(FP), AX
+	VBROADCASTI128 (AX), Y0
+	VPBROADCASTQ   16(AX), Y1
+	VPBROADCASTQ   24(AX), Y2
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           dst+0(FP), DX
+	MOVQ           src+8(FP), BX
+
+row:
+	MOVQ DX, SI
+	MOVQ BX, DI
+	MOVQ n+24(FP), R8
+
+block:
+	MOVQ     size+16(FP), R9
+	MOVQ     SI, R10
+	SUBQ     $0x00000080, R9
+	VMOVDQU  (DI), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQD Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  Y3, (SI)
+	XORQ     R10, R10
+	TESTQ    $0x00000003, SI
+	JNZ      test
+	VMOVDQU  32(DI), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQD Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  Y3, 32(SI)
+	SUBQ     SI, R10
+	ANDQ     $0x3f, R10
+	JMP      more
+	PCALIGN $0x20
+
+lines:
+	VMOVDQU  (DI)(R10*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQD Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R10*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQD Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R10*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQD Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R10*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQD Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVNTDQ Y3, (SI)(R10*1)
+	VMOVNTDQ Y4, 32(SI)(R10*1)
+	VMOVNTDQ Y5, 64(SI)(R10*1)
+	VMOVNTDQ Y6, 96(SI)(R10*1)
+	ADDQ     $0x00000080, R10
+
+more:
+	CMPQ R10, R9
+	JLT  lines
+	JMP  test
+	PCALIGN $0x20
+
+long:
+	VMOVDQU  (DI)(R10*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQD Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R10*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQD Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R10*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQD Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R10*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQD Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVDQU  Y3, (SI)(R10*1)
+	VMOVDQU  Y4, 32(SI)(R10*1)
+	VMOVDQU  Y5, 64(SI)(R10*1)
+	VMOVDQU  Y6, 96(SI)(R10*1)
+	ADDQ     $0x00000080, R10
+
+test:
+	CMPQ     R10, R9
+	JLT      long
+	VMOVDQU  (DI)(R9*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQD Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R9*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQD Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R9*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQD Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R9*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQD Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVDQU  Y3, (SI)(R9*1)
+	VMOVDQU  Y4, 32(SI)(R9*1)
+	VMOVDQU  Y5, 64(SI)(R9*1)
+	VMOVDQU  Y6, 96(SI)(R9*1)
+	LEAQ     (SI)(AX*1), SI
+	LEAQ     (DI)(CX*1), DI
+	DECQ     R8
+	JNZ      block
+	ADDQ     dstRow+56(FP), DX
+	ADDQ     srcRow+64(FP), BX
+	DECQ     rows+48(FP)
+	JNZ      row
+	SFENCE
+	VZEROUPPER
+	RET
+
 // func gridSwap8x8(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
 TEXT ·gridSwap8x8(SB), NOSPLIT, $0-72
 	MOVQ dstStep+32(FP), AX
@@ -17622,6 +17864,248 @@ test:
 	ADDQ    srcRow+64(FP), BX
 	DECQ    rows+48(FP)
 	JNZ     row
+	SFENCE
+	VZEROUPPER
+	RET
+
+// func gridReplace8xLong(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int, replacer *byte)
+// Requires: AVX, AVX2
+TEXT ·gridReplace8xLong(SB), NOSPLIT, $0-80
+	MOVQ           replacer+72(FP), AX
+	VBROADCASTI128 (AX), Y0
+	VPBROADCASTQ   16(AX), Y1
+	VPBROADCASTQ   24(AX), Y2
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           dst+0(FP), DX
+	MOVQ           src+8(FP), BX
+
+row:
+	MOVQ DX, SI
+	MOVQ BX, DI
+	MOVQ n+24(FP), R8
+
+block:
+	MOVQ     size+16(FP), R9
+	MOVQ     SI, R10
+	SUBQ     $0x00000080, R9
+	VMOVDQU  (DI), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQQ Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  Y3, (SI)
+	ANDQ     $0x18, R10
+	NEGQ     R10
+	ADDQ     $0x20, R10
+	JMP      test
+	PCALIGN $0x20
+
+long:
+	VMOVDQU  (DI)(R10*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQQ Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R10*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQQ Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R10*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQQ Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R10*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQQ Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVDQU  Y3, (SI)(R10*1)
+	VMOVDQU  Y4, 32(SI)(R10*1)
+	VMOVDQU  Y5, 64(SI)(R10*1)
+	VMOVDQU  Y6, 96(SI)(R10*1)
+	ADDQ     $0x00000080, R10
+
+test:
+	CMPQ     R10, R9
+	JLT      long
+	VMOVDQU  (DI)(R9*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQQ Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R9*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQQ Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R9*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQQ Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R9*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQQ Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVDQU  Y3, (SI)(R9*1)
+	VMOVDQU  Y4, 32(SI)(R9*1)
+	VMOVDQU  Y5, 64(SI)(R9*1)
+	VMOVDQU  Y6, 96(SI)(R9*1)
+	LEAQ     (SI)(AX*1), SI
+	LEAQ     (DI)(CX*1), DI
+	DECQ     R8
+	JNZ      block
+	ADDQ     dstRow+56(FP), DX
+	ADDQ     srcRow+64(FP), BX
+	DECQ     rows+48(FP)
+	JNZ      row
+	VZEROUPPER
+	RET
+
+// func gridReplace8xUncached(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int, replacer *byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·gridReplace8xUncached(SB), NOSPLIT, $0-80
+	MOVQ           replacer+72(FP), AX
+	VBROADCASTI128 (AX), Y0
+	VPBROADCASTQ   16(AX), Y1
+	VPBROADCASTQ   24(AX), Y2
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           dst+0(FP), DX
+	MOVQ           src+8(FP), BX
+
+row:
+	MOVQ DX, SI
+	MOVQ BX, DI
+	MOVQ n+24(FP), R8
+
+block:
+	MOVQ     size+16(FP), R9
+	MOVQ     SI, R10
+	SUBQ     $0x00000080, R9
+	VMOVDQU  (DI), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQQ Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  Y3, (SI)
+	XORQ     R10, R10
+	TESTQ    $0x00000007, SI
+	JNZ      test
+	VMOVDQU  32(DI), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQQ Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  Y3, 32(SI)
+	SUBQ     SI, R10
+	ANDQ     $0x3f, R10
+	JMP      more
+	PCALIGN $0x20
+
+lines:
+	VMOVDQU  (DI)(R10*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQQ Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R10*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQQ Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R10*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQQ Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R10*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQQ Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVNTDQ Y3, (SI)(R10*1)
+	VMOVNTDQ Y4, 32(SI)(R10*1)
+	VMOVNTDQ Y5, 64(SI)(R10*1)
+	VMOVNTDQ Y6, 96(SI)(R10*1)
+	ADDQ     $0x00000080, R10
+
+more:
+	CMPQ R10, R9
+	JLT  lines
+	JMP  test
+	PCALIGN $0x20
+
+long:
+	VMOVDQU  (DI)(R10*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQQ Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R10*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQQ Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R10*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQQ Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R10*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQQ Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVDQU  Y3, (SI)(R10*1)
+	VMOVDQU  Y4, 32(SI)(R10*1)
+	VMOVDQU  Y5, 64(SI)(R10*1)
+	VMOVDQU  Y6, 96(SI)(R10*1)
+	ADDQ     $0x00000080, R10
+
+test:
+	CMPQ     R10, R9
+	JLT      long
+	VMOVDQU  (DI)(R9*1), Y3
+	VPSHUFB  Y0, Y3, Y3
+	VPCMPEQQ Y1, Y3, Y4
+	VPAND    Y2, Y4, Y4
+	VPXOR    Y4, Y3, Y3
+	VMOVDQU  32(DI)(R9*1), Y4
+	VPSHUFB  Y0, Y4, Y4
+	VPCMPEQQ Y1, Y4, Y5
+	VPAND    Y2, Y5, Y5
+	VPXOR    Y5, Y4, Y4
+	VMOVDQU  64(DI)(R9*1), Y5
+	VPSHUFB  Y0, Y5, Y5
+	VPCMPEQQ Y1, Y5, Y6
+	VPAND    Y2, Y6, Y6
+	VPXOR    Y6, Y5, Y5
+	VMOVDQU  96(DI)(R9*1), Y6
+	VPSHUFB  Y0, Y6, Y6
+	VPCMPEQQ Y1, Y6, Y7
+	VPAND    Y2, Y7, Y7
+	VPXOR    Y7, Y6, Y6
+	VMOVDQU  Y3, (SI)(R9*1)
+	VMOVDQU  Y4, 32(SI)(R9*1)
+	VMOVDQU  Y5, 64(SI)(R9*1)
+	VMOVDQU  Y6, 96(SI)(R9*1)
+	LEAQ     (SI)(AX*1), SI
+	LEAQ     (DI)(CX*1), DI
+	DECQ     R8
+	JNZ      block
+	ADDQ     dstRow+56(FP), DX
+	ADDQ     srcRow+64(FP), BX
+	DECQ     rows+48(FP)
+	JNZ      row
 	SFENCE
 	VZEROUPPER
 	RET

@@ -46,6 +46,16 @@ func tunedUncached(width int) GridFunc {
 	return [17]GridFunc{1: gridCopyUncached, 2: gridSwap2xUncached, 4: gridSwap4xUncached, 8: gridSwap8xUncached}[width]
 }
 
+func tunedReplace(size, width int, uncached bool) replaceFunc {
+	switch {
+	case !hasAVX2 || size < longBlock:
+		return nil
+	case uncached:
+		return [...]replaceFunc{4: gridReplace4xUncached, 8: gridReplace8xUncached}[width]
+	}
+	return [...]replaceFunc{4: gridReplace4xLong, 8: gridReplace8xLong}[width]
+}
+
 func tunedShuffle(windows int, merged bool) shuffleFunc {
 	switch {
 	case !hasAVX2:

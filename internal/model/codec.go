@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/kernel"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 
@@ -20,6 +21,10 @@ type codec struct {
 	stored   masker         // finds the nulls among stored numbers; may be nil
 	unpacked masker         // and among scaled ones
 
+	// Decoding for a typed read changes no value, but for those that fill, if set, turns into NaN.
+	verbatim bool
+	fill     *kernel.Replacer
+
 	tableOnce sync.Once
 	table     []byte // the scaled value of every 16-bit pattern
 }
@@ -35,6 +40,7 @@ func newCodec(v *Variable, coding Coding) *codec {
 		c.typ = Type{Number: datatype.Bool, Shape: []int64{v.Width}}
 	case Number, Numeral:
 		c.planNumbers()
+		c.planVerbatim()
 	default:
 		c.typ.Kind = v.Kind
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
+	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/internal/kernel"
 	"github.com/dtio/dtio/internal/parallel"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -66,6 +67,8 @@ type typedRead struct {
 	fetched bool                            // dst already holds the stored values
 	views   []atomic.Pointer[fileview.View] // one for each chunk, or nil
 	task    func(int) error
+
+	replacing engine.Replacing
 }
 
 var (
@@ -81,6 +84,9 @@ func (r *typedRead) run() error {
 	a, n := r.array, r.array.Len()
 	if len(r.dst) == 0 {
 		return r.ctx.Err()
+	}
+	if a.codec.verbatim && a.typ.Number == r.to && a.stored.inOrder && !a.index && a.v.Valid == nil {
+		return a.wrap(r.readVerbatim())
 	}
 	r.size = int64(len(r.dst)) / n
 	r.chunk = chunkBytes

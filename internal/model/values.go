@@ -115,8 +115,7 @@ func (v *Values) coverNulls(t *Type) {
 	if v.Nulls == 0 {
 		return
 	}
-	// math.NaN sets a low bit too; these are the usual quiet NaNs.
-	nan32, nan64 := math.Float32frombits(0x7FC00000), math.Float64frombits(0x7FF8<<48)
+	nan32, nan64 := math.Float32frombits(quietNaN32), math.Float64frombits(quietNaN64)
 	switch t.Number {
 	case datatype.Float16:
 		cover(v, rawbytes.As[uint16](v.Data), 0x7E00)
@@ -142,3 +141,9 @@ func (v *Values) Float64s(t *Type, dst []float64) []float64 {
 	cover(v, dst, math.NaN())
 	return dst
 }
+
+// The usual quiet NaNs, as bits. math.NaN sets a low bit too.
+const (
+	quietNaN32 = 0x7FC00000
+	quietNaN64 = 0x7FF8 << 48
+)

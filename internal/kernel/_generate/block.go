@@ -13,11 +13,12 @@ import (
 // the block's start and tail bytes up to its end, which may overlap each other
 // but never a gap. Without a head, it is moved by a loop.
 type block struct {
-	width      int
-	head, tail int
-	limit      int // the greatest size
-	uncached   bool
-	mask       reg.VecVirtual
+	width           int
+	head, tail      int
+	limit           int // the greatest size
+	uncached        bool
+	replacing       bool // one value by another; the swap then comes as an argument
+	mask, old, flip reg.VecVirtual
 }
 
 // blocks lists the classes for one width, by size.
@@ -42,6 +43,9 @@ func (b block) name() string {
 	if b.width > 1 {
 		name = fmt.Sprintf("Swap%dx", b.width)
 	}
+	if b.replacing {
+		name = fmt.Sprintf("Replace%dx", b.width)
+	}
 	switch {
 	case b.uncached:
 		return name + "Uncached"
@@ -56,7 +60,13 @@ func (b block) name() string {
 func (b block) vectors() bool { return b.head == 0 || b.head > 8 || b.width == 2 && b.head > 2 }
 
 func (b *block) setUp() {
-	if b.width > 1 && b.vectors() {
+	if b.replacing { // the offsets are those of kernel.Replacer
+		r := param("replacer")
+		b.mask, b.old, b.flip = build.YMM(), build.YMM(), build.YMM()
+		build.VBROADCASTI128(at(r, 0), b.mask)
+		build.VPBROADCASTQ(at(r, 16), b.old)
+		build.VPBROADCASTQ(at(r, 24), b.flip)
+	} else if b.width > 1 && b.vectors() {
 		b.mask = swapMask(b.width)
 	}
 }
@@ -96,6 +106,12 @@ func (b block) loadVector(n int, src operand.Mem, load func(a, b operand.Op)) re
 		build.VPSHUFB(b.mask, v, v)
 	} else if b.width > 1 {
 		build.VPSHUFB(b.mask.AsX(), v, v)
+	}
+	if b.replacing {
+		found := build.YMM()
+		compareWords[b.width](b.old, v, found)
+		build.VPAND(b.flip, found, found)
+		build.VPXOR(found, v, v)
 	}
 	return v
 }

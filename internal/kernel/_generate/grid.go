@@ -25,7 +25,11 @@ func (s strider) advance(p reg.Register, blocks int) {
 
 // grid writes the kernel.GridFunc of a class.
 func (b block) grid() {
-	begin("grid"+b.name(), "func(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)")
+	params := "dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int"
+	if b.replacing {
+		params += ", replacer unsafe.Pointer"
+	}
+	begin("grid"+b.name(), "func("+params+")")
 	b.setUp()
 	to, from := newStrider("dstStep"), newStrider("srcStep")
 	rowDst, rowSrc := param("dst"), param("src")

@@ -31,6 +31,10 @@ func main() {
 			fmt.Fprintf(&table, "\t{%d, %d, Set{grid%[3]s, gather%[3]s, scatter%[3]s}},\n", width, b.limit, b.name())
 		}
 		block{width: width, uncached: true}.grid()
+		if width >= 4 {
+			block{width: width, replacing: true}.grid()
+			block{width: width, replacing: true, uncached: true}.grid()
+		}
 	}
 	for windows := 1; windows <= maxWindows; windows++ {
 		mergingShuffle(windows)

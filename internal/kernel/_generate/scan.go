@@ -7,12 +7,14 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
+var compareWords = map[int]func(...operand.Op){2: build.VPCMPEQW, 4: build.VPCMPEQD, 8: build.VPCMPEQQ}
+
 // scan writes the kernel that looks for a word in n times 128 bytes.
 func scan(width int) {
 	begin(fmt.Sprint("scan", width), "func(p unsafe.Pointer, n int, pattern uint64) bool")
 	p, n, pattern, found := param("p"), param("n"), build.YMM(), build.YMM()
 	broadcast := map[int]func(...operand.Op){2: build.VPBROADCASTW, 4: build.VPBROADCASTD, 8: build.VPBROADCASTQ}[width]
-	compare := map[int]func(...operand.Op){2: build.VPCMPEQW, 4: build.VPCMPEQD, 8: build.VPCMPEQQ}[width]
+	compare := compareWords[width]
 	build.VMOVQ(param("pattern"), pattern.AsX())
 	broadcast(pattern.AsX(), pattern)
 	build.VPXOR(found, found, found)
