@@ -20,8 +20,8 @@ const (
 
 var distributionNames = []string{"block", "cyclic", "none"}
 
-// DefaultBlock, as a block length of [Darray], asks for the least that covers
-// the dimension under DistBlock, and for 1 under DistCyclic.
+// DefaultBlock asks [Darray] for a block length that is the least that covers
+// the dimension under DistBlock, and 1 under DistCyclic.
 const DefaultBlock = 0
 
 // blockLengths is the dargs of a darray, as an argument.

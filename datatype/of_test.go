@@ -34,7 +34,7 @@ func TestOfHasGosOwnLayout(t *testing.T) {
 			offsets[m.Name] = uintptr(m.Offset)
 		}
 		assert.Equal(t, map[string]uintptr{
-			"ok": 0, "X": unsafe.Offsetof(v.X), "inner": unsafe.Offsetof(v.inner),
+			"ok": unsafe.Offsetof(v.ok), "X": unsafe.Offsetof(v.X), "inner": unsafe.Offsetof(v.inner),
 			"Grid": unsafe.Offsetof(v.Grid), "N": unsafe.Offsetof(v.N), "Last": unsafe.Offsetof(v.Last),
 		}, offsets)
 		size := int64(1 + 8 + 8 + 6 + unsafe.Sizeof(v.N))

@@ -3,7 +3,6 @@ package segment_test
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -201,7 +200,7 @@ func TestSharedChildrenCostNoExponentialTime(t *testing.T) {
 	got := make([]byte, 7)
 	_, err := segment.Pack(got, b, typ.Size()-7, external)
 	require.NoError(t, err)
-	assert.Equal(t, "[7 7 7 9 7 7 7]", fmt.Sprint(got))
+	assert.Equal(t, []byte{7, 7, 7, 9, 7, 7, 7}, got)
 	lo, hi, err := b.Span(3, typ.Size()-9)
 	require.NoError(t, err)
 	assert.Equal(t, [2]int64{0, 2}, [2]int64{lo, hi})
