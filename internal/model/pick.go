@@ -16,6 +16,17 @@ func pickByValue(ctx context.Context, coordinate *Array, term string) (pick, err
 	if err != nil {
 		return pick{}, err
 	}
+	p, whole, err := r.pickWhole(ctx, term)
+	if !whole {
+		p, err = r.pick(ctx, term)
+	}
+	if err == nil && len(p.runs) == 0 {
+		err = r.refuse(term, "selects nothing")
+	}
+	return p, err
+}
+
+func (r *ruler) pick(ctx context.Context, term string) (p pick, err error) {
 	if value, ok := r.parse(term); ok {
 		return r.pickNearest(ctx, term, value)
 	}
@@ -26,16 +37,12 @@ func pickByValue(ctx context.Context, coordinate *Array, term string) (pick, err
 	case !ok:
 		return pick{}, r.refuse(term, "is neither a number nor a range LOW:HIGH")
 	}
-	var p pick
 	if arc, ok := r.arc(from.lo, to.hi); ok {
 		p.runs, err = r.pickArc(ctx, arc)
 	} else if from.lo <= to.hi {
 		p.runs, err = r.pickRange(ctx, interval{from.lo, to.hi})
 	} else {
 		p.runs, err = r.pickRange(ctx, interval{to.lo, from.hi})
-	}
-	if err == nil && len(p.runs) == 0 {
-		err = r.refuse(term, "selects nothing")
 	}
 	return p, err
 }
@@ -53,15 +60,12 @@ func (r *ruler) pickRange(ctx context.Context, in interval) (runs []run, err err
 // pickNearest takes the nearest value, unless the wanted one lies beyond the
 // cells at the ends. Of two that are equally near it takes the first.
 func (r *ruler) pickNearest(ctx context.Context, term string, want interval) (pick, error) {
-	below, above := r.margins()
-	covered := func(v interval) bool {
-		return v.hi >= r.least[0]-below-r.slack() && v.lo <= r.most[0]+above+r.slack()
-	}
-	if r.isLongitude() && !covered(want) && math.Abs(want.lo) <= turn {
+	if r.isLongitude() && !r.covers(want) && math.Abs(want.lo) <= turn {
+		below, _ := r.margins()
 		x := r.least[0] - below + eastOf(r.least[0]-below, want.lo)
 		want = interval{x, x}
 	}
-	if r.n == 0 || !covered(want) {
+	if !r.covers(want) {
 		return pick{}, r.refuse(term, "is out of range")
 	}
 	// A value within the day or month that a date names beats one outside it.

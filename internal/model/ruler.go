@@ -25,15 +25,19 @@ type ruler struct {
 	n           int64      // values that are neither null nor NaN
 	rises       int64      // those that are greater than the one before
 	least, most [2]float64 // each with the distinct value next to it
+	finest      float64    // the shortest step between neighbours that differ
 }
 
 func newRuler(ctx context.Context, a *Array) (*ruler, error) {
 	inf := math.Inf(1)
-	r := &ruler{array: a, typ: a.Type(), least: [2]float64{inf, inf}, most: [2]float64{-inf, -inf}}
+	r := &ruler{array: a, typ: a.Type(), least: [2]float64{inf, inf}, most: [2]float64{-inf, -inf}, finest: inf}
 	last := -inf
 	err := r.each(ctx, func(_ int64, x float64) {
 		r.n++
 		r.rises += int64(bit(x > last))
+		if x != last {
+			r.finest = min(r.finest, math.Abs(x-last))
+		}
 		last = x
 		if x != r.least[0] {
 			r.least = [2]float64{min(x, r.least[0]), min(max(x, r.least[0]), r.least[1])}
@@ -48,13 +52,14 @@ func newRuler(ctx context.Context, a *Array) (*ruler, error) {
 // each visits the values that are neither null nor NaN.
 func (r *ruler) each(ctx context.Context, visit func(position int64, x float64)) error {
 	var numbers []float64
+	wide := r.typ.Number == datatype.Int64 && !r.isLongitude()
 	return r.array.Scan(ctx, func(first int64, v *Values) {
 		numbers = v.Float64s(r.typ, numbers)
 		for i, x := range numbers {
 			if math.IsNaN(x) {
 				continue
 			}
-			if r.typ.Number == datatype.Int64 {
+			if wide {
 				whole := rawbytes.As[int64](v.Data)[i]
 				if !r.hasOrigin {
 					r.origin, r.hasOrigin = whole, true
@@ -86,15 +91,22 @@ func (r *ruler) margins() (below, above float64) {
 	return (r.least[1] - r.least[0]) / 2, (r.most[0] - r.most[1]) / 2
 }
 
-// slack is the rounding error within which a coordinate counts as equal to a
-// number: 0.1·3 is 0.3, also if it was once a float32.
-func (r *ruler) slack() float64 {
-	if r.isTime() || isInteger(r.typ.Number) {
-		return 0
+// covers reports whether an interval meets the cells from one end to the other.
+func (r *ruler) covers(v interval) bool {
+	below, above := r.margins()
+	if math.IsInf(r.least[0], 0) || math.IsInf(r.most[0], 0) {
+		below, above = 0, 0
 	}
-	slack := 0x1p-22 * max(math.Abs(r.least[0]), math.Abs(r.most[0]))
-	if spacing := (r.most[0] - r.least[0]) / float64(r.n); spacing > 0 {
-		slack = min(slack, spacing/100)
+	return r.n > 0 && v.hi >= r.least[0]-below-r.slack() && v.lo <= r.most[0]+above+r.slack()
+}
+
+// slack is the rounding error within which a coordinate counts as equal to a
+// number: 0.1·3 is 0.3, also if it was once a float32. It stays far below the
+// finest step, since an axis may span many powers of ten, or hold a sentinel.
+func (r *ruler) slack() float64 {
+	slack := min(0x1p-22*max(math.Abs(r.least[0]), math.Abs(r.most[0])), r.finest/100)
+	if r.isTime() || isInteger(r.typ.Number) || math.IsInf(slack, 0) {
+		return 0
 	}
 	return slack
 }
@@ -185,5 +197,5 @@ func (r *ruler) isLongitude() bool {
 	rest, degrees := strings.CutPrefix(units, "degree")
 	rest = strings.TrimLeft(strings.TrimPrefix(rest, "s"), "_ ")
 	east := degrees && (rest == "east" || rest == "e")
-	return !r.isTime() && !r.hasOrigin && (east || named && (units == "" || strings.HasPrefix(units, "deg")))
+	return !r.isTime() && (east || named && (units == "" || strings.HasPrefix(units, "deg")))
 }

@@ -60,6 +60,8 @@ func (a *Array) selector(name string, auxiliaries []*Variable) (*Array, int, err
 			name, name, c.Len()-1)
 	case len(c.Dims()) > 1:
 		return nil, 0, Errorf(ErrSelection, "coordinate %q varies along %s, so it selects no box: use --slice", name, describeDims(c.Dims()))
+	case along >= len(c.axes)-c.cell:
+		return nil, 0, Errorf(ErrSelection, "column %q now lies within one row, so it selects no rows", name)
 	case c.Type().Kind != Text && (realOf(c.Type().Number) == nil || c.Type().Cell() != 1):
 		return nil, 0, Errorf(ErrSelection, "%q holds values of type %v, which have no order", name, c.Type())
 	}

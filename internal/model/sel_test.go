@@ -1,12 +1,15 @@
 package model
 
 import (
+	"math"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio/datatype"
 )
 
 // along returns an array of positions on a coordinate.
@@ -31,6 +34,10 @@ func TestSel(t *testing.T) {
 		joined   = stored("lon", []float32{340, 350, 0, 10})
 		times    = hours(-1, 12, 18, 24, 30, 24*40)
 		ids      = stored("id", []int64{1<<60 + 1, 1<<60 + 2, 1<<60 + 3})
+		sources  = stored("id", []int64{4e9, 6e18, 6e18 + 128, 6e18 + 256, -6e18})
+		objects  = stored("id", []uint64{1<<63 + 1, 1<<63 + 2, 1<<63 + 9})
+		levels   = stored("lev", []float32{6e-6, 1e-5, 1e-4, 2e-4, 1, 1000})
+		spoilt   = stored("flux", []float64{1, 2, math.Inf(1), 3, -1e30})
 		gappy    = coded(stored("z", []int8{1, -1, 3}), Coding{Missing: []any{int64(-1)}})
 		names    = texts("name", "Oslo Bern ", 5, Dim{Name: "station", Len: 2})
 	)
@@ -73,6 +80,17 @@ func TestSel(t *testing.T) {
 		{times, "time=2000-01-01T06:00:", []int32{4, 5}, ""},
 		{hours(12), "time=1999-12-31", []int32{0}, "time=1999-12-31: took the nearest, 1999-12-31T12:00:00Z"},
 		{ids, "id=1152921504606846978", []int32{1}, ""},
+		{sources, "id=6000000000000000128", []int32{2}, ""},
+		{sources, "id=6000000000000000200", []int32{3}, "id=6000000000000000200: took the nearest, 6000000000000000256"},
+		{sources, "id=6000000000000000001:", []int32{2, 3}, ""},
+		{sources, "id=0.5:5e9", []int32{0}, ""},
+		{objects, "id=9223372036854775810", []int32{1}, ""},
+		{objects, "id=9223372036854775812:9223372036854775810", []int32{1}, ""},
+		{stored("lon", []int64{0, 120, 240}), "lon=-130:10", []int32{2, 0}, ""},
+		{levels, "lev=1e-5:1e-4", []int32{1, 2}, ""},
+		{levels, "lev=1.2e-4", []int32{2}, "lev=1.2e-4: took the nearest, 0.0001"},
+		{spoilt, "flux=1.5:2.5", []int32{1}, ""},
+		{spoilt, "flux=2.1", []int32{1}, "flux=2.1: took the nearest, 2"},
 		{gappy, "z=-5:5", []int32{0, 2}, ""},
 		{names, "name=Bern", []int32{1}, ""},
 	} {
@@ -101,6 +119,8 @@ func TestSelThatFailsGivesTheRange(t *testing.T) {
 	lat := withAttrs(stored("lat", []float32{10, 0, -10}), "units", "degrees_north")
 	grid := arrayOf(withAttrs(stored("v", counting(4), Dim{Name: "y", Len: 2}, Dim{Name: "x", Len: 2}), "coordinates", "lat"),
 		stored("lat", counting(4), Dim{Name: "y", Len: 2}, Dim{Name: "x", Len: 2}))
+	table := arrayOf(&Variable{Kind: Struct, Dims: []Dim{{Len: 2}}, Width: 8, Source: sourceOf(make([]byte, 16)),
+		Fields: []*Variable{{Name: "v", Type: datatype.Int32, Dims: []Dim{{Len: 2}}}}})
 	for _, c := range []struct {
 		a          *Array
 		text, want string
@@ -121,6 +141,7 @@ func TestSelThatFailsGivesTheRange(t *testing.T) {
 		{along(hours(0, 6)), "time=2001-01-01", "time runs from 1999-12-31 to 1999-12-31T06:00:00Z"},
 		{along(hours(0, 6)), "time=1999-02-30", "neither a time"},
 		{along(texts("name", "ab", 1, Dim{Name: "n", Len: 2})), "name=c", `none of its 2 values is "c"; they start with a, b`},
+		{sliced(t, table, "0"), "v=1", "lies within one row"},
 		{grid, "y=1", `dimension "y" has no coordinates`},
 		{grid, "lat=1", "varies along (y=2, x=2)"},
 	} {
