@@ -22,6 +22,8 @@ const zonePattern = `(?:\s*(?:Z|UTC|GMT))?(?:(?:\s*([+-])|\s+)(\d{1,2})(?::?(\d\
 
 // UDUNITS allows fields of one digit, and ISO 8601's form without separators.
 var stampPatterns = []*regexp.Regexp{
+	// This comes first, or its time of day would pass for a zone.
+	regexp.MustCompile(`(?i)^(\d{1,4})-(\d{1,2})-(\d{1,2})(?:T|_|\s+)(\d{1,2})(\d\d)(?:(\d\d)(?:\.(\d*))?)?` + zonePattern + `$`),
 	regexp.MustCompile(`(?i)^(\d{1,4})-(\d{1,2})-(\d{1,2})(?:(?:T|_|\s+)(\d{1,2})(?::(\d{1,2})(?::(\d{1,2})(?:\.(\d*))?)?)?)?` + zonePattern + `$`),
 	regexp.MustCompile(`(?i)^(\d{4})(\d\d)(\d\d)(?:(?:T|\s+)(\d\d)(?::?(\d\d)(?::?(\d\d)(?:\.(\d*))?)?)?)?` + zonePattern + `$`),
 	regexp.MustCompile(`^(\d{4})(?:-(\d{1,2}))?$`),
