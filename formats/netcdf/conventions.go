@@ -1,6 +1,7 @@
 package netcdf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -26,6 +27,7 @@ var defaultFills = map[cdf.Type]any{
 type conventions struct {
 	stored      cdf.Type
 	defaultFill bool
+	calendar    string // holds unless the variable names its own
 
 	attrs    model.Attrs
 	unsigned bool
@@ -44,7 +46,40 @@ func (c conventions) coding(attrs model.Attrs) model.Coding {
 	c.setScale(&coding)
 	c.setRange(&coding)
 	c.setClock(&coding)
+	c.noteMalformed(&coding)
 	return coding
+}
+
+// noteMalformed points out the attributes that were meant to mark missing
+// values and do not, since those values now pass for data.
+func (c conventions) noteMalformed(coding *model.Coding) {
+	for _, rule := range []struct {
+		name  string
+		count int // 0 for any
+		want  string
+	}{
+		{"_FillValue", 0, "a number"}, {"missing_value", 0, "a number"},
+		{"valid_range", 2, "two numbers"}, {"valid_min", 1, "one number"}, {"valid_max", 1, "one number"},
+	} {
+		_, present := c.attrs.Get(rule.name)
+		if n := len(c.attrs.Numbers(rule.name)); present && (n == 0 || rule.count > 0 && n != rule.count) {
+			coding.Notes = append(coding.Notes, fmt.Sprintf("%s is not %s, so it is ignored", rule.name, rule.want))
+		}
+	}
+}
+
+// boundsCalendars returns, by the name of a variable of cell bounds, the
+// calendar of the coordinate that it belongs to (CF 1.11, sections 7.1 and 7.4).
+func boundsCalendars(vars []*model.Variable) map[string]string {
+	calendars := map[string]string{}
+	for _, v := range vars {
+		for _, link := range []string{"bounds", "climatology"} {
+			if name, ok := v.Attrs.Text(link); ok && calendars[name] == "" {
+				calendars[name], _ = v.Attrs.Text("calendar")
+			}
+		}
+	}
+	return calendars
 }
 
 // numbers returns an attribute's values, unsigned if they are of an unsigned
@@ -117,7 +152,7 @@ func (c conventions) setRange(coding *model.Coding) {
 func (c conventions) setClock(coding *model.Coding) {
 	units, _ := c.attrs.Text("units")
 	calendar, _ := c.attrs.Text("calendar")
-	epoch, step, err := cftime.Units(units, calendar)
+	epoch, step, err := cftime.Units(units, cmp.Or(calendar, c.calendar))
 	clock := &model.Clock{Kind: model.Time, Unit: time.Microsecond, Epoch: epoch.UnixMicro(), Step: step.Microseconds()}
 	if step == time.Nanosecond { // which microseconds would cut short
 		clock.Unit, clock.Epoch, clock.Step = step, epoch.UnixNano(), 1

@@ -64,3 +64,28 @@ func TestOneAttributeCanBeSetAside(t *testing.T) {
 	assert.Equal(t, "float32 [3] _ 2 200", show(t, a.WithoutAttrs("valid_range")))
 	assert.Equal(t, "int16 [3] -9 4 400", show(t, a.Raw()))
 }
+
+func TestMalformedMarksOfMissingValuesAreNoted(t *testing.T) {
+	a := array(t, open(t, oneVariable(t, cdf.Short, []int16{-999},
+		"missing_value", "-999", "valid_range", []int16{0}, "valid_max", []int16{9})), "v")
+	assert.Equal(t, []string{
+		`variable "v": missing_value is not a number, so it is ignored`,
+		`variable "v": valid_range is not two numbers, so it is ignored`,
+	}, a.Notes())
+}
+
+func TestBoundsTakeTheirCoordinatesCalendar(t *testing.T) {
+	const units = "days since 0001-01-01"
+	for calendar, want := range map[string]string{
+		"noleap": "int32 [1] 59", "proleptic_gregorian": "timestamp[us] [1] 0001-03-01T00:00:00",
+	} {
+		ds := open(t, file(t, cdf.Header{
+			Dims: []cdf.Dim{{Name: "time", Len: 1}},
+			Vars: []cdf.Var{
+				{Name: "edges", Type: cdf.Int, Dims: []int{0}, Attrs: encodeAttrs(attrs("units", units), false)},
+				{Name: "time", Type: cdf.Int, Dims: []int{0}, Attrs: encodeAttrs(attrs("units", units, "calendar", calendar, "bounds", "edges"), false)},
+			},
+		}, []int32{59}, []int32{60}))
+		assert.Equal(t, want, show(t, array(t, ds, "edges")))
+	}
+}

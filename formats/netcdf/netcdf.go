@@ -51,11 +51,14 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	for i := range file.Vars {
 		v := describe(file, &file.Vars[i], h.Dims)
 		v.Source, v.Incidental = source, checkpoint && strings.HasPrefix(v.Name, checkpointPrefix)
+		h.Vars = append(h.Vars, v)
+	}
+	calendars := boundsCalendars(h.Vars)
+	for i, v := range h.Vars {
 		if v.Kind == model.Number {
 			// Every bit pattern in a checkpoint is a value.
-			v.Coding = conventions{stored: file.Vars[i].Type, defaultFill: !checkpoint}.coding
+			v.Coding = conventions{stored: file.Vars[i].Type, defaultFill: !checkpoint, calendar: calendars[v.Name]}.coding
 		}
-		h.Vars = append(h.Vars, v)
 	}
 	return (*formats.Dataset)(model.NewDataset(h)), nil
 }
