@@ -17,19 +17,22 @@ type board interface {
 	PostedError(ticket int) error
 }
 
+// post returns a ticket plus one, or 0, and then the encoded error. Both travel,
+// since a wrapper may hide the board from some of the ranks.
 func post(c comm.Comm, err error) []byte {
+	ticket := 0
 	if b, ok := c.(board); ok {
-		return binary.AppendUvarint(nil, uint64(b.PostError(err)))
+		ticket = b.PostError(err) + 1
 	}
-	return EncodeError(err)
+	return append(binary.AppendUvarint(nil, uint64(ticket)), EncodeError(err)...)
 }
 
 func collect(c comm.Comm, message []byte) error {
-	if b, ok := c.(board); ok {
-		ticket, _ := binary.Uvarint(message)
-		return b.PostedError(int(ticket))
+	ticket, n := binary.Uvarint(message)
+	if b, ok := c.(board); ok && ticket > 0 {
+		return b.PostedError(int(ticket - 1))
 	}
-	return DecodeError(message)
+	return DecodeError(message[max(n, 0):])
 }
 
 // impliedKinds are matched by Is methods, so a chain need not hold them.

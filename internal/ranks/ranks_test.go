@@ -72,3 +72,18 @@ func TestACancelledRankWaitsOnlyAWhile(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlySomeRanksWrapTheirComm(t *testing.T) {
+	failure := errors.New("disk on fire")
+	for wrapped := range 2 {
+		require.NoError(t, comm.Run(t.Context(), 2, func(ctx context.Context, c comm.Comm) error {
+			if c.Rank() == wrapped {
+				c = distant{c}
+			}
+			err := Agree(ctx, c, []error{nil, failure}[c.Rank()])
+			assert.ErrorIs(t, err, failure)
+			assert.EqualError(t, err, "rank 1: disk on fire")
+			return nil
+		}))
+	}
+}
