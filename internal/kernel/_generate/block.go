@@ -146,17 +146,17 @@ func (b block) moveScalar(n int, dst, src operand.Mem) {
 	}
 }
 
-// moveLong moves a block of more than 128 bytes, most of it with aligned stores.
+// moveLong moves a block of more than 128 bytes, most of it in whole cache lines of dst.
 func (b block) moveLong(dst, src reg.Register) {
 	last, i := param("size"), clone(dst)
 	build.SUBQ(operand.U32(128), last)
-	b.move(32, at(dst, 0), at(src, 0))
+	b.move(64, at(dst, 0), at(src, 0))
 	if b.uncached {
 		b.bypassCache(dst, src, i, last)
 	} else {
-		build.ANDQ(operand.U8(32-b.width), i)
+		build.ANDQ(operand.U8(64-b.width), i)
 		build.NEGQ(i)
-		build.ADDQ(operand.U8(32), i)
+		build.ADDQ(operand.U8(64), i)
 	}
 	build.JMP(operand.LabelRef("test"))
 	body := loop("long")
@@ -165,7 +165,12 @@ func (b block) moveLong(dst, src reg.Register) {
 	build.Label("test")
 	build.CMPQ(i, last)
 	build.JLT(body)
-	b.moveFour(indexed(dst, last, 1), indexed(src, last, 1), build.VMOVDQU)
+	build.SUBQ(operand.U8(64), i)
+	build.CMPQ(i, last)
+	build.JGE(operand.LabelRef("end"))
+	b.move(64, indexed(dst, last, 1), indexed(src, last, 1))
+	build.Label("end")
+	b.move(64, indexed(dst, last, 1).Offset(64), indexed(src, last, 1).Offset(64))
 }
 
 // bypassCache writes whole cache lines with non-temporal stores, and leaves in i
@@ -174,7 +179,6 @@ func (b block) bypassCache(dst, src, i, last reg.Register) {
 	build.XORQ(i, i)
 	build.TESTQ(operand.U32(b.width-1), dst)
 	build.JNZ(operand.LabelRef("test"))
-	b.move(32, at(dst, 32), at(src, 32))
 	build.SUBQ(dst, i)
 	build.ANDQ(operand.U8(63), i)
 	build.JMP(operand.LabelRef("more"))

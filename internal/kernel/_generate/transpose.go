@@ -22,12 +22,22 @@ func transpose(size int) {
 	dst, src, down := clone(dstColumn), clone(srcColumn), param("down")
 	build.Label("tile")
 	v := []reg.VecPhysical{reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7}[:side]
-	rows(from, src, side, func(k int, row operand.Mem) { build.VMOVDQU(row, v[k].AsX()) })
-	rows(from, src, side, func(k int, row operand.Mem) { build.VINSERTI128(operand.U8(1), row, v[k], v[k]) })
+	rows(from, src, 2*side, func(k int, row operand.Mem) {
+		if k < side {
+			build.VMOVDQU(row, v[k].AsX())
+		} else {
+			build.VINSERTI128(operand.U8(1), row, v[k-side], v[k-side])
+		}
+	})
+	from.advance(src, min(2*side, 4))
 	for step := 1; step < side; step *= 2 {
 		v, spare = interleave(v, spare, size)
 	}
-	rows(to, clone(dst), side, func(k int, row operand.Mem) {
+	first := dst
+	if side > 4 {
+		first = clone(dst)
+	}
+	rows(to, first, side, func(k int, row operand.Mem) {
 		build.VPSHUFB(mask, v[k], v[k])
 		build.VMOVDQU(v[k], row)
 	})
@@ -42,12 +52,13 @@ func transpose(size int) {
 	build.RET()
 }
 
-// rows visits n rows from p on, and moves p past them.
+// rows visits n rows from p on, and moves p to the last four of them.
 func rows(s strider, p reg.Register, n int, visit func(k int, row operand.Mem)) {
 	for k := range n {
-		if visit(k, s.block(p, k%4)); k%4 == 3 || k == n-1 {
-			s.advance(p, k%4+1)
+		if k > 0 && k%4 == 0 {
+			s.advance(p, 4)
 		}
+		visit(k, s.block(p, k%4))
 	}
 }
 
