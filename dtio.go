@@ -9,7 +9,7 @@
 //
 // [Open] reads only the header. A slice becomes an MPI datatype, the datatype a
 // view of the file, and [Read] one copy through that view, so a read touches
-// only the bytes that it returns.
+// only the part of the file that holds its values.
 //
 // Package [formats] describes datasets and arrays, with selection by coordinate
 // and the kinds of error. The packages below it write files, and
@@ -78,6 +78,7 @@ func (c *config) open(ctx context.Context, in *input.File) (*Dataset, error) {
 		return nil, err
 	}
 	(*model.Dataset)(ds).OnClose(in)
+	(*model.Dataset)(ds).LimitSpool(c.input.SpoolLimit)
 	return ds, nil
 }
 

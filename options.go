@@ -31,6 +31,7 @@ func WithFormat(name string) Option { return func(c *config) { c.format = name }
 
 // WithSpoolLimit sets how many bytes may go to a temporary file, as standard
 // input and compressed data other than seekable zstd do. The default is 32 GiB.
+// A scan of a large array in Fortran order also uses one, if that stays within it.
 func WithSpoolLimit(bytes int64) Option { return func(c *config) { c.input.SpoolLimit = bytes } }
 
 // WithDType gives the values' type as numpy names it: ">f4", "int16", "S8".

@@ -30,7 +30,7 @@ type Spooled struct {
 
 // Spool copies up to limit bytes of r, as they are, to a temporary file.
 func Spool(ctx context.Context, r io.Reader, limit int64) (Source, error) {
-	s, err := spool(ctx, limit, func(w io.Writer) error { return copyAll(w, r) })
+	s, err := SpoolFrom(ctx, limit, func(w io.Writer) error { return copyAll(w, r) })
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, fmt.Errorf("the stream ends early: %w", ErrTruncated)
 	}
@@ -42,9 +42,11 @@ func copyAll(w io.Writer, r io.Reader) error {
 	return err
 }
 
-// spool runs fill on a goroutine of its own, since a read from a pipe cannot
+// SpoolFrom is Spool for what fill writes.
+//
+// It runs fill on a goroutine of its own, since a read from a pipe cannot
 // be interrupted. Once the context has ended, fill's next write fails.
-func spool(ctx context.Context, limit int64, fill func(io.Writer) error) (Source, error) {
+func SpoolFrom(ctx context.Context, limit int64, fill func(io.Writer) error) (Source, error) {
 	file, err := os.CreateTemp("", "dtio-spool-")
 	if err != nil {
 		return nil, spoolError(err)

@@ -19,7 +19,7 @@ const maxWindow = 128 << 20
 // it has taken off.
 func OpenStream(ctx context.Context, r io.Reader, limit int64) (Source, Codec, error) {
 	var codec Codec
-	s, err := spool(ctx, limit, func(w io.Writer) error {
+	s, err := SpoolFrom(ctx, limit, func(w io.Writer) error {
 		in := &watchedReader{ctx: ctx, r: r}
 		buffered := bufio.NewReaderSize(in, bufferSize)
 		head, err := buffered.Peek(magicSize)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/dtio/dtio/internal/compressed"
 )
 
 // A Header is all that a parser learns of a file.
@@ -39,6 +42,8 @@ type Dataset struct {
 	closed  atomic.Bool
 	mu      sync.Mutex
 	closers []io.Closer
+
+	spoolLimit, spooled int64 // bytes of temporary files for scans
 }
 
 // NewDataset returns the dataset that h describes.
@@ -64,6 +69,24 @@ func (d *Dataset) OnClose(c io.Closer) {
 		return
 	}
 	d.closers = append(d.closers, c)
+}
+
+// LimitSpool bounds the temporary files that scans may make; 0 is the default.
+func (d *Dataset) LimitSpool(bytes int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.spoolLimit = bytes
+}
+
+// reserveSpool counts so many more bytes of them, if the limit allows.
+func (d *Dataset) reserveSpool(bytes int64) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if bytes > cmp.Or(d.spoolLimit, compressed.DefaultLimit)-d.spooled {
+		return false
+	}
+	d.spooled += bytes
+	return true
 }
 
 // Close releases the dataset's files. A second call does nothing.

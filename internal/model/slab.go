@@ -26,6 +26,8 @@ type slabs struct {
 
 	mu     sync.Mutex
 	recent [2]slab // the newest first
+	passes int     // over the source
+	tiles  *tiles  // nil unless they stand in for the source
 }
 
 type slab struct {
@@ -36,14 +38,17 @@ type slab struct {
 // planSlabs gives slabs of about so many bytes to a layout that needs them.
 func (l *layout) planSlabs(bytes int64) {
 	if l.bytes.hi-l.bytes.lo > bytes && l.isTransposed() {
-		l.slabs.elements = max(bytes/l.size, 1)
-		// Whole planes make a slab one box.
-		plane := int64(1)
-		for i := len(l.axes) - 1; i >= 0 && plane*l.axes[i].n <= l.slabs.elements; i-- {
-			plane *= l.axes[i].n
-		}
-		l.slabs.elements -= l.slabs.elements % plane
+		l.slabs.elements = wholePlanes(l.axes, max(bytes/l.size, 1))
 	}
+}
+
+// wholePlanes rounds a count of elements down, so that so many make one box.
+func wholePlanes(axes []axis, n int64) int64 {
+	plane := int64(1)
+	for i := len(axes) - 1; i >= 0 && plane*axes[i].n <= n; i-- {
+		plane *= axes[i].n
+	}
+	return n - n%plane
 }
 
 // isTransposed reports whether some axis has longer steps than one before it.
@@ -90,38 +95,64 @@ func (l *layout) slabAt(ctx context.Context, d *Dataset, first int64) (slab, err
 	n := min(l.slabs.elements, l.n-first)
 	b := slab{first, sized(recent[1].data, n*l.size)}
 	recent[1] = slab{}
-	if err := l.readInPieces(ctx, d, b.data, first, n); err != nil {
+	if err := l.fillSlab(ctx, d, b.data, first, n); err != nil {
 		return slab{}, err
 	}
 	recent[0], recent[1] = b, recent[0]
 	return b, nil
 }
 
-// readInPieces reads through a few megabytes of the source at a time, and
-// releases each piece after it.
+func (l *layout) fillSlab(ctx context.Context, d *Dataset, dst []byte, first, n int64) error {
+	s := &l.slabs
+	if s.tiles == nil && s.passes == slabsBeforeTiles && l.needsTiles() {
+		// Without room for them the scan is only slower, and meets a fault of
+		// the source again.
+		if s.tiles, _ = l.makeTiles(ctx, d); ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	if s.tiles != nil {
+		return s.tiles.read(ctx, l, dst, first, n)
+	}
+	s.passes++
+	return l.readInPieces(ctx, d, dst, first, n)
+}
+
+// readInPieces reads a range of elements from the source, and leaves no pages mapped.
 func (l *layout) readInPieces(ctx context.Context, d *Dataset, dst []byte, first, n int64) error {
 	return boxes(l.axes, first, n, func(b box) error {
-		transfers, err := l.plan(ctx, d, l.inPieces(b.of(l.axes)))
-		if err != nil {
-			return err
-		}
-		return parallel.Do(ctx, len(transfers), func(i int) error {
-			t := &transfers[i]
-			defer l.source.release(span{t.offset, t.offset + t.file.Bounds(l.rep).TrueExtent})
-			return runTransfers(ctx, transfers[i:i+1], dst[(b.first-first)*l.size:])
-		})
+		return l.readBox(ctx, d, dst[(b.first-first)*l.size:], b.of(l.axes))
 	})
+}
+
+// readBox reads what axes choose through a few megabytes of the source at a
+// time, and releases each piece after it.
+func (l *layout) readBox(ctx context.Context, d *Dataset, dst []byte, axes []axis) error {
+	transfers, err := l.plan(ctx, d, l.inPieces(axes))
+	if err != nil {
+		return err
+	}
+	return parallel.Do(ctx, len(transfers), func(i int) error {
+		t := &transfers[i]
+		defer l.source.release(span{t.offset, t.offset + t.file.Bounds(l.rep).TrueExtent})
+		return runTransfers(ctx, transfers[i:i+1], dst)
+	})
+}
+
+// sourceOrder lists the axes from the longest steps in the source to the shortest.
+func (l *layout) sourceOrder() []int {
+	order := make([]int, len(l.axes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(l.strides[j], l.strides[i]) })
+	return order
 }
 
 // inPieces cuts the runs of the axes with the longest steps, until no
 // combination of runs covers much more than releaseBytes.
 func (l *layout) inPieces(axes []axis) []axis {
-	order := make([]int, len(axes))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(l.strides[j], l.strides[i]) })
-	for _, i := range order {
+	for _, i := range l.sourceOrder() {
 		var pieces []run
 		for _, r := range axes[i].runs {
 			most := max(releaseBytes/max(l.strides[i]*max(r.step, -r.step), 1), 1)

@@ -55,11 +55,8 @@ func (s *Source) release(b span) {
 	s.mu.Lock()
 	r := s.r
 	s.mu.Unlock()
-	switch r := r.(type) {
-	case interface{ Release(off, n int64) }:
+	if r, ok := r.(interface{ Release(off, n int64) }); ok {
 		r.Release(b.lo, b.hi-b.lo)
-	case interface{ Release(off, n int64) error }:
-		_ = r.Release(b.lo, b.hi-b.lo) // only advice
 	}
 }
 
