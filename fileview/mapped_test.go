@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/disk"
 	"github.com/dtio/dtio/internal/shared"
 	"github.com/dtio/dtio/mmapio"
 )
@@ -29,7 +30,7 @@ func (f onMap) Map(off, n int64, access mmapio.Access) (mmapio.Window, error) {
 }
 
 func needLocalFiles(t *testing.T) {
-	if !fileOf(t, nil).Local() {
+	if !disk.Local(fileOf(t, nil)) {
 		shared.Skip(t, "needs Linux, and a temporary folder on a local file system")
 	}
 }

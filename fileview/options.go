@@ -62,7 +62,7 @@ func WithReport(report func(Report)) Option { return func(c *config) { c.report 
 
 // WithStreaming makes reads release mapped pages as they pass them, so that
 // resident memory does not grow with the file. It suits data that is read once.
-// To read the same pages through several views first, use [View.Release].
+// To read the same pages through several views first, use [mmapio.File.Release].
 func WithStreaming() Option { return func(c *config) { c.streaming = true } }
 
 // WithSoleWriter promises that nobody else writes between the first and last

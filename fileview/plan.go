@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dtio/dtio/internal/disk"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -151,7 +152,7 @@ func (v *View) prefetch(p *plan) {
 		return
 	}
 	first, n := p.first, p.n
-	v.mapper.Prefetch(middle, func(yield func(off, n int64) bool) {
+	disk.Prefetch(v.mapper, middle, func(yield func(off, n int64) bool) {
 		var lo, hi, total int64
 		more := true
 		_ = v.eachBlock(first, n, func(b segment.Vector) bool { // advice only

@@ -47,19 +47,17 @@ func TestScansReleaseWhatTheyPass(t *testing.T) {
 	needAdvice(t)
 	const size = 48 << 20
 	f, dst := fileOf(t, make([]byte, size)), raw(make([]byte, size/1024))
-	resident := func(opts ...Option) (*View, int64) {
+	resident := func(opts ...Option) int64 {
 		v := byteView(t, f, 0, "resized(byte,0,1024)", opts...)
 		_, err := v.ReadAt(t.Context(), dst, 0)
 		require.NoError(t, err)
 		n, err := pagecache.Mapped(f.Name())
 		require.NoError(t, err)
-		return v, n
+		return n
 	}
-	_, n := resident(WithStreaming())
-	assert.Zero(t, n)
-	v, n := resident()
-	assert.Greater(t, n, int64(size/2), "a plain read keeps its pages")
-	v.Release(0, dst.Count)
+	assert.Zero(t, resident(WithStreaming()))
+	assert.Greater(t, resident(), int64(size/2), "a plain read keeps its pages")
+	f.Release(0, size)
 	n, err := pagecache.Mapped(f.Name())
 	require.NoError(t, err)
 	assert.Zero(t, n)

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"syscall"
 
+	"github.com/dtio/dtio/internal/disk"
 	"github.com/dtio/dtio/mmapio"
 )
 
@@ -17,7 +17,7 @@ import (
 //
 //   - WriteAt, to write;
 //   - Size() int64, Size() (int64, error) or Stat, for [View.Size];
-//   - Map, Prefetch, Release, Reserve and Local, for the strategy [Mapped];
+//   - Map, Release and SyscallConn, for the strategy [Mapped];
 //   - ReadVectors and WriteVectors, to spare [Vectored] calls;
 //   - LockRange and LockShared, to make [Sieved] writes safe;
 //   - Name, for error messages.
@@ -27,10 +27,8 @@ type Storage interface {
 
 type mapper interface {
 	Map(off, n int64, access mmapio.Access) (mmapio.Window, error)
-	Prefetch(sample int64, ranges iter.Seq2[int64, int64])
 	Release(off, n int64)
-	Reserve(off, n int64) error
-	Local() bool
+	syscall.Conn
 }
 
 type vectorer interface {
@@ -61,7 +59,7 @@ func newStorage(f Storage) storage {
 	return s
 }
 
-func (s *storage) local() bool { return s.mapper != nil && s.mapper.Local() }
+func (s *storage) local() bool { return s.mapper != nil && disk.Local(s.mapper) }
 
 var errNoSize = fmt.Errorf("the storage does not tell its size: %w", errors.ErrUnsupported)
 
@@ -106,7 +104,7 @@ func (s *storage) readFull(p []byte, off int64, r *Report) (int64, error) {
 
 func (s *storage) writeFull(p []byte, off int64, r *Report) (int64, error) {
 	if len(p) >= scratchSize/2 && s.local() {
-		_ = s.mapper.Reserve(off, int64(len(p))) // only for speed: the write reports a full disk
+		_ = disk.Reserve(s.mapper, off, int64(len(p)), false) // only for speed: the write reports a full disk
 	}
 	return moveFull(s.writer.WriteAt, p, off, r, io.ErrShortWrite)
 }

@@ -131,17 +131,3 @@ func (v *View) End() (int64, error) {
 	n, err := v.Size()
 	return ceilDiv(n, v.etypeSize), err
 }
-
-// Release takes the mapped pages under count etypes from offset on out of
-// resident memory, for every view of the storage. A scan calls it on what it has
-// passed. Reading them again is correct, only slower.
-func (v *View) Release(offset, count int64) {
-	first, err := v.position(offset)
-	n, ok := checked.Mul(count, v.etypeSize)
-	if err != nil || !ok || n <= 0 || v.mapper == nil || v.tileSize == 0 {
-		return
-	}
-	if lo, hi, err := v.span(first, n); err == nil {
-		v.mapper.Release(lo, hi-lo)
-	}
-}

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/disk"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/shared"
 	"github.com/dtio/dtio/mmapio"
@@ -25,7 +26,7 @@ var strategies = []Strategy{Auto, Mapped, Vectored, Sieved}
 
 // eachStrategy runs test once for each that the temporary folder allows.
 func eachStrategy(t *testing.T, test func(t *testing.T, s Strategy)) {
-	local := fileOf(t, nil).Local()
+	local := disk.Local(fileOf(t, nil))
 	for _, s := range strategies {
 		if local || s == Auto || s == Vectored {
 			t.Run(s.String(), func(t *testing.T) { test(t, s) })

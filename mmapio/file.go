@@ -22,6 +22,9 @@ import (
 	"os"
 	"runtime"
 	"sync/atomic"
+	"syscall"
+
+	"github.com/dtio/dtio/internal/disk"
 )
 
 // ErrTruncated reports that a file became shorter while it was mapped.
@@ -76,6 +79,9 @@ type File struct {
 // Open opens the file at path, by default for reading only.
 func Open(path string, opts ...Option) (*File, error) {
 	c := newConfig(opts)
+	if c.sync || c.noOverwrite {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: fmt.Errorf("WithSync and WithoutOverwrite are options of Replace: %w", fs.ErrInvalid)}
+	}
 	// Opening a pipe would block until somebody wrote to it.
 	if info, err := os.Stat(path); err == nil {
 		if err := checkSeekable(info); err != nil {
@@ -109,7 +115,7 @@ func newFile(file *os.File, name string, c config) (*File, error) {
 	}
 	f.size.Store(info.Size())
 	f.mappable = info.Mode().IsRegular() && !c.portable
-	_ = f.control(func(fd int) error { f.local = f.mappable && local(fd); return nil }) // it is open
+	f.local = f.mappable && disk.Local(file)
 	if c.portable && !f.writable {
 		f.portable = openPortable(name, info)
 	}
@@ -120,9 +126,8 @@ func newFile(file *os.File, name string, c config) (*File, error) {
 // Name returns the path that the file was opened by.
 func (f *File) Name() string { return f.name }
 
-// Local reports whether the file can be mapped, and lies on a file system that
-// Linux keeps on this machine: ext4, XFS, Btrfs, F2FS, tmpfs or an overlay.
-func (f *File) Local() bool { return f.local }
+// SyscallConn implements [syscall.Conn].
+func (f *File) SyscallConn() (syscall.RawConn, error) { return f.file.SyscallConn() }
 
 // Stat describes the file as it is now.
 func (f *File) Stat() (fs.FileInfo, error) {
@@ -172,23 +177,6 @@ func (f *File) Truncate(size int64) error {
 	return nil
 }
 
-// Reserve allocates disk space for n bytes from off on, and changes neither the
-// file's bytes nor its size. Long writes into reserved space are faster. Unless
-// the file is [File.Local], the error is [errors.ErrUnsupported].
-func (f *File) Reserve(off, n int64) error {
-	return f.pathError("reserve space in", f.reserve(off, n, false))
-}
-
-func (f *File) reserve(off, n int64, extend bool) error {
-	switch {
-	case !f.writable:
-		return errReadOnly
-	case !f.local:
-		return fmt.Errorf("the file system is not a local one: %w", errors.ErrUnsupported)
-	}
-	return f.control(func(fd int) error { return reserve(fd, off, n, extend) })
-}
-
 // Sync returns once all that was written, through a mapping or not, is on disk.
 func (f *File) Sync() error { return f.pathError("sync", f.file.Sync()) }
 
@@ -226,13 +214,4 @@ func cause(err error) error {
 }
 
 // control runs call on the descriptor, which stays open meanwhile.
-func (f *File) control(call func(fd int) error) error {
-	conn, err := f.file.SyscallConn()
-	if err != nil {
-		return err
-	}
-	if conn.Control(func(fd uintptr) { err = call(int(fd)) }) != nil {
-		return fs.ErrClosed
-	}
-	return err
-}
+func (f *File) control(call func(fd int) error) error { return disk.Control(f.file, call) }

@@ -51,7 +51,7 @@ func TestReadOnlyByDefault(t *testing.T) {
 	_, vectorErr := f.WriteVectors([][]byte{{'x'}}, 0)
 	_, mapErr := f.Map(0, 1, Write)
 	_, lockErr := f.LockShared(t.Context())
-	for _, err := range []error{writeErr, vectorErr, mapErr, lockErr, f.Truncate(0), f.Reserve(0, 1)} {
+	for _, err := range []error{writeErr, vectorErr, mapErr, lockErr, f.Truncate(0)} {
 		assert.ErrorIs(t, err, fs.ErrPermission)
 		assert.ErrorContains(t, err, f.Name())
 	}
@@ -82,5 +82,12 @@ func TestReadAtFollowsTheFile(t *testing.T) {
 		_, err = f.ReadVectors([][]byte{{0}}, 0)
 		assert.ErrorIs(t, err, fs.ErrClosed)
 		assert.ErrorIs(t, f.Close(), fs.ErrClosed)
+	}
+}
+
+func TestOpenRefusesPromisesThatOnlyReplaceKeeps(t *testing.T) {
+	for _, opt := range []Option{WithSync(), WithoutOverwrite()} {
+		_, err := Open(fileOf(t, nil).Name(), WithCreate(), opt)
+		assert.ErrorIs(t, err, fs.ErrInvalid)
 	}
 }

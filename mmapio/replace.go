@@ -34,7 +34,7 @@ type Replacement struct {
 
 // Replace starts a replacement of the file at path, which need not exist. The
 // new file keeps the permissions of the old one. If path is a symbolic link,
-// the file that it points to is replaced. Defer Abort, and call Commit.
+// the file that it points to is replaced. Defer Close, and call Commit.
 func Replace(path string, opts ...Option) (*Replacement, error) {
 	r := &Replacement{config: newConfig(opts)}
 	r.config.flag = os.O_RDWR | os.O_CREATE | os.O_EXCL
@@ -155,17 +155,15 @@ func (r *Replacement) publish() error {
 	return r.pathError("replace", os.Rename(r.TempPath(), r.target))
 }
 
-// Abort removes the new file. After Commit or Abort it does nothing.
-func (r *Replacement) Abort() error {
+// Close removes the new file, which only Commit makes appear. After Commit or
+// Close it does nothing.
+func (r *Replacement) Close() error {
 	if r.finished.Swap(true) {
 		return nil
 	}
 	r.File.Close()
 	return os.Remove(r.TempPath())
 }
-
-// Close is Abort: only Commit makes the new file appear.
-func (r *Replacement) Close() error { return r.Abort() }
 
 // linkAndRemove renames a file without replacing another.
 func linkAndRemove(from, to string) error {

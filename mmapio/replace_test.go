@@ -33,7 +33,7 @@ func TestCommitAndAbort(t *testing.T) {
 	r := replacement(t, path, "old", WithSync())
 	assert.NoFileExists(t, path)
 	require.NoError(t, r.Commit())
-	require.NoError(t, r.Abort())
+	require.NoError(t, r.Close())
 
 	r = replacement(t, path, "lost")
 	assert.Equal(t, "lost", contents(t, r.TempPath()))

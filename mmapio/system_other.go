@@ -10,15 +10,7 @@ func (f *File) preadv(bufs [][]byte, off int64) (int, error) { return f.ReadAt(b
 
 func (f *File) pwritev(bufs [][]byte, off int64) (int, error) { return f.WriteAt(bufs[0], off) }
 
-func local(int) bool { return false }
-
-func reserve(int, int64, int64, bool) error { return errors.ErrUnsupported }
-
 func adviseHuge([]byte) {}
-
-func cached(int, int64) bool { return true }
-
-func prefetch(int, int64, int64) error { return errors.ErrUnsupported }
 
 func setLock(int, lockKind, int64, int64) error { return errors.ErrUnsupported }
 

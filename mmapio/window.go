@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+
+	"github.com/dtio/dtio/internal/disk"
 )
 
 // Access says how the bytes of a [Window] will be used.
@@ -16,9 +18,9 @@ const (
 	Dense Access = iota
 	// Sparse reads touch few, so the system fetches only those.
 	Sparse
-	// Write stores into the file. It is offered only if that is [File.Local]: a
-	// network file system writes whole pages back, over the bytes of other
-	// machines.
+	// Write stores into the file. It is offered only on Linux's local file
+	// systems (ext4, XFS, Btrfs, F2FS, tmpfs, overlays): one on a network writes
+	// whole pages back, over the bytes of other machines.
 	Write
 )
 
@@ -87,7 +89,10 @@ func (f *File) readWindow(off, end int64, access Access) (w Window, err error) {
 }
 
 func (f *File) writeWindow(off, end int64) (Window, error) {
-	if err := f.reserve(off, end-off, true); err != nil {
+	if !f.local {
+		return Window{}, fmt.Errorf("the file system is not a local one: %w", errors.ErrUnsupported)
+	}
+	if err := disk.Reserve(f.file, off, end-off, true); err != nil {
 		return Window{}, err
 	}
 	m, err := f.newMapping(off, end, Write)

@@ -77,7 +77,7 @@ func TestCloseLeavesWindowsMapped(t *testing.T) {
 
 func TestWriteWindowNeverShortens(t *testing.T) {
 	f := fileOf(t, []byte("abc"), WithWrite())
-	if !f.Local() {
+	if !f.local {
 		shared.Skip(t, "needs Linux, and a temporary folder on a local file system")
 	}
 	for _, off := range []int64{4, 1} {
@@ -86,7 +86,6 @@ func TestWriteWindowNeverShortens(t *testing.T) {
 		w.Data[0] = 'X'
 		require.NoError(t, w.Close())
 	}
-	require.NoError(t, f.Reserve(0, 1<<20))
 	assert.Equal(t, "aXc\x00X", contents(t, f.Name()))
 
 	f.local = false

@@ -130,7 +130,7 @@ func (f *File) commit() error {
 func (f *File) abort() {
 	switch {
 	case f.Replacement != nil:
-		_ = f.Replacement.Abort() // the error that led here matters more
+		_ = f.Replacement.Close() // the error that led here matters more
 	case f.device != nil:
 		f.device.Close()
 	}
