@@ -36,7 +36,7 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	w := walker{file: r, size: size, source: model.NewSource(r, size)}
 	damage := w.walk(ctx)
 	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+		return nil, ctx.Err()
 	}
 	if len(w.vars) == 0 {
 		return nil, fmt.Errorf("%s: %w", name, damage)

@@ -42,7 +42,7 @@ func scan(ctx context.Context, m *markers, wanted int64) (*index, error) {
 	x := &index{framing: m.framing}
 	for x.end < m.size && x.filled < wanted {
 		if x.records%4096 == 0 && ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+			return nil, ctx.Err()
 		}
 		f, next, err := m.record(x.end)
 		if err == nil {

@@ -50,7 +50,7 @@ func (c config) listArchive(ctx context.Context, list *model.Header, r io.Reader
 	places := map[string]int{}
 	for _, f := range members {
 		if ctx.Err() != nil {
-			return context.Cause(ctx)
+			return ctx.Err()
 		}
 		v, err := a.member(f)
 		if a.headers.N == 0 {

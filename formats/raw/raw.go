@@ -55,7 +55,7 @@ func WithOffset(bytes int64) Option { return func(c *config) { c.Offset = &bytes
 // name appears in messages. The caller keeps r open while the dataset is in use.
 func Open(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...Option) (*formats.Dataset, error) {
 	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+		return nil, ctx.Err()
 	}
 	var c config
 	for _, opt := range opts {
