@@ -32,10 +32,17 @@ func (n *Node) At(pos int64) Position {
 }
 
 // ElementsIn returns the whole units in the first pos bytes of the stream,
-// which may be all of it, and the bytes left over.
+// which may be all of it, and the bytes left over. Like BytesFor, it is for
+// nodes that have not been erased, in which one kind has one size.
 func (n *Node) ElementsIn(pos int64) (elements, rest int64) {
-	if pos == n.Size {
+	switch {
+	case pos == 0:
+		return 0, 0
+	case pos == n.Size:
 		return n.Elements, 0
+	case n.Kind != basic.Mixed:
+		size := n.Size / n.Elements
+		return pos / size, pos % size
 	}
 	p := n.At(pos)
 	return p.Element, p.Within
@@ -43,8 +50,11 @@ func (n *Node) ElementsIn(pos int64) (elements, rest int64) {
 
 // BytesFor returns the stream bytes of the first e units, which may be all.
 func (n *Node) BytesFor(e int64) int64 {
-	if e == n.Elements {
+	switch {
+	case e == n.Elements:
 		return n.Size
+	case n.Kind != basic.Mixed:
+		return e * (n.Size / n.Elements)
 	}
 	var pos int64
 	for n.Op != OpRun {
