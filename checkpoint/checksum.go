@@ -4,19 +4,16 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"sync"
+
+	"github.com/dtio/dtio/internal/checksums"
 )
-
-// castagnoli builds its table on first use, not when a program starts.
-var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
-
-func checksum(b []byte) uint32 { return crc32.Checksum(b, castagnoli()) }
 
 // share returns what a piece adds, by exclusive or, to the checksum of a chunk
 // in which it is followed by so many bytes. A CRC is linear, so ranks can sum a
 // chunk in any pieces and any order, and nothing is read back. What is left is
 // the checksum of a chunk of zeros.
 func share(piece []byte, after int64) uint32 {
-	return shift(^crc32.Update(^uint32(0), castagnoli(), piece), after)
+	return shift(^crc32.Update(^uint32(0), checksums.Castagnoli(), piece), after)
 }
 
 func checksumOfZeros(n int64) uint32 { return ^shift(^uint32(0), n) }
@@ -53,12 +50,12 @@ type tally struct {
 // add counts the bytes p, which lie at off in r.
 func (t *tally) add(r region, p []byte, off int64) {
 	for len(p) > 0 {
-		index := off / t.chunk
-		room := min((index+1)*t.chunk, r.size) - off
+		index := off / t.Chunk
+		room := min((index+1)*t.Chunk, r.Size) - off
 		n := min(room, int64(len(p)))
 		s := share(p[:n], room-n)
 		t.mu.Lock()
-		t.shares[r.firstSum+index] ^= s
+		t.shares[r.FirstSum+index] ^= s
 		t.mu.Unlock()
 		p, off = p[n:], off+n
 	}
@@ -75,14 +72,14 @@ func (t *tally) encode() (b []byte) {
 }
 
 // encodeTable returns the table of checksums, given the tallies of all ranks.
-func (l *layout) encodeTable(header []byte, tallies [][]byte) []byte {
-	table := binary.BigEndian.AppendUint32(make([]byte, 0, 4*l.sums), checksum(header))
-	full := checksumOfZeros(l.chunk)
-	for _, r := range l.regions {
-		for range r.size / l.chunk {
+func encodeTable(l *layout, header []byte, tallies [][]byte) []byte {
+	table := binary.BigEndian.AppendUint32(make([]byte, 0, 4*l.Sums), checksums.Of(header))
+	full := checksumOfZeros(l.Chunk)
+	for _, r := range l.Regions {
+		for range r.Size / l.Chunk {
 			table = binary.BigEndian.AppendUint32(table, full)
 		}
-		if rest := r.size % l.chunk; rest > 0 {
+		if rest := r.Size % l.Chunk; rest > 0 {
 			table = binary.BigEndian.AppendUint32(table, checksumOfZeros(rest))
 		}
 	}
@@ -92,5 +89,5 @@ func (l *layout) encodeTable(header []byte, tallies [][]byte) []byte {
 			binary.BigEndian.PutUint32(entry, binary.BigEndian.Uint32(entry)^binary.BigEndian.Uint32(b[4:]))
 		}
 	}
-	return binary.BigEndian.AppendUint32(table, checksum(table))
+	return binary.BigEndian.AppendUint32(table, checksums.Of(table))
 }

@@ -7,11 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dtio/dtio/internal/checksums"
 	"github.com/dtio/dtio/internal/shared"
 )
 
 func TestChecksumIsCRC32C(t *testing.T) {
-	assert.Equal(t, uint32(0xe3069283), checksum([]byte("123456789")))
+	assert.Equal(t, uint32(0xe3069283), checksums.Of([]byte("123456789")))
 }
 
 func TestSharesAddUpToTheChecksum(t *testing.T) {
@@ -23,6 +24,6 @@ func TestSharesAddUpToTheChecksum(t *testing.T) {
 		for i, end := range edges[1:] {
 			sum ^= share(chunk[edges[i]:end], size-end)
 		}
-		require.Equal(t, checksum(chunk), sum)
+		require.Equal(t, checksums.Of(chunk), sum)
 	}
 }

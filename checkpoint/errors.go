@@ -3,16 +3,19 @@ package checkpoint
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+
+	"github.com/dtio/dtio/internal/checksums"
 )
 
 // The kinds of error, for errors.Is.
 var (
 	// ErrDamaged says that a file is not as it was written. See [DamageError].
-	ErrDamaged = errors.New("the checkpoint is damaged")
+	ErrDamaged = checksums.ErrDamaged
 	// ErrNotCheckpoint says that a file lacks the marks of a checkpoint.
-	ErrNotCheckpoint = errors.New("it is not a checkpoint")
+	ErrNotCheckpoint = checksums.ErrNotCheckpoint
 	// ErrVersion says that a file has a format newer than this package reads.
-	ErrVersion = errors.New("the checkpoint's format is newer")
+	ErrVersion = checksums.ErrVersion
 	// ErrNotFound says that a file has no variable or attribute of some name.
 	ErrNotFound = errors.New("the checkpoint lacks an item")
 	// ErrMismatch says that an item's type or shape is not the file's.
@@ -37,11 +40,23 @@ type DamageError struct {
 }
 
 func (e *DamageError) Error() string {
-	place := e.place
-	if e.Variable != "" {
-		place = fmt.Sprintf("variable %q", e.Variable)
+	damage := checksums.DamageError{Variable: e.Variable, Place: e.place, Start: e.Start, End: e.End, Cause: e.cause}
+	return e.Path + ": " + damage.Error()
+}
+
+func damageIn(path string, d *checksums.DamageError) *DamageError {
+	return &DamageError{Path: path, Variable: d.Variable, Start: d.Start, End: d.End, place: d.Place, cause: d.Cause}
+}
+
+// inFile makes an error in reading a file, which may be nil, name that file.
+func inFile(path string, err error) error {
+	if d, ok := errors.AsType[*checksums.DamageError](err); ok {
+		return damageIn(path, d)
 	}
-	return fmt.Sprintf("%s: %s is damaged in bytes %d to %d: %s", e.Path, place, e.Start, max(e.End-1, e.Start), e.cause)
+	if e, ok := errors.AsType[*fs.PathError](err); err == nil || ok && e.Path == path {
+		return err
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 // Unwrap returns [ErrDamaged].

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/checksums"
 )
 
 // resign gives a changed header the checksums that it needs to be believed.
@@ -22,8 +23,8 @@ func resign(b []byte) {
 	}
 	if begin := h.Vars[len(h.Vars)-1].Begin; begin <= int64(len(b))-8 {
 		table := b[begin:]
-		binary.BigEndian.PutUint32(table, checksum(b[:h.Size]))
-		binary.BigEndian.PutUint32(table[len(table)-4:], checksum(table[:len(table)-4]))
+		binary.BigEndian.PutUint32(table, checksums.Of(b[:h.Size]))
+		binary.BigEndian.PutUint32(table[len(table)-4:], checksums.Of(table[:len(table)-4]))
 	}
 }
 
@@ -57,7 +58,7 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		defer file.Close()
-		require.Len(t, file.Variables(), len(file.layout.regions))
+		require.Len(t, file.Variables(), len(file.layout.Regions))
 		_, flaw := Verify(t.Context(), path)
 		for _, item := range (&sampler{}).items() {
 			if err := file.Load(t.Context(), []Item{item}); flaw == nil {

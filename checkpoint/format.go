@@ -3,35 +3,30 @@ package checkpoint
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 
 	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/checksums"
 )
 
-// The names and numbers of the format, which docs/checkpoints.md specifies.
+// The names and numbers of the format that only this package needs.
 const (
-	formatVersion = 1
-
 	reservedPrefix = "dtio_"
-	attrVersion    = "dtio_checkpoint"
-	attrChunk      = "dtio_chunk_bytes"
 	attrType       = "dtio_type"
 	attrShape      = "dtio_shape"
-	varSums        = "dtio_crc32c"
-	dimSums        = "dtio_chunks"
 	dimEmpty       = "dtio_empty"
 	dimComplex     = "complex"
 
-	// A chunk is a power of two, and so never splits a value.
-	smallestChunk = 16
-	usualChunk    = 16 << 10
-	largestChunk  = 4 << 20
+	usualChunk = 16 << 10
 	// usualChunks is the number of chunks past which they grow, so that the
 	// table of checksums stays small.
 	usualChunks = 1 << 20
-	mostChunks  = 1 << 27
+)
+
+type (
+	layout = checksums.Layout
+	region = checksums.Region
 )
 
 func checkName(name string) error {
@@ -44,56 +39,10 @@ func checkName(name string) error {
 	return nil
 }
 
-// A layout says where everything lies in a checkpoint.
-type layout struct {
-	*cdf.Header
-	chunk   int64
-	regions []region // one for each of Header.Vars but the last, the table
-	sums    int64    // the length of the table
-}
-
-// A region is the bytes of one variable, with their padding.
-type region struct {
-	name        string
-	begin, size int64
-	firstSum    int64 // the index in the table of its first chunk
-}
-
-// newLayout cuts the first n variables of h into chunks. The table holds the
-// checksum of the header, those of the chunks, and its own.
-func newLayout(h *cdf.Header, n int, chunk int64) *layout {
-	l := &layout{Header: h, chunk: chunk, sums: 1}
-	for i := range n {
-		v := &h.Vars[i]
-		r := region{name: v.Name, begin: v.Begin, firstSum: l.sums}
-		if !h.IsRecord(v) {
-			r.size = cdf.Pad(h.SlabSize(v))
-		}
-		l.regions = append(l.regions, r)
-		l.sums += ceilDiv(r.size, chunk)
-	}
-	l.sums++
-	return l
-}
-
-func (l *layout) table() *cdf.Var { return &l.Vars[len(l.Vars)-1] }
-
 func ceilDiv(a, b int64) int64 { return a/b + min(a%b, 1) }
 
 func intAttr(name string, n int64) cdf.Attr {
 	return cdf.Attr{Name: name, Type: cdf.Int, Data: binary.BigEndian.AppendUint32(nil, uint32(n))}
-}
-
-func findInt(attrs []cdf.Attr, name string) (int64, bool) {
-	a, ok := cdf.Find(attrs, name)
-	if !ok || a.Type != cdf.Int || a.Len() != 1 {
-		return 0, false
-	}
-	return int64(int32(binary.BigEndian.Uint32(a.Data))), true
-}
-
-func validChunk(n int64) bool {
-	return n >= smallestChunk && n <= largestChunk && bits.OnesCount64(uint64(n)) == 1
 }
 
 // A headerBuilder gathers the dimensions and variables of a new checkpoint.
@@ -165,18 +114,18 @@ func (b *headerBuilder) finish(chunk int64) (*layout, error) {
 	if err := h.Layout(); err != nil {
 		return nil, errorf(ErrInvalid, "%w", err)
 	}
-	for chunk < largestChunk && (h.FileSize()-h.Size)/chunk > usualChunks {
+	for chunk < checksums.LargestChunk && (h.FileSize()-h.Size)/chunk > usualChunks {
 		chunk *= 2
 	}
-	sums := newLayout(h, n, chunk).sums
-	if sums > mostChunks {
+	sums := checksums.NewLayout(h, n, chunk).Sums
+	if sums > checksums.MostSums {
 		return nil, errorf(ErrInvalid, "it would have %d bytes, and a checkpoint holds at most 512 TiB", h.FileSize())
 	}
-	h.Attrs = slices.Insert(h.Attrs, 0, intAttr(attrVersion, formatVersion), intAttr(attrChunk, chunk))
-	h.Vars = append(h.Vars, cdf.Var{Name: varSums, Type: cdf.UInt, Dims: []int{len(h.Dims)}})
-	h.Dims = append(h.Dims, cdf.Dim{Name: dimSums, Len: sums})
+	h.Attrs = slices.Insert(h.Attrs, 0, intAttr(checksums.AttrVersion, checksums.Version), intAttr(checksums.AttrChunk, chunk))
+	h.Vars = append(h.Vars, cdf.Var{Name: checksums.VarTable, Type: cdf.UInt, Dims: []int{len(h.Dims)}})
+	h.Dims = append(h.Dims, cdf.Dim{Name: checksums.DimTable, Len: sums})
 	if err := h.Layout(); err != nil {
 		return nil, errorf(ErrInvalid, "%w", err)
 	}
-	return newLayout(h, n, chunk), nil
+	return checksums.NewLayout(h, n, chunk), nil
 }

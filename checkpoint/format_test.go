@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/checksums"
 	"github.com/dtio/dtio/internal/shared"
 )
 
@@ -78,7 +79,7 @@ func TestVariablesKeepTheirDimensionsAndAttributes(t *testing.T) {
 
 func TestANewerVersionIsRefusedByName(t *testing.T) {
 	path, b := tempPath(t), readFile(t, version1(""))
-	binary.BigEndian.PutUint32(b[bytes.Index(b, []byte(attrVersion))+16+4+8:], 2)
+	binary.BigEndian.PutUint32(b[bytes.Index(b, []byte(checksums.AttrVersion))+16+4+8:], 2)
 	require.NoError(t, os.WriteFile(path, b, 0o666))
 	_, err := Open(t.Context(), path)
 	assert.ErrorIs(t, err, ErrVersion)
@@ -86,11 +87,11 @@ func TestANewerVersionIsRefusedByName(t *testing.T) {
 }
 
 func TestChunksGrowWithTheFile(t *testing.T) {
-	for size, want := range map[int64]int64{0: usualChunk, 16 << 30: usualChunk, 1 << 40: 1 << 20, 100 << 40: largestChunk} {
+	for size, want := range map[int64]int64{0: usualChunk, 16 << 30: usualChunk, 1 << 40: 1 << 20, 100 << 40: checksums.LargestChunk} {
 		b := &headerBuilder{header: cdf.Header{Dims: []cdf.Dim{{Name: "n", Len: size}}, Vars: []cdf.Var{{Name: "v", Type: cdf.Byte, Dims: []int{0}}}}}
 		l, err := b.finish(usualChunk)
 		require.NoError(t, err)
-		assert.Equal(t, want, l.chunk)
-		assert.Equal(t, size/want+2, l.sums)
+		assert.Equal(t, want, l.Chunk)
+		assert.Equal(t, size/want+2, l.Sums)
 	}
 }

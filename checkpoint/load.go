@@ -43,8 +43,8 @@ func (f *File) Load(ctx context.Context, items []Item) error {
 		return err
 	}
 	arrays, err := f.makeRoom(wants)
-	m := &mover{layout: f.layout, path: f.path, comm: f.comm, tile: tileSize, open: func(r region) regionIO {
-		return &regionReader{file: f, region: r}
+	m := &mover{layout: f.layout, path: f.path, comm: f.comm, tile: tileSize, open: func(region) regionIO {
+		return valueReader{f.verified, f.path}
 	}}
 	if f.unpacked != nil {
 		m.tile = packedTile

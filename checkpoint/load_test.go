@@ -87,7 +87,7 @@ func TestDamageFailsEveryRankButOnlyWhereItIsRead(t *testing.T) {
 	path := savedGrid(t)
 	f, err := Open(t.Context(), path)
 	require.NoError(t, err)
-	lastRow := f.layout.regions[0].begin + 5*64
+	lastRow := f.layout.Regions[0].Begin + 5*64
 	require.NoError(t, f.Close())
 	b := readFile(t, path)
 	b[lastRow+63] ^= 1

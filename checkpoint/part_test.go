@@ -12,6 +12,7 @@ import (
 
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/checksums"
 )
 
 // A cut deals a 2-D array out to ranks, in the slow and obvious way.
@@ -98,7 +99,7 @@ func TestAnyCutGivesTheSameFileAndLoadsOnAnyOther(t *testing.T) {
 	for seed := range uint64(60) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
-			height, width, chunk := 1+r.Int64N(12), 1+r.Int64N(12), int64(smallestChunk)<<r.IntN(4)
+			height, width, chunk := 1+r.Int64N(12), 1+r.Int64N(12), int64(checksums.SmallestChunk)<<r.IntN(4)
 			if seed%10 == 0 {
 				height, width, chunk = 30+r.Int64N(9), 9000+r.Int64N(99), usualChunk
 			}

@@ -36,7 +36,7 @@ func (m *mover) moveRun(ctx context.Context, a *array) error {
 		runs, finishes = append(runs, m.newRun(a, i, values)), append(finishes, finish)
 		total += a.count * c.cellSize()
 	}
-	tiles := ceilDiv(total, max(m.tile, m.chunk))
+	tiles := ceilDiv(total, max(m.tile, m.Chunk))
 	err := inParallel(ctx, tiles, func(tile int64, scratch *[]byte) error {
 		for _, r := range runs {
 			if err := m.moveBytes(ctx, r, r.edge(tile, tiles), r.edge(tile+1, tiles), scratch); err != nil {
@@ -54,8 +54,8 @@ func (m *mover) moveRun(ctx context.Context, a *array) error {
 // newRun has reads take whole chunks, and writes whole aligned blocks of the
 // file, which the kernel caches in large pages.
 func (m *mover) newRun(a *array, column int, values segment.Buffer) run {
-	c, region := a.columns[column], m.regions[a.regions[column]]
-	r := run{m.open(region), values, c.basic, region.begin + a.first*c.cellSize(), a.count * c.cellSize(), region.begin, m.chunk}
+	c, region := a.columns[column], m.Regions[a.regions[column]]
+	r := run{m.open(region), values, c.basic, region.Begin + a.first*c.cellSize(), a.count * c.cellSize(), region.Begin, m.Chunk}
 	if m.writing {
 		r.origin, r.step = 0, m.tile
 	}

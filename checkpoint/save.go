@@ -46,7 +46,7 @@ func begin(ctx context.Context, path string, items []Item, cfg config) (*plan, *
 // write is collective. Every byte of the file, but for zeros of padding, goes to
 // the w of one rank.
 func (p *plan) write(ctx context.Context, path string, c comm.Comm, w io.WriterAt) error {
-	t := &tally{layout: p.layout, shares: make([]uint32, p.sums)}
+	t := &tally{layout: p.layout, shares: make([]uint32, p.Sums)}
 	m := &mover{layout: p.layout, path: path, comm: c, tile: tileSize, writing: true, open: func(r region) regionIO {
 		return &regionWriter{t, r, w}
 	}}
@@ -62,7 +62,7 @@ func (p *plan) write(ctx context.Context, path string, c comm.Comm, w io.WriterA
 	if c.Rank() == 0 {
 		header := p.Encode()
 		if _, err = w.WriteAt(header, 0); err == nil {
-			_, err = w.WriteAt(p.encodeTable(header, tallies), p.table().Begin)
+			_, err = w.WriteAt(encodeTable(p.layout, header, tallies), p.Table().Begin)
 		}
 	}
 	return ranks.Agree(ctx, c, err)
@@ -76,7 +76,7 @@ type regionWriter struct {
 }
 
 func (w *regionWriter) WriteAt(p []byte, off int64) (int, error) {
-	w.tally.add(w.region, p, off-w.region.begin)
+	w.tally.add(w.region, p, off-w.region.Begin)
 	return w.file.WriteAt(p, off)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
+	"github.com/dtio/dtio/internal/checksums"
 	"github.com/dtio/dtio/internal/ranks"
 	"github.com/dtio/dtio/segment"
 )
@@ -31,7 +32,7 @@ type array struct {
 	*Item
 	part
 	columns []*column
-	regions []int // of the columns, as indices into layout.regions
+	regions []int // of the columns, as indices into layout.Regions
 }
 
 // A mover moves arrays in one direction.
@@ -127,8 +128,8 @@ func (m *mover) view(a *array, column int) (*fileview.View, error) {
 	if err != nil {
 		return nil, about(m.path, a.Item, err)
 	}
-	region := m.regions[a.regions[column]]
-	return fileview.New(m.open(region), region.begin+a.first*c.cellSize(), c.basic, filetype, datatype.External32)
+	region := m.Regions[a.regions[column]]
+	return fileview.New(m.open(region), region.Begin+a.first*c.cellSize(), c.basic, filetype, datatype.External32)
 }
 
 // Buffers are reused because, beside a caller's large arrays, the collector
@@ -175,7 +176,7 @@ func digest(ctx context.Context, columns []*column, elements int64) ([]uint32, e
 		for done := int64(0); done < size && err == nil; done += tileSize {
 			stored := storedIn(scratch, min(size-done, tileSize), c.basic)
 			_, err = segment.CopyRange(ctx, stored, 0, values, done, int64(len(stored.Data)))
-			sums[i] = crc32.Update(sums[i], castagnoli(), stored.Data)
+			sums[i] = crc32.Update(sums[i], checksums.Castagnoli(), stored.Data)
 		}
 		if err != nil {
 			return nil, err

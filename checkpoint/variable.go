@@ -43,7 +43,7 @@ func (f *File) Attrs() map[string]any { return userAttrs(f.layout.Attrs) }
 
 func (f *File) listVariables() error {
 	f.indices = map[string]int{}
-	for i := range f.layout.regions {
+	for i := range f.layout.Regions {
 		v, ok := describe(f.layout.Header, &f.layout.Vars[i])
 		if !ok {
 			return fmt.Errorf("variable %q has an invalid %s or %s", v.Name, attrType, attrShape)

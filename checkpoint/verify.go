@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sort"
 	"sync"
 
 	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/internal/checksums"
 	"github.com/dtio/dtio/internal/compressed"
 	"github.com/dtio/dtio/internal/ranks"
 )
@@ -35,7 +35,7 @@ func Verify(ctx context.Context, path string) (*Report, error) {
 		return nil, err
 	}
 	defer f.Close()
-	report := &Report{Version: formatVersion, Variables: len(f.variables), Bytes: f.size, Compressed: f.unpacked != nil}
+	report := &Report{Version: checksums.Version, Variables: len(f.variables), Bytes: f.size, Compressed: f.unpacked != nil}
 	report.Damage, err = f.verifyShare(ctx)
 	return report, err
 }
@@ -69,18 +69,18 @@ func (f *File) verifyShare(ctx context.Context) ([]*DamageError, error) {
 func (f *File) verifyChunks(ctx context.Context) (damage []*DamageError, err error) {
 	l := f.layout
 	// A task is long enough that workers seldom decode the same zstd frame.
-	perTask := largestChunk / max(l.chunk, usualChunk)
-	chunks, rank, size := l.sums-2, int64(f.comm.Rank()), int64(f.comm.Size())
+	perTask := checksums.LargestChunk / max(l.Chunk, usualChunk)
+	chunks, rank, size := l.Sums-2, int64(f.comm.Rank()), int64(f.comm.Size())
 	first, end := 1+chunks*rank/size, 1+chunks*(rank+1)/size
 	var mu sync.Mutex
 	err = inParallel(ctx, ceilDiv(end-first, perTask), func(task int64, scratch *[]byte) error {
 		var found []*DamageError
 		for index := first + task*perTask; index < min(first+(task+1)*perTask, end); index++ {
-			err := f.verifyChunk(index, scratch)
-			if d, ok := errors.AsType[*DamageError](err); ok {
-				found = append(found, d)
+			err := f.verified.Check(index, scratch)
+			if d, ok := errors.AsType[*checksums.DamageError](err); ok {
+				found = append(found, damageIn(f.path, d))
 			} else if err != nil {
-				return err
+				return inFile(f.path, err)
 			}
 		}
 		mu.Lock()
@@ -89,15 +89,6 @@ func (f *File) verifyChunks(ctx context.Context) (damage []*DamageError, err err
 		return nil
 	})
 	return joinAdjacent(damage), err
-}
-
-// verifyChunk checks the chunk whose checksum has that index in the table.
-func (f *File) verifyChunk(index int64, scratch *[]byte) error {
-	l := f.layout
-	next := sort.Search(len(l.regions), func(i int) bool { return l.regions[i].firstSum > index })
-	r := &regionReader{file: f, region: l.regions[next-1]}
-	off := (index - r.firstSum) * l.chunk
-	return r.readChunks(sized(scratch, min(l.chunk, r.size-off)), off)
 }
 
 func joinAdjacent(damage []*DamageError) (joined []*DamageError) {
@@ -118,9 +109,9 @@ func (f *File) verifySeal(ctx context.Context) ([]*DamageError, error) {
 	cause := "it does not match its seal"
 	if errors.Is(err, compressed.ErrUnsealed) {
 		cause = "its seal is missing, so it was cut, changed, or compressed by another program"
-	} else if !isDamage(err) {
+	} else if !checksums.IsDamage(err) {
 		return nil, err
 	}
 	cause += "; all values are intact, and zstd -d gives a sound checkpoint"
-	return []*DamageError{f.damage("the compressed file", 0, f.storedSize, cause)}, nil
+	return []*DamageError{damageIn(f.path, checksums.Damaged("the compressed file", 0, f.storedSize, cause))}, nil
 }

@@ -84,10 +84,10 @@ func TestVerifyNamesEachDamagedRange(t *testing.T) {
 	path := savedGrid(t)
 	f, err := Open(t.Context(), path)
 	require.NoError(t, err)
-	u, alive := f.layout.regions[0], f.layout.regions[1]
+	u, alive := f.layout.Regions[0], f.layout.Regions[1]
 	require.NoError(t, f.Close())
 	b := readFile(t, path)
-	for _, at := range []int64{u.begin + 64, u.begin + 191, u.begin + u.size - 1, alive.begin + 11} {
+	for _, at := range []int64{u.Begin + 64, u.Begin + 191, u.Begin + u.Size - 1, alive.Begin + 11} {
 		b[at] ^= 0x10
 	}
 	require.NoError(t, os.WriteFile(path, b, 0o666))
@@ -97,7 +97,7 @@ func TestVerifyNamesEachDamagedRange(t *testing.T) {
 	assert.ErrorContains(t, err, "the first of 3")
 	var got [][]any
 	for _, d := range report.Damage {
-		got = append(got, []any{d.Variable, d.Start - u.begin, d.End - u.begin})
+		got = append(got, []any{d.Variable, d.Start - u.Begin, d.End - u.Begin})
 	}
 	assert.Equal(t, [][]any{{"u", int64(64), int64(192)}, {"u", int64(320), int64(384)}, {"p.Alive", int64(384), int64(396)}}, got)
 }

@@ -39,6 +39,9 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	if err != nil {
 		return nil, classify(fmt.Errorf("%s: %w", name, err))
 	}
+	if r, err = verifying(name, r, size, file); err != nil {
+		return nil, err
+	}
 	h := model.Header{Name: name, Format: "netcdf", Detail: file.Version.String(), Attrs: decodeAttrs(file.Attrs), Coordinates: true}
 	for _, d := range file.Dims {
 		dim := model.Dim{Name: model.UTF8([]byte(d.Name)), Len: d.Len}

@@ -119,7 +119,7 @@ func TestCheckpointHasNoDefaultFillAndHidesItsChecksums(t *testing.T) {
 	ds := open(t, file(t, cdf.Header{
 		Attrs: encodeAttrs(attrs(checkpointAttr, []int32{1}, "step", []int32{7}), false),
 		Dims:  []cdf.Dim{{Name: "n", Len: 2}},
-		Vars:  []cdf.Var{{Name: "u", Type: cdf.UShort}, {Name: "dtio_crc32c", Type: cdf.UInt, Dims: []int{0}}},
+		Vars:  []cdf.Var{{Name: "u", Type: cdf.UShort}, {Name: "dtio_sums", Type: cdf.UInt, Dims: []int{0}}},
 	}, []uint16{math.MaxUint16}, []uint32{1, 2}))
 	table, err := ds.Select(t.Context(), model.Selection{})
 	require.NoError(t, err)
