@@ -168,13 +168,13 @@ func (s *Series) prune(step int64) error {
 	saved := filepath.Base(s.Path(step))
 	delete(s.passedOver, saved)
 	members, err := s.list()
-	kept := 1
+	kept := map[int64]bool{step: true} // a step may have a plain and a compressed file
 	for _, m := range members {
 		switch {
 		case m.Step > step || m.Name == saved:
-		case m.Step < step && kept < s.keep:
+		case m.Step < step && len(kept) < s.keep:
 			if !s.passedOver[m.Name] {
-				kept++
+				kept[m.Step] = true
 			}
 		default:
 			if failure := os.Remove(filepath.Join(s.dir, m.Name)); !errors.Is(failure, fs.ErrNotExist) {
@@ -197,8 +197,10 @@ type Found struct {
 	PassedOver []error
 }
 
-// Latest calls Wait, and finds the newest checkpoint that verifies in full. If
-// there is none, the error is [ErrNoCheckpoint], and only PassedOver is set.
+// Latest calls Wait, and finds the newest checkpoint whose values all verify. If
+// there is none, only PassedOver is set, and the error is [ErrNoCheckpoint]. But
+// if a file may yet be sound, as when it cannot be read or has a newer format,
+// the error is that file's: a run that started afresh would overwrite it.
 func (s *Series) Latest(ctx context.Context) (found Found, err error) {
 	if err := s.Wait(); err != nil {
 		return found, err
@@ -213,7 +215,7 @@ func (s *Series) Latest(ctx context.Context) (found Found, err error) {
 	}
 	for _, m := range all[0] {
 		path := filepath.Join(s.dir, m.Name)
-		flaw := verify(ctx, path, s.comm)
+		flaw := verifyValues(ctx, path, s.comm)
 		// A cancellation or a lost rank says nothing about the file.
 		if err := ranks.Agree(ctx, s.comm, nil); err != nil {
 			return found, err
@@ -224,10 +226,19 @@ func (s *Series) Latest(ctx context.Context) (found Found, err error) {
 		}
 		found.PassedOver = append(found.PassedOver, flaw)
 	}
-	if len(found.PassedOver) > 0 {
-		return found, fmt.Errorf("%s: %w of %q, and the newest of %d fails: %s", s.dir, ErrNoCheckpoint, s.name, len(found.PassedOver), found.PassedOver[0].Error())
+	return found, s.lacksCheckpoint(found.PassedOver)
+}
+
+func (s *Series) lacksCheckpoint(flaws []error) error {
+	for _, flaw := range flaws {
+		if !errors.Is(flaw, ErrDamaged) && !errors.Is(flaw, ErrNotCheckpoint) {
+			return fmt.Errorf("%w; no checkpoint of %q can be loaded, so to start afresh move this one away", flaw, s.name)
+		}
 	}
-	return found, fmt.Errorf("%s: %w of %q", s.dir, ErrNoCheckpoint, s.name)
+	if len(flaws) > 0 {
+		return fmt.Errorf("%s: %w of %q, and the newest of %d fails: %s", s.dir, ErrNoCheckpoint, s.name, len(flaws), flaws[0].Error())
+	}
+	return fmt.Errorf("%s: %w of %q", s.dir, ErrNoCheckpoint, s.name)
 }
 
 // Load is [Load] from the checkpoint that Latest finds.

@@ -1,15 +1,18 @@
 package checkpoint
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/internal/checksums"
 )
 
 func mustSeries(t testing.TB, dir string, opts ...Option) *Series {
@@ -69,6 +72,35 @@ func TestASeriesWithoutASoundFileSaysWhy(t *testing.T) {
 	assert.ErrorIs(t, err, ErrNoCheckpoint)
 	assert.ErrorContains(t, err, "the file is empty")
 	assert.Len(t, found.PassedOver, 1)
+}
+
+func TestASeriesDoesNotStartAfreshOverANewerFormat(t *testing.T) {
+	s, b := mustSeries(t, t.TempDir()), readFile(t, version1(""))
+	b[bytes.Index(b, []byte(checksums.AttrVersion))+16+4+8+3] = 2
+	require.NoError(t, os.WriteFile(s.Path(1), b, 0o666))
+	require.NoError(t, os.WriteFile(s.Path(2), nil, 0o666))
+	_, err := s.Latest(t.Context())
+	assert.ErrorIs(t, err, ErrVersion)
+	assert.NotErrorIs(t, err, ErrNoCheckpoint)
+}
+
+func TestASeriesResumesFromWhatAnotherProgramCompressed(t *testing.T) {
+	s := mustSeries(t, t.TempDir())
+	encoder, err := zstd.NewWriter(nil)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(s.Path(7)+".zst", encoder.EncodeAll(readFile(t, version1("")), nil), 0o666))
+	found, err := s.Latest(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, int64(7), found.Step)
+}
+
+func TestBothFormsOfAStepCountOnce(t *testing.T) {
+	dir := t.TempDir()
+	s := mustSeries(t, dir, WithKeep(3))
+	saveSteps(t, s, 1, 2)
+	require.NoError(t, Save(t.Context(), s.Path(2)+".zst", nil))
+	saveSteps(t, s, 3)
+	assert.FileExists(t, s.Path(1))
 }
 
 func TestCancellingIsNotTakenForDamage(t *testing.T) {

@@ -36,37 +36,41 @@ func Verify(ctx context.Context, path string) (*Report, error) {
 	}
 	defer f.Close()
 	report := &Report{Version: checksums.Version, Variables: len(f.variables), Bytes: f.size, Compressed: f.unpacked != nil}
-	report.Damage, err = f.verifyShare(ctx)
-	return report, err
+	damage, err := f.verifyShare(ctx)
+	if err == nil && len(damage) == 0 && f.codec == compressed.Zstd {
+		damage, err = f.verifySeal(ctx)
+	}
+	if err != nil {
+		return report, err
+	}
+	report.Damage = damage[:min(len(damage), mostDamage)]
+	return report, firstOf(damage)
 }
 
-// verify is collective.
-func verify(ctx context.Context, path string, c comm.Comm) error {
+// verifyValues is collective. It ignores the seal: a file whose values are all
+// intact, such as one that the user has compressed, is fit to resume from.
+func verifyValues(ctx context.Context, path string, c comm.Comm) error {
 	f, err := open(ctx, path, c)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	_, err = f.verifyShare(ctx)
-	return ranks.Agree(ctx, c, err)
+	damage, err := f.verifyShare(ctx)
+	return ranks.Agree(ctx, c, cmp.Or(err, firstOf(damage)))
 }
 
-// verifyShare checks this rank's share of the file.
-func (f *File) verifyShare(ctx context.Context) ([]*DamageError, error) {
-	damage, err := f.verifyChunks(ctx)
-	if err == nil && len(damage) == 0 && f.codec == compressed.Zstd && f.comm.Rank() == 0 {
-		damage, err = f.verifySeal(ctx)
+func firstOf(damage []*DamageError) error {
+	switch len(damage) {
+	case 0:
+		return nil
+	case 1:
+		return damage[0]
 	}
-	switch {
-	case err != nil || len(damage) == 0:
-		return nil, err
-	case len(damage) == 1:
-		return damage, damage[0]
-	}
-	return damage[:min(len(damage), mostDamage)], fmt.Errorf("%w (the first of %d damaged ranges)", damage[0], len(damage))
+	return fmt.Errorf("%w (the first of %d damaged ranges)", damage[0], len(damage))
 }
 
-func (f *File) verifyChunks(ctx context.Context) (damage []*DamageError, err error) {
+// verifyShare checks this rank's share of the chunks.
+func (f *File) verifyShare(ctx context.Context) (damage []*DamageError, err error) {
 	l := f.layout
 	// A task is long enough that workers seldom decode the same zstd frame.
 	perTask := checksums.LargestChunk / max(l.Chunk, usualChunk)
