@@ -26,6 +26,9 @@ type checkpointReader struct{ *checksums.Reader }
 
 func (r checkpointReader) ReadAt(p []byte, off int64) (int, error) {
 	n, err := r.Reader.ReadAt(p, off)
+	if damage, ok := errors.AsType[*checksums.DamageError](err); ok {
+		damage.Variable, damage.Place = "", "it" // the array that reads names itself
+	}
 	return n, classifyDamage(err)
 }
 

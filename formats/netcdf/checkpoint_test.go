@@ -51,7 +51,7 @@ func TestTheKindsOfACheckpointsErrors(t *testing.T) {
 	err := readCheckpoint(t, b, "u")
 	assert.ErrorIs(t, err, model.ErrMalformed)
 	assert.ErrorIs(t, err, checkpoint.ErrDamaged)
-	assert.ErrorContains(t, err, `variable "u" is damaged in bytes`)
+	assert.ErrorContains(t, err, `run.nc: variable "u": it is damaged in bytes`)
 
 	b[bytes.Index(b, []byte(checkpointAttr))+16+4+8+3] = 2
 	err = readCheckpoint(t, b)
