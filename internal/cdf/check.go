@@ -79,25 +79,22 @@ func (h *Header) checkShape(v *Var) error {
 // checkPlaces makes sure that End cannot overflow, and that no variable would
 // be read from the header or from another variable's bytes.
 func (h *Header) checkPlaces() error {
-	var fixed, records []*Var
+	var filled []*Var
 	for i := range h.Vars {
 		v := &h.Vars[i]
 		span, ok := Pad(h.SlabSize(v)), true
 		switch {
 		case !h.IsRecord(v):
-			fixed = append(fixed, v)
+			filled = append(filled, v)
 		case h.Records > 0:
-			records = append(records, v)
+			filled = append(filled, v)
 			span, ok = checked.Mul(h.Records, h.RecordSize)
 		}
 		if end, fits := checked.Add(v.Begin, span); !ok || !fits || Pad(end) < end {
 			return overflows(v)
 		}
 	}
-	if err := h.checkApart(fixed); err != nil {
-		return err
-	}
-	return h.checkApart(records)
+	return h.checkApart(filled)
 }
 
 func (h *Header) checkApart(vars []*Var) error {
