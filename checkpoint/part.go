@@ -6,6 +6,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/segment"
 )
 
 // A spread says how the elements of a variable are shared among the ranks.
@@ -100,6 +101,7 @@ type part struct {
 	// is one run of elements.
 	filetype     func(cell *datatype.Type) (*datatype.Type, error)
 	first, count int64
+	blocks       int64 // the runs that filetype picks
 }
 
 // newPart returns the box, or the rank's share of the darray.
@@ -142,8 +144,10 @@ func (p part) measured() (part, error) {
 		p.filetype = nil
 	} else if p.count == span {
 		p.first, p.filetype = first, nil
+	} else {
+		p.blocks, err = segment.Buffer{Type: indices, Count: 1}.CountVectors(0, p.count)
 	}
-	return p, nil
+	return p, err
 }
 
 // checkShape makes sure that product holds for the shape and all its parts.

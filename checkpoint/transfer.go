@@ -35,6 +35,15 @@ type array struct {
 	regions []int // of the columns, as indices into layout.Regions
 }
 
+// filetypeOf returns where the part of a column lies, from its first element on.
+func (a *array) filetypeOf(c *column) (*datatype.Type, error) {
+	cell, err := datatype.Contiguous(max(product(c.cell), 1), c.basic)
+	if err != nil || a.filetype == nil {
+		return cell, err
+	}
+	return a.filetype(cell)
+}
+
 // A mover moves arrays in one direction.
 type mover struct {
 	*layout
@@ -56,7 +65,7 @@ type regionIO interface {
 func (m *mover) moveAll(ctx context.Context, arrays []*array, err error) error {
 	scattered := make([]bool, len(arrays))
 	for i, a := range arrays {
-		scattered[i] = a.filetype != nil
+		scattered[i] = a.filetype != nil && (m.writing || !a.hasLongBlocks())
 	}
 	all, err := gatherValues(ctx, m.comm, scattered, err)
 	if err != nil {
@@ -64,8 +73,10 @@ func (m *mover) moveAll(ctx context.Context, arrays []*array, err error) error {
 	}
 	for i, a := range arrays {
 		if !slices.ContainsFunc(all, func(theirs []bool) bool { return theirs[i] }) {
-			if err == nil {
+			if err == nil && a.filetype == nil {
 				err = m.moveRun(ctx, a)
+			} else if err == nil {
+				err = m.readBlocks(ctx, a)
 			}
 			continue
 		}
@@ -121,10 +132,7 @@ func (m *mover) moveScattered(ctx context.Context, a *array, column int, earlier
 
 func (m *mover) view(a *array, column int) (*fileview.View, error) {
 	c := a.columns[column]
-	filetype, err := datatype.Contiguous(max(product(c.cell), 1), c.basic)
-	if err == nil && a.filetype != nil {
-		filetype, err = a.filetype(filetype)
-	}
+	filetype, err := a.filetypeOf(c)
 	if err != nil {
 		return nil, about(m.path, a.Item, err)
 	}
