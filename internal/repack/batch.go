@@ -14,6 +14,8 @@ type piece struct {
 	first, size             int64 // in the laid-out side's own packed stream
 	streamFirst, streamSize int64 // in the stream
 	low, high               int64 // the bytes of the file that it spans
+	// A piece of scattered blocks has instead a layout of its own on each side.
+	inFile, inBatch *datatype.Type
 }
 
 // A batch is pieces that follow each other in the stream, grouped by where they
@@ -42,29 +44,49 @@ const (
 
 // eachBatch walks the stream of count items.
 func (j Job) eachBatch(ctx context.Context, count int64, do func(batch) error) error {
-	var pieces []piece
-	total, n := count*j.Type.Elements(), j.batchSize()
-	for at := int64(0); at < total; {
-		var size int64
-		enough := j.batchSize() / 2
-		for pieces = pieces[:0]; at < total && size <= enough && len(pieces) < maxPieces; {
-			p, fitted, err := j.fit(count, at, min(n, total-at))
-			if err != nil {
-				return err
-			}
-			if len(pieces) > 0 && p.low < pieces[len(pieces)-1].low {
-				enough = sweepBatches * j.batchSize()
-			}
-			pieces, size, at, n = append(pieces, p), size+p.streamSize, at+fitted, 2*fitted
+	w := walk{Job: j, count: count, total: count * j.Type.Elements(), guess: j.batchSize()}
+	for w.at < w.total {
+		b, err := w.next()
+		if err != nil {
+			return err
 		}
-		b := batch{streamFirst: pieces[0].streamFirst, streamSize: size}
-		b.windows = j.group(pieces)
 		if err := cmp.Or(do(b), ctx.Err()); err != nil {
 			return err
 		}
-		j.Progress(float64(at) / float64(total))
+		j.Progress(float64(w.at) / float64(w.total))
 	}
 	return nil
+}
+
+// A walk has passed at of the total elements of count items.
+type walk struct {
+	Job
+	count, at, total int64
+	guess            int64 // the elements to try for the next piece
+	pieces           []piece
+}
+
+// next returns a batch that is valid until the next call.
+func (w *walk) next() (b batch, err error) {
+	enough := w.batchSize() / 2
+	for w.pieces = w.pieces[:0]; w.at < w.total && b.streamSize <= enough && len(w.pieces) < maxPieces; {
+		p, fitted, err := w.fit(w.count, w.at, min(w.guess, w.total-w.at))
+		if err != nil {
+			return b, err
+		}
+		if len(w.pieces) == 0 && w.at+fitted < w.total && w.isScattered(w.count, p) {
+			w.guess = 64 * fitted // enough to see the layout settle
+			b, w.at, err = w.scatteredBatch(w.count, w.at)
+			return b, err
+		}
+		if len(w.pieces) > 0 && p.low < w.pieces[len(w.pieces)-1].low {
+			enough = sweepBatches * w.batchSize()
+		}
+		w.pieces, b.streamSize, w.at, w.guess = append(w.pieces, p), b.streamSize+p.streamSize, w.at+fitted, 2*fitted
+	}
+	b.streamFirst = w.pieces[0].streamFirst
+	b.windows = w.group(w.pieces)
+	return b, nil
 }
 
 // fit returns the longest piece of n, n/2, n/4… elements that is small enough,
@@ -110,6 +132,22 @@ func (j Job) byteRange(at, n int64, rep datatype.Rep) (first, size int64, err er
 	}
 	end, err := j.Type.BytesFor(at+n, rep)
 	return first, end - first, err
+}
+
+// laidOutSide describes p's layout in a window of the file that begins at start.
+func (j Job) laidOutSide(p piece, window []byte, start, count int64) segment.Buffer {
+	if p.inFile != nil {
+		return segment.Buffer{Data: window, Origin: -start, Type: p.inFile, Count: 1, Rep: j.LayoutRep}
+	}
+	return j.buffer(window, start, count)
+}
+
+// streamSide describes p's place in packed, which holds the batch b.
+func (j Job) streamSide(p piece, b batch, packed []byte) segment.Buffer {
+	if p.inBatch != nil {
+		return segment.Buffer{Data: packed, Type: p.inBatch, Count: 1, Rep: j.StreamRep}
+	}
+	return j.stream(packed[p.streamFirst-b.streamFirst:][:p.streamSize])
 }
 
 // stream describes packed bytes.

@@ -64,7 +64,7 @@ func (f *laidOut) hasFewBlocks(w window) bool {
 	const pageSize = 4096
 	var blocks int64
 	for _, p := range w.pieces {
-		n, err := f.buffer(nil, 0, f.count).CountVectors(p.first, p.size)
+		n, err := f.laidOutSide(p, nil, 0, f.count).CountVectors(p.first, p.size)
 		if blocks += n; err != nil || blocks > (w.high-w.low)/pageSize+1 {
 			return false
 		}
@@ -82,9 +82,8 @@ func (f *laidOut) throughMapping(w window, access mmapio.Access, move copier) er
 }
 
 func (f *laidOut) copyPieces(w window, data []byte, move copier) error {
-	items := f.buffer(data, w.low, f.count)
 	for _, p := range w.pieces {
-		if err := move(items, p); err != nil {
+		if err := move(f.laidOutSide(p, data, w.low, f.count), p); err != nil {
 			return err
 		}
 	}
@@ -94,7 +93,7 @@ func (f *laidOut) copyPieces(w window, data []byte, move copier) error {
 // eachBlock moves the type's own blocks between the file and the scratch buffer.
 func (f *laidOut) eachBlock(w window, move func([]byte, int64) (int, error)) error {
 	for _, p := range w.pieces {
-		blocks, err := f.buffer(nil, 0, f.count).AllVectors(p.first, p.size)
+		blocks, err := f.laidOutSide(p, nil, 0, f.count).AllVectors(p.first, p.size)
 		if err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func (j Job) packFile(ctx context.Context, out io.Writer, src *source) error {
 		packed = resize(packed, b.streamSize)
 		for _, w := range b.windows {
 			err := input.read(w, func(items segment.Buffer, p piece) error {
-				_, err := segment.CopyRange(ctx, j.stream(packed[p.streamFirst-b.streamFirst:][:p.streamSize]), 0, items, p.first, p.size)
+				_, err := segment.CopyRange(ctx, j.streamSide(p, b, packed), 0, items, p.first, p.size)
 				return err
 			})
 			if err != nil {

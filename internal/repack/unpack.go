@@ -130,7 +130,7 @@ func (j Job) unpackFile(ctx context.Context, file *mmapio.File, src *source, cou
 		}
 		for _, w := range b.windows {
 			err := target.write(w, func(items segment.Buffer, p piece) error {
-				_, err := segment.CopyRange(ctx, items, p.first, j.stream(packed[p.streamFirst-b.streamFirst:][:p.streamSize]), 0, p.streamSize)
+				_, err := segment.CopyRange(ctx, items, p.first, j.streamSide(p, b, packed), 0, p.streamSize)
 				return src.blame(err)
 			})
 			if err != nil {
