@@ -27,7 +27,11 @@ func newConfig(opts []Option) *config {
 func describe(opt raw.Option) Option { return func(c *config) { c.layout = append(c.layout, opt) } }
 
 // WithFormat overrules detection with "netcdf", "fits", "npy", "npz", "fortran" or "raw".
-func WithFormat(name string) Option { return func(c *config) { c.format = name } }
+// With "raw", bytes that only happen to begin like gzip or zstd are read as they
+// are, unless the file's name ends in .gz or .zst.
+func WithFormat(name string) Option {
+	return func(c *config) { c.format, c.input.Bare = name, name == "raw" || name == "bin" }
+}
 
 // WithSpoolLimit sets how many bytes may go to a temporary file, as standard
 // input and compressed data other than seekable zstd do. The default is 32 GiB.

@@ -17,7 +17,7 @@ import (
 
 // inputFlags say how to read a file that does not describe itself.
 type inputFlags struct {
-	From    string     `group:"Raw files and Fortran records" placeholder:"FORMAT" values:"netcdf,fits,npy,npz,fortran,raw,parquet,arrow,arrows" help:"Read the file as this format, such as raw or fortran, whatever its first bytes say."`
+	From    formatFlag `group:"Raw files and Fortran records" placeholder:"FORMAT" values:"netcdf,fits,npy,npz,fortran,raw,parquet,arrow,arrows" help:"Read the file as this format, such as raw or fortran, whatever its first bytes say."`
 	Dtype   string     `group:"Raw files and Fortran records" placeholder:"DTYPE" help:"The type of a value, as numpy names it: float32, '>f4', '<i2'."`
 	Shape   shapeFlag  `group:"Raw files and Fortran records" placeholder:"N,..." help:"The lengths of the dimensions; one may be -1."`
 	Order   orderFlag  `group:"Raw files and Fortran records" placeholder:"C|F" values:"C,F" help:"Which index varies fastest: the last (C, default) or the first (F)."`
@@ -40,16 +40,24 @@ func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, 
 	if err = cmp.Or(err, c.checkInput(name)); err != nil {
 		return nil, err
 	}
-	in, err := input.Open(ctx, name, input.Options{SpoolLimit: c.spoolLimit, Stdin: c.stdin})
+	format := string(f.From)
+	in, err := input.Open(ctx, name, input.Options{SpoolLimit: c.spoolLimit, Stdin: c.stdin, Bare: format == "raw"})
 	if err != nil {
 		return nil, err
 	}
+	if in.Note != "" {
+		c.note(in.Note)
+	}
+	if format == "" {
+		format = input.Detect(in.Reader, in.Size)
+	}
 	var dataset *dtio.Dataset
-	switch format := cmp.Or(strings.ToLower(f.From), input.Detect(in.Reader, in.Size)); {
+	switch {
 	case !slices.Contains([]string{"parquet", "arrow", "arrows"}, format):
 		dataset, err = dtio.OpenReader(ctx, in.Name, in.Reader, in.Size, opts...)
-	case f.Dtype != "" || f.Type != "" || f.Shape != nil:
-		err = usagef("%s: a %s file describes itself: leave out --dtype, --type and --shape, or give --from raw", in.Name, format)
+	case f.describesValues():
+		err = usagef("%s: a file in the format %s describes its own values, so it takes no "+
+			"--dtype, --type, --shape, --order, --offset or --datarep; --from raw reads its bare bytes", in.Name, format)
 	default:
 		dataset, err = arrowio.Open(ctx, in.Name, in.Reader, in.Size)
 	}
@@ -60,6 +68,10 @@ func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, 
 	opened := &file{(*model.Dataset)(dataset), in.Size, in.Compression}
 	opened.OnClose(in)
 	return opened, nil
+}
+
+func (f *inputFlags) describesValues() bool {
+	return f.Dtype != "" || f.Type != "" || f.Shape != nil || f.Order.given || f.Offset != nil || f.Datarep.given
 }
 
 func (f *inputFlags) options(c *console) (opts []dtio.Option, err error) {
@@ -74,7 +86,7 @@ func (f *inputFlags) options(c *console) (opts []dtio.Option, err error) {
 		}
 	}
 	add(c.spoolLimit != 0, dtio.WithSpoolLimit(c.spoolLimit))
-	add(f.From != "", dtio.WithFormat(strings.ToLower(f.From)))
+	add(f.From != "", dtio.WithFormat(string(f.From)))
 	add(f.Dtype != "", dtio.WithDType(f.Dtype))
 	add(f.Shape != nil, dtio.WithShape(f.Shape...))
 	add(f.Order.given, dtio.WithOrder(f.Order.order))
@@ -84,6 +96,19 @@ func (f *inputFlags) options(c *console) (opts []dtio.Option, err error) {
 		opts = append(opts, dtio.WithOffset(int64(*f.Offset)))
 	}
 	return opts, nil
+}
+
+// A formatFlag names the format of an input, also by its usual extension.
+type formatFlag string
+
+func (f *formatFlag) UnmarshalText(text []byte) error {
+	known := []string{"netcdf", "fits", "npy", "npz", "fortran", "raw", "parquet", "arrow", "arrows"}
+	name := strings.ToLower(string(text))
+	if name = cmp.Or(map[string]string{"nc": "netcdf", "bin": "raw"}[name], name); !slices.Contains(known, name) {
+		return fmt.Errorf("expected one of %s but got %q", strings.Join(known, ", "), text)
+	}
+	*f = formatFlag(name)
+	return nil
 }
 
 // A shapeFlag is a list of lengths, also as numpy prints it or as 180x360.

@@ -20,6 +20,10 @@ import (
 type Options struct {
 	SpoolLimit int64     // bytes that may go to a temporary file; 0 for the default
 	Stdin      io.Reader // what "-" reads; nil for os.Stdin
+	// Bare says that the file holds bare values, which may happen to begin like
+	// gzip or zstd. If they do not decompress, and the name does not say that
+	// they should, they are taken as they are.
+	Bare bool
 }
 
 // A File is the plain bytes of an input.
@@ -28,6 +32,7 @@ type File struct {
 	Reader      io.ReaderAt
 	Size        int64
 	Compression string // "gzip", "zstd" or ""
+	Note        string // a remark for the user, or ""
 
 	closers []io.Closer
 }
@@ -41,13 +46,13 @@ func Open(ctx context.Context, name string, o Options) (*File, error) {
 	if err := f.open(ctx, o); err != nil {
 		return nil, err
 	}
-	return f, f.decompress(ctx, o.SpoolLimit)
+	return f, f.decompress(ctx, o)
 }
 
 // FromReader is Open for bytes that stay the caller's.
 func FromReader(ctx context.Context, name string, r io.ReaderAt, size int64, o Options) (*File, error) {
 	f := &File{Name: name, Reader: r, Size: size}
-	return f, f.decompress(ctx, o.SpoolLimit)
+	return f, f.decompress(ctx, o)
 }
 
 func (f *File) open(ctx context.Context, o Options) error {
@@ -55,7 +60,7 @@ func (f *File) open(ctx context.Context, o Options) error {
 		if f.Name = "standard input"; o.Stdin == nil {
 			o.Stdin = os.Stdin
 		}
-		return f.spool(ctx, o.Stdin, o.SpoolLimit)
+		return f.spool(ctx, o.Stdin, o)
 	}
 	if info, err := os.Stat(f.Name); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 {
 		pipe, err := os.Open(f.Name)
@@ -63,7 +68,7 @@ func (f *File) open(ctx context.Context, o Options) error {
 			return err
 		}
 		defer pipe.Close()
-		return f.spool(ctx, pipe, o.SpoolLimit)
+		return f.spool(ctx, pipe, o)
 	}
 	file, err := mmapio.Open(f.Name)
 	if err != nil {
@@ -76,18 +81,27 @@ func (f *File) open(ctx context.Context, o Options) error {
 	return err
 }
 
-func (f *File) spool(ctx context.Context, r io.Reader, limit int64) error {
-	plain, codec, err := compressed.OpenStream(ctx, r, limit)
+func (f *File) spool(ctx context.Context, r io.Reader, o Options) error {
+	if o.Bare {
+		whole, err := compressed.Spool(ctx, r, o.SpoolLimit)
+		return f.take(whole, compressed.None, err)
+	}
+	plain, codec, err := compressed.OpenStream(ctx, r, o.SpoolLimit)
 	return f.take(plain, codec, err)
 }
 
-func (f *File) decompress(ctx context.Context, limit int64) error {
+func (f *File) decompress(ctx context.Context, o Options) error {
+	named, _ := compressed.ByExtension(f.Name)
 	for range maxLayers {
 		codec := compressed.Detect(head(f.Reader, f.Size, 4))
 		if codec == compressed.None {
 			break
 		}
-		plain, err := compressed.Open(ctx, f.Reader, f.Size, limit)
+		plain, err := compressed.Open(ctx, f.Reader, f.Size, o.SpoolLimit)
+		if o.Bare && named == compressed.None && (errors.Is(err, compressed.ErrCorrupt) || errors.Is(err, compressed.ErrTruncated)) {
+			f.Note = fmt.Sprintf("%s begins like %s but does not decompress, so its bytes are read as they are", f.Name, codec)
+			break
+		}
 		if err := f.take(plain, codec, err); err != nil {
 			return err
 		}
