@@ -69,6 +69,8 @@ func (cmd *convertCommand) check(format convert.Format, inputs []string) error {
 	switch {
 	case cmd.ToRep.given && format.Name != "bin":
 		return fmt.Errorf("--to-rep is for bin: the byte order of a .%s file is fixed", format.Name)
+	case cmd.Verbatim && format.Name != "csv":
+		return fmt.Errorf("--verbatim is for csv: a .%s file holds text as it is anyway", format.Name)
 	case format.IsTable():
 		return nil
 	case len(inputs) > 1:

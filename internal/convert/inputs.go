@@ -30,8 +30,17 @@ func Expand(inputs []string) ([]string, error) {
 		}
 		paths = append(paths, matches...)
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths), nil
+	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.Clean(a), filepath.Clean(b)) })
+	seen := map[string]bool{}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		key := path
+		if absolute, err := filepath.Abs(path); err == nil && path != "-" && !strings.Contains(path, "..") { // ".." may follow a link
+			key = absolute
+		}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	}), nil
 }
 
 func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
