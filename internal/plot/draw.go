@@ -26,7 +26,7 @@ type Options struct {
 	Note func(text string)
 }
 
-// Draw returns the picture of a table's first column of real values.
+// Draw returns the picture of a table's first column of real numbers or, failing that, of times.
 func Draw(ctx context.Context, t *model.Table, o Options) (*image.RGBA, error) {
 	if err := t.Check(); err != nil { // a sample could step over the end of a cut file
 		return nil, err
@@ -35,7 +35,10 @@ func Draw(ctx context.Context, t *model.Table, o Options) (*image.RGBA, error) {
 	if o.Paired && len(columns) == 2 && !slices.ContainsFunc(columns, isNotSeries) {
 		return drawPair(ctx, t, o)
 	}
-	chosen := slices.IndexFunc(columns, isReal)
+	chosen := slices.IndexFunc(columns, func(c *model.Column) bool { return isReal(c) && scaleOf(c.Array) != Time })
+	if chosen < 0 { // a table's times are seldom what it is about
+		chosen = slices.IndexFunc(columns, isReal)
+	}
 	if chosen < 0 {
 		return nil, refuse(t, "%q holds %s values, and only real numbers and times can be drawn", columns[0].Name, columns[0].Type)
 	}

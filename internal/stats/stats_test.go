@@ -43,6 +43,8 @@ func TestSummaries(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	days, err := model.NumpyTime("D", false)
 	require.NoError(t, err)
+	millis, err := model.NumpyTime("ms", true)
+	require.NoError(t, err)
 	for want, s := range map[string]Summary{
 		`0 0 0 [null,null,null,null]`:                             summaryOf(t, []int8{}, plain),
 		`1 1 1 [null,null,null,null]`:                             summaryOf(t, []float64{nan, 9}, model.Coding{Missing: []any{9.0}}),
@@ -55,6 +57,7 @@ func TestSummaries(t *testing.T) {
 		`2 0 0 [1,"Infinity","Infinity","Infinity"]`:              summaryOf(t, []float64{1, inf}, plain),
 		`2 0 0 ["-Infinity","Infinity","NaN","NaN"]`:              summaryOf(t, []float64{-inf, inf}, plain),
 		`2 0 1 [null,null,null,null]`:                             summaryOf(t, []complex128{1, complex(0, nan)}, plain),
+		`2 0 0 [-0.001,2.5,1.2495,2.499]`:                         summaryOf(t, []int64{-1, 2500}, millis),
 		`2 0 0 ["1969-12-29","1970-01-01","1969-12-30",null]`:     summaryOf(t, []int64{-3, 0}, days),
 		`2 0 0 [18446744073709551614,18446744073709551615,18446744073709552000,36893488147419103229]`: summaryOf(t, []uint64{math.MaxUint64, math.MaxUint64 - 1}, plain),
 	} {

@@ -36,6 +36,8 @@ func summarise(l leaf, t *tally) Summary {
 	switch number := l.typ.Number; {
 	case l.typ.Kind == model.Time || l.typ.Kind == model.Date:
 		s.Min, s.Max, s.Mean = moment(l.typ, t.least), moment(l.typ, t.most), moment(l.typ, t.mean())
+	case l.typ.Kind == model.Duration:
+		s.Min, s.Max, s.Mean, s.Sum = seconds(l.typ, t.least), seconds(l.typ, t.most), seconds(l.typ, t.mean()), seconds(l.typ, t.sum)
 	case number == datatype.Float16 || number == datatype.Float32:
 		s.Min, s.Max, s.Sum = single(t.least), single(t.most), display.JSONFloat(t.rounded(t.sum))
 	case number == datatype.Float64:
@@ -54,6 +56,12 @@ func single(x *big.Float) any {
 func double(x *big.Float) any {
 	f, _ := x.Float64()
 	return display.JSONFloat(f)
+}
+
+// seconds gives a count of a duration's units in seconds, as a table's cell does.
+func seconds(t *model.Type, x *big.Float) any {
+	nanos := exact().Mul(x, exact().SetInt64(int64(t.Unit)))
+	return double(nanos.Quo(nanos, big.NewFloat(1e9)))
 }
 
 // whole rounds x down to an integer.
