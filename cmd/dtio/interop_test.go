@@ -6,6 +6,7 @@ import (
 	"debug/elf"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,9 +23,14 @@ func checkMainJob(t *testing.T, program string) {
 	assert.Equal(t, string(succeed(t, "stats", sample("sst.nc")).stdout), execute(t, dir, nil, program, "stats", "sst.parquet", "--columns", "sst"))
 }
 
+// releaseBuild is the environment of every build here, so that they share their
+// compiled dependencies with each other and with any tests that run under it.
+// With -trimpath the build cache does not depend on where the module cache lies.
+var releaseBuild = []string{"CGO_ENABLED=0", "GOFLAGS=-trimpath -buildvcs=false -modcacherw"}
+
 func TestInteropStaticBinary(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "dtio")
-	execute(t, shared.Root(), []string{"CGO_ENABLED=0"}, "go", "build", "-o", program, "./cmd/dtio")
+	execute(t, shared.Root(), releaseBuild, "go", "build", "-o", program, "./cmd/dtio")
 	binary, err := elf.Open(program)
 	require.NoError(t, err)
 	defer binary.Close()
@@ -43,11 +49,11 @@ func publish(t *testing.T) []string {
 		execute(t, shared.Root(), nil, append(git, words...)...)
 	}
 	usual := strings.Fields(execute(t, repo, nil, "go", "env", "GOMODCACHE", "GOPROXY"))
-	return []string{
-		"GOMODCACHE=" + cache, "GOFLAGS=-modcacherw -trimpath", "GOSUMDB=off", "GOPRIVATE=" + module,
+	return slices.Concat(releaseBuild, []string{
+		"GOMODCACHE=" + cache, "GOSUMDB=off", "GOPRIVATE=" + module,
 		"GOPROXY=file://" + filepath.Join(usual[0], "cache", "download") + "," + usual[1],
 		"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repo + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
-	}
+	})
 }
 
 const importer = `package main
