@@ -137,6 +137,10 @@ func (c conventions) setRange(coding *model.Coding) {
 	if both := c.numbers("valid_range"); len(both) == 2 {
 		lo, hi := bounds("valid_range")
 		*lo, *hi = both[0], both[1]
+		if model.Descends(both[0], both[1]) {
+			coding.Notes = append(coding.Notes, fmt.Sprintf("valid_range runs backwards, from %v to %v, "+
+				"so every value is missing; --ignore-attr valid_range sets it aside", both[0], both[1]))
+		}
 		return
 	}
 	if one := c.numbers("valid_min"); len(one) == 1 {

@@ -89,3 +89,11 @@ func TestBoundsTakeTheirCoordinatesCalendar(t *testing.T) {
 		assert.Equal(t, want, show(t, array(t, ds, "edges")))
 	}
 }
+
+func TestARangeThatLeavesNothingIsNoted(t *testing.T) {
+	a := array(t, open(t, oneVariable(t, cdf.Byte, []int8{5}, "valid_range", []int8{0, -1})), "v")
+	assert.Equal(t, "int8 [1] _", show(t, a))
+	assert.Contains(t, a.Notes()[0], "valid_range runs backwards, from 0 to -1")
+	a = array(t, open(t, oneVariable(t, cdf.Byte, []int8{5}, "valid_range", []int8{0, -1}, "_Unsigned", "true")), "v")
+	assert.Empty(t, a.Notes())
+}

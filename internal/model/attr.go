@@ -77,6 +77,13 @@ func (as Attrs) Without(names ...string) Attrs {
 	return slices.DeleteFunc(slices.Clone(as), named)
 }
 
+// Descends reports whether one number from Numbers is greater than another.
+func Descends(from, to any) bool {
+	x, _ := asFloat(from)
+	y, _ := asFloat(to)
+	return x > y
+}
+
 // asFloat rounds an int64, a uint64 or a float64.
 func asFloat(number any) (float64, bool) {
 	switch x := number.(type) {
