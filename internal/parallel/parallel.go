@@ -121,7 +121,10 @@ func (j *job) run(i int64) {
 
 func help(j *job) {
 	for {
-		j.work(int(j.joined.Add(1)))
+		// Helpers left over from nested jobs must not overfill this one.
+		if home := int(j.joined.Add(1)); home < len(j.lanes) {
+			j.work(home)
+		}
 		last := j
 		another := func() bool {
 			j = posted.Load()

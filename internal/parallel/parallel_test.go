@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 )
@@ -46,6 +47,18 @@ func TestTasksRunAtOnce(t *testing.T) {
 			return nil
 		}))
 	}
+}
+
+func TestNestedJobsAddNoWorkersToTheOuter(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	var running atomic.Int32
+	assert.NoError(t, Do(t.Context(), 200, func(int) error {
+		defer running.Add(-1)
+		if n := running.Add(1); n > 2 {
+			return fmt.Errorf("%d tasks at once", n)
+		}
+		return Do(t.Context(), 2, func(int) error { time.Sleep(50 * time.Microsecond); return nil })
+	}))
 }
 
 func TestTheFirstFailureWins(t *testing.T) {
