@@ -96,7 +96,7 @@ func (g *groupPlan) size() {
 			g.rows = min(g.rows, g.Table.BatchRows(groupBytes/2))
 		}
 	}
-	g.rows = max(min(g.rows, groupBytes/max(g.rowBytes, 1)), 1)
+	g.rows = max(min(g.rows, model.BatchBytes(len(g.routes), groupBytes)/max(g.rowBytes, 1)), 1)
 }
 
 // heldBytes returns the bytes that a cell takes, with its levels if it is

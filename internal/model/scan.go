@@ -82,7 +82,7 @@ func pace(cols []*Column, n int64) (tile, stretch int64) {
 			sharing++
 		}
 	}
-	stretch = min(max(releaseBytes/pitch, minStretch), max(n, 1))
+	stretch = min(max(BatchBytes(len(cols), releaseBytes)/pitch, minStretch), max(n, 1))
 	if sharing < 2 {
 		return stretch, stretch
 	}

@@ -104,13 +104,24 @@ func (t *Table) Check() error {
 // BatchRows returns how many rows, at least one, decode to about so many bytes.
 func (t *Table) BatchRows(bytes int64) int64 { return BatchRows(t.columns, bytes) }
 
-// BatchRows returns how many rows of cols, at least one, decode to about so many bytes.
+// BatchBytes raises the size of a batch of so many columns, if they are so many
+// that the fixed cost of reading each would outweigh its values.
+func BatchBytes(columns int, bytes int64) int64 {
+	const wide, perColumn, most = 256, 2 << 10, 32 << 20
+	if columns <= wide {
+		return bytes
+	}
+	return max(bytes, min(int64(columns)*perColumn, most))
+}
+
+// BatchRows returns how many rows of cols, at least one, decode to about so
+// many bytes, or to what [BatchBytes] makes of them.
 func BatchRows(cols []*Column, bytes int64) int64 {
 	row := float64(0) // wide columns could overflow a sum of integers
 	for _, c := range cols {
 		row += float64(c.Array.weight()) * float64(c.Array.perRecord())
 	}
-	return max(int64(float64(bytes)/max(row, 1)), 1)
+	return max(int64(float64(BatchBytes(len(cols), bytes))/max(row, 1)), 1)
 }
 
 // Slice chooses among the table's rows, by a slice of its Dims.

@@ -78,9 +78,13 @@ func newAssembler(column *schema.Column, l *leaf, rows int64) *assembler {
 }
 
 func readAll[T any](a *assembler, read func(int64, []T, []int16, []int16) (int64, int, error), convert func(*assembler, []T) error) error {
-	values, def, rep := make([]T, batchSlots), make([]int16, batchSlots), make([]int16, batchSlots)
+	batch := int64(batchSlots)
+	if a.maxRep == 0 { // a file may have very many small chunks
+		batch = min(batch, max(a.limit, 1))
+	}
+	values, def, rep := make([]T, batch), make([]int16, batch), make([]int16, batch)
 	for {
-		slots, n, err := read(batchSlots, values, def, rep)
+		slots, n, err := read(batch, values, def, rep)
 		if slots == 0 || err != nil {
 			return err
 		}

@@ -67,6 +67,7 @@ func (p *Plan) HasSource() bool { return len(p.Fields) > len(p.Columns) }
 
 // BatchRows returns the number of rows whose fields take about so many bytes.
 func (p *Plan) BatchRows(bytes int64) int64 {
+	bytes = model.BatchBytes(len(p.Columns), bytes)
 	rows := max(p.Table.BatchRows(bytes), 1)
 	if p.HasSource() {
 		rows = bytes / (bytes/rows + int64(len(p.File)) + 4)
