@@ -14,7 +14,7 @@ func transpose(size int) {
 	begin(fmt.Sprint("transpose", size), "func(dst, src unsafe.Pointer, down, across, dstRow, srcRow int, mask *[16]byte)")
 	side := 16 / size
 	// avo's allocator would reach for registers that only AVX-512 has.
-	mask, spare := reg.Y15, reg.VecPhysical(reg.Y14)
+	mask, spare := reg.Y15, reg.Y14
 	build.VBROADCASTI128(at(param("mask"), 0), mask)
 	dstColumn, srcColumn, across := param("dst"), param("src"), param("across")
 	to, from := newStrider("dstRow"), newStrider("srcRow")
