@@ -8,6 +8,7 @@ import (
 
 	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 var attrTypes = map[reflect.Kind]cdf.Type{
@@ -26,7 +27,7 @@ func attrTypeOf(v reflect.Value) (cdf.Type, error) {
 	kind := v.Kind()
 	switch kind {
 	case reflect.Invalid:
-		return 0, errorf(ErrInvalid, "it is nil")
+		return 0, errkind.Errorf(ErrInvalid, "it is nil")
 	case reflect.String:
 		return cdf.Char, nil
 	case reflect.Slice:
@@ -34,7 +35,7 @@ func attrTypeOf(v reflect.Value) (cdf.Type, error) {
 	}
 	t, ok := attrTypes[kind]
 	if !ok {
-		return 0, errorf(ErrInvalid, "an attribute holds text, integers, floats or bools, not %v", v.Type())
+		return 0, errkind.Errorf(ErrInvalid, "an attribute holds text, integers, floats or bools, not %v", v.Type())
 	}
 	return t, nil
 }
@@ -90,7 +91,7 @@ func decodeAttr(a cdf.Attr, like reflect.Value) (reflect.Value, error) {
 	result := reflect.New(like.Type()).Elem()
 	mismatch := func() error {
 		held := attrValue(a)
-		return errorf(ErrMismatch, "the file holds the %T %.40s, which is no %v", held, display.Escape(fmt.Sprint(held)), like.Type())
+		return errkind.Errorf(ErrMismatch, "the file holds the %T %.40s, which is no %v", held, display.Escape(fmt.Sprint(held)), like.Type())
 	}
 	switch {
 	case t != a.Type:

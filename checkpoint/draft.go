@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/ranks"
 	"github.com/dtio/dtio/mmapio"
 )
@@ -58,7 +59,7 @@ func newDraft(ctx context.Context, path string, cfg config) (*draft, error) {
 func (d *draft) create() (err error) {
 	switch codec, _ := compressed.ByExtension(d.path); codec {
 	case compressed.Gzip:
-		return errorf(ErrInvalid, "%s: checkpoints are compressed with zstd, not gzip: end the name in .zst", d.path)
+		return errkind.Errorf(ErrInvalid, "%s: checkpoints are compressed with zstd, not gzip: end the name in .zst", d.path)
 	case compressed.Zstd:
 		d.compress = true
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // A declaration is what a rank tells the others about an item.
@@ -53,7 +54,7 @@ func (e *entry) declare(ctx context.Context, c comm.Comm) (err error) {
 	switch e.spread.kind {
 	case spreadBox:
 		if err := e.Box.check(e.shape); err != nil {
-			return errorf(ErrInvalid, "%w", err)
+			return errkind.Errorf(ErrInvalid, "%w", err)
 		}
 	case spreadDarray:
 		e.Summary += fmt.Sprint(" ", e.spread.darray)
@@ -94,11 +95,11 @@ func (e *entry) findShape() (err error) {
 		e.shape = []int64{-1}
 	}
 	if e.dims != nil && len(e.dims) != len(e.shape) {
-		return errorf(ErrInvalid, "it has %d dimensions, and %d names for them", len(e.shape), len(e.dims))
+		return errkind.Errorf(ErrInvalid, "it has %d dimensions, and %d names for them", len(e.shape), len(e.dims))
 	}
 	open := len(e.shape) > 0 && e.shape[0] == -1
 	if open && (e.spread.kind == spreadBox || e.spread.kind == spreadDarray) {
-		return errorf(ErrInvalid, "a variable saved %v needs its whole shape: give it WithShape", e.spread.kind)
+		return errkind.Errorf(ErrInvalid, "a variable saved %v needs its whole shape: give it WithShape", e.spread.kind)
 	}
 	if open || e.spread.kind == spreadRows {
 		if e.Rows, err = rowsIn(e.elements, e.shape); err != nil {
@@ -116,7 +117,7 @@ func (e *entry) findShape() (err error) {
 // rowsIn returns how many rows of the shape so many elements fill.
 func rowsIn(elements int64, shape []int64) (int64, error) {
 	if len(shape) == 0 {
-		return 0, errorf(ErrInvalid, "a scalar has no rows")
+		return 0, errkind.Errorf(ErrInvalid, "a scalar has no rows")
 	}
 	if err := checkShape(shape[1:]); err != nil {
 		return 0, err
@@ -125,7 +126,7 @@ func rowsIn(elements int64, shape []int64) (int64, error) {
 	if rows := elements / max(row, 1); rows*row == elements {
 		return rows, nil
 	}
-	return 0, errorf(ErrInvalid, "its %d elements in memory are no whole number of rows of shape %v", elements, shape[1:])
+	return 0, errkind.Errorf(ErrInvalid, "its %d elements in memory are no whole number of rows of shape %v", elements, shape[1:])
 }
 
 // findPart also settles the number of rows.
@@ -147,16 +148,16 @@ func (e *entry) findPart(all [][]declaration, item int, c comm.Comm) (part, erro
 			e.shape[0] = sum(rows)
 		}
 		if sum(rows) != e.shape[0] && product(e.shape[1:]) > 0 {
-			return part{}, errorf(ErrInvalid, "the parts overlap or leave a gap: the ranks hold %d rows, and the shape is %v", sum(rows), e.shape)
+			return part{}, errkind.Errorf(ErrInvalid, "the parts overlap or leave a gap: the ranks hold %d rows, and the shape is %v", sum(rows), e.shape)
 		}
 		s.box = rowsBox(e.shape, sum(rows[:c.Rank()]), e.Rows)
 	}
 	p, err := newPart(e.shape, s, c.Rank(), c.Size())
 	if err != nil {
-		return p, errorf(ErrInvalid, "%w", err)
+		return p, errkind.Errorf(ErrInvalid, "%w", err)
 	}
 	if p.count != e.elements {
-		return p, errorf(ErrInvalid, "its memory has %d elements, but its part of the shape %v has %d", e.elements, e.shape, p.count)
+		return p, errkind.Errorf(ErrInvalid, "its memory has %d elements, but its part of the shape %v has %d", e.elements, e.shape, p.count)
 	}
 	if s.kind == spreadWhole && c.Rank() > 0 {
 		p.count = 0 // rank 0 writes it for all

@@ -62,16 +62,6 @@ func inFile(path string, err error) error {
 // Unwrap returns [ErrDamaged].
 func (e *DamageError) Unwrap() error { return ErrDamaged }
 
-// A kindError has a kind that its message need not spell out.
-type kindError struct{ kind, error error }
-
-func (e *kindError) Error() string   { return e.error.Error() }
-func (e *kindError) Unwrap() []error { return []error{e.kind, e.error} }
-
-func errorf(kind error, format string, args ...any) error {
-	return &kindError{kind, fmt.Errorf(format, args...)}
-}
-
 // about puts the file and the item before the message of err, which may be nil.
 func about(path string, item *Item, err error) error {
 	switch {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // A field is what one NetCDF variable holds of a datatype: the values at one
@@ -58,7 +59,7 @@ func basicFields(t *datatype.Type) ([]field, error) {
 		t = twin
 	}
 	if _, ok := storageOf(t); !ok {
-		return nil, errorf(ErrInvalid, "NetCDF has no type for %v: convert it, or save its bytes", t)
+		return nil, errkind.Errorf(ErrInvalid, "NetCDF has no type for %v: convert it, or save its bytes", t)
 	}
 	return []field{{basic: t, layout: t}}, nil
 }

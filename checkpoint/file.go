@@ -13,6 +13,7 @@ import (
 	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/checksums"
 	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/mmapio"
 )
 
@@ -52,7 +53,7 @@ func open(ctx context.Context, path string, c comm.Comm) (*File, error) {
 	}
 	all, err := gatherValues(ctx, c, identity, inFile(path, err))
 	if err == nil && slices.Min(all) != slices.Max(all) {
-		err = errorf(ErrInvalid, "%s: the ranks have opened different checkpoints", path)
+		err = errkind.Errorf(ErrInvalid, "%s: the ranks have opened different checkpoints", path)
 	}
 	if err != nil {
 		f.Close()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/checksums"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // The names and numbers of the format that only this package needs.
@@ -31,10 +32,10 @@ type (
 
 func checkName(name string) error {
 	if strings.HasPrefix(name, reservedPrefix) {
-		return errorf(ErrInvalid, "the name %q starts with %q, which is reserved", name, reservedPrefix)
+		return errkind.Errorf(ErrInvalid, "the name %q starts with %q, which is reserved", name, reservedPrefix)
 	}
 	if err := cdf.CheckName(name); err != nil {
-		return errorf(ErrInvalid, "%w", err)
+		return errkind.Errorf(ErrInvalid, "%w", err)
 	}
 	return nil
 }
@@ -59,7 +60,7 @@ func (b *headerBuilder) dim(name string, length int64) (int, error) {
 		b.header.Dims = append(b.header.Dims, cdf.Dim{Name: name, Len: length})
 	}
 	if other := b.header.Dims[id].Len; other != length {
-		return 0, errorf(ErrInvalid, "its dimension %q has the length %d here and %d elsewhere", name, length, other)
+		return 0, errkind.Errorf(ErrInvalid, "its dimension %q has the length %d here and %d elsewhere", name, length, other)
 	}
 	return id, nil
 }
@@ -112,20 +113,20 @@ func (b *headerBuilder) finish(chunk int64) (*layout, error) {
 	h, n := &b.header, len(b.header.Vars)
 	h.Version = cdf.CDF5
 	if err := h.Layout(); err != nil {
-		return nil, errorf(ErrInvalid, "%w", err)
+		return nil, errkind.Errorf(ErrInvalid, "%w", err)
 	}
 	for chunk < checksums.LargestChunk && (h.FileSize()-h.Size)/chunk > usualChunks {
 		chunk *= 2
 	}
 	sums := checksums.NewLayout(h, n, chunk).Sums
 	if sums > checksums.MostSums {
-		return nil, errorf(ErrInvalid, "it would have %d bytes, and a checkpoint holds at most 512 TiB", h.FileSize())
+		return nil, errkind.Errorf(ErrInvalid, "it would have %d bytes, and a checkpoint holds at most 512 TiB", h.FileSize())
 	}
 	h.Attrs = slices.Insert(h.Attrs, 0, intAttr(checksums.AttrVersion, checksums.Version), intAttr(checksums.AttrChunk, chunk))
 	h.Vars = append(h.Vars, cdf.Var{Name: checksums.VarTable, Type: cdf.UInt, Dims: []int{len(h.Dims)}})
 	h.Dims = append(h.Dims, cdf.Dim{Name: checksums.DimTable, Len: sums})
 	if err := h.Layout(); err != nil {
-		return nil, errorf(ErrInvalid, "%w", err)
+		return nil, errkind.Errorf(ErrInvalid, "%w", err)
 	}
 	return checksums.NewLayout(h, n, chunk), nil
 }

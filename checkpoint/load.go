@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/ranks"
 )
 
@@ -98,7 +99,7 @@ func (w *want) match(f *File) (err error) {
 			return f.lacks(c.name, w.name)
 		}
 		if !w.fits(c, f.variables[index]) {
-			return errorf(ErrMismatch, "%s: the file holds %v, not %s", f.path, f.variables[index], w.expected(c))
+			return errkind.Errorf(ErrMismatch, "%s: the file holds %v, not %s", f.path, f.variables[index], w.expected(c))
 		}
 		w.regions = append(w.regions, index)
 	}
@@ -139,7 +140,7 @@ func (w *want) expected(c *column) string {
 func (f *File) findParts(wants []*want, all [][]request) error {
 	for rank, theirs := range all {
 		if !slices.EqualFunc(theirs, all[0], func(a, b request) bool { return a.Summary == b.Summary }) {
-			return errorf(ErrInvalid, "%s: ranks 0 and %d load different items", f.path, rank)
+			return errkind.Errorf(ErrInvalid, "%s: ranks 0 and %d load different items", f.path, rank)
 		}
 	}
 	for i, w := range wants {
@@ -151,7 +152,7 @@ func (f *File) findParts(wants []*want, all [][]request) error {
 			elements[rank] = all[rank][i].Elements
 		}
 		if err := w.findPart(elements, f.comm.Rank()); err != nil {
-			return errorf(ErrMismatch, "%s: the file holds %v, and %w", f.path, f.variables[w.regions[0]], err)
+			return errkind.Errorf(ErrMismatch, "%s: the file holds %v, and %w", f.path, f.variables[w.regions[0]], err)
 		}
 	}
 	return nil

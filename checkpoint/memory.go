@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/segment"
 )
@@ -46,7 +47,7 @@ func (item *Item) locate() (*memory, error) {
 		}
 	}
 	if !sameFields(fields, elementFields) {
-		return nil, errorf(ErrInvalid, "its memory type is not built from the type of its elements, %v", element)
+		return nil, errkind.Errorf(ErrInvalid, "its memory type is not built from the type of its elements, %v", element)
 	}
 	m := &memory{}
 	for i, f := range elementFields {
@@ -65,19 +66,19 @@ func (item *Item) locate() (*memory, error) {
 // without WithMemory.
 func (item *Item) checkedBuffer() (b segment.Buffer, element *datatype.Type, err error) {
 	if item.buffer == nil {
-		return b, nil, errorf(ErrInvalid, "it points at nothing")
+		return b, nil, errkind.Errorf(ErrInvalid, "it points at nothing")
 	}
 	if b, err = item.buffer(); err != nil {
-		return b, nil, errorf(ErrInvalid, "%w", err)
+		return b, nil, errkind.Errorf(ErrInvalid, "%w", err)
 	}
 	if element = b.Type; element == nil || b.Rep != datatype.Native {
-		return b, nil, errorf(ErrInvalid, "its buffer needs a type, and the native representation")
+		return b, nil, errkind.Errorf(ErrInvalid, "its buffer needs a type, and the native representation")
 	}
 	if item.memtype != nil {
 		b.Type, b.Count = item.memtype, 1
 	}
 	if err := b.Check(); err != nil {
-		return b, nil, errorf(ErrInvalid, "%w", err)
+		return b, nil, errkind.Errorf(ErrInvalid, "%w", err)
 	}
 	return b, element, nil
 }
@@ -88,13 +89,13 @@ func (m *memory) count(fields []field) error {
 		if perElement := product(c.cell); perElement > 0 {
 			values := c.values.Count * (c.values.Type.Size() / fields[i].basic.Size())
 			if values%perElement != 0 {
-				return errorf(ErrInvalid, "its memory type picks %d values, which are no whole number of elements of %d", values, perElement)
+				return errkind.Errorf(ErrInvalid, "its memory type picks %d values, which are no whole number of elements of %d", values, perElement)
 			}
 			m.elements = values / perElement
 			return nil
 		}
 	}
-	return errorf(ErrInvalid, "its elements hold no values")
+	return errkind.Errorf(ErrInvalid, "its elements hold no values")
 }
 
 // widenGoInt makes the file the same as that of a 64-bit host.
@@ -166,7 +167,7 @@ func (c *column) target() (b segment.Buffer, finish func() error) {
 		cut := rawbytes.As[uint32](narrow.Data)
 		for i, v := range rawbytes.As[uint64](wide.Data) {
 			if cut[i] = uint32(v); c.extend(cut[i]) != v {
-				return errorf(ErrMismatch, "value %d of %q does not fit this machine's 32-bit int: load it as %v", i, c.name, c.basic)
+				return errkind.Errorf(ErrMismatch, "value %d of %q does not fit this machine's 32-bit int: load it as %v", i, c.name, c.basic)
 			}
 		}
 		return segment.Copy(c.values, narrow)

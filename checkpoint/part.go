@@ -6,6 +6,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -76,7 +77,7 @@ func (b box) overlap(other box) (index []int64, ok bool) {
 func checkApart(boxes []box, rank int) error {
 	for other, b := range boxes {
 		if index, ok := b.overlap(boxes[rank]); ok && other != rank {
-			return errorf(ErrInvalid, "the parts of ranks %d and %d overlap, from index %v on", rank, other, index)
+			return errkind.Errorf(ErrInvalid, "the parts of ranks %d and %d overlap, from index %v on", rank, other, index)
 		}
 	}
 	return nil
@@ -89,7 +90,7 @@ func checkCover(boxes []box, shape []int64) error {
 		missing -= product(b.Count)
 	}
 	if missing != 0 {
-		return errorf(ErrInvalid, "the parts leave a gap: no rank holds %d of the %d elements of the shape %v", missing, product(shape), shape)
+		return errkind.Errorf(ErrInvalid, "the parts leave a gap: no rank holds %d of the %d elements of the shape %v", missing, product(shape), shape)
 	}
 	return nil
 }
@@ -156,7 +157,7 @@ func checkShape(shape []int64) error {
 	for _, n := range shape {
 		var ok bool
 		if total, ok = checked.Mul(total, max(n, 1)); !ok || n < 0 {
-			return errorf(ErrInvalid, "the shape %v is negative or too large", shape)
+			return errkind.Errorf(ErrInvalid, "the shape %v is negative or too large", shape)
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/ranks"
 )
 
@@ -62,7 +63,7 @@ func gatherValues[T any](ctx context.Context, c comm.Comm, value T, err error) (
 	values := make([]T, len(messages))
 	for rank, message := range messages {
 		if err := json.Unmarshal(message, &values[rank]); err != nil {
-			return nil, errorf(ErrInvalid, "rank %d is in another collective call", rank)
+			return nil, errkind.Errorf(ErrInvalid, "rank %d is in another collective call", rank)
 		}
 	}
 	return values, nil
@@ -75,11 +76,11 @@ func compareDeclarations(path string, all [][]declaration) error {
 		for i, first := range all[0] {
 			switch d := theirs[i]; {
 			case d.Summary != first.Summary:
-				return errorf(ErrInvalid, "%s: the ranks must save the same items, but rank 0 has %s and rank %d has %s", path, first.Summary, rank, d.Summary)
+				return errkind.Errorf(ErrInvalid, "%s: the ranks must save the same items, but rank 0 has %s and rank %d has %s", path, first.Summary, rank, d.Summary)
 			case !slices.Equal(d.Attrs, first.Attrs):
-				return errorf(ErrInvalid, "%s: ranks 0 and %d have different attribute values for %s", path, rank, d.Summary)
+				return errkind.Errorf(ErrInvalid, "%s: ranks 0 and %d have different attribute values for %s", path, rank, d.Summary)
 			case !slices.Equal(d.Values, first.Values):
-				return errorf(ErrInvalid, "%s: ranks 0 and %d overlap with different values in %s: give each its part by WithBox, WithDarray or WithRows", path, rank, d.Summary)
+				return errkind.Errorf(ErrInvalid, "%s: ranks 0 and %d overlap with different values in %s: give each its part by WithBox, WithDarray or WithRows", path, rank, d.Summary)
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/ranks"
 )
 
@@ -38,12 +39,12 @@ type Series struct {
 func NewSeries(dir, name string, opts ...Option) (*Series, error) {
 	s := &Series{config: newConfig(opts), dir: filepath.Clean(dir), name: name, passedOver: map[string]bool{}}
 	if s.keep < 1 {
-		return nil, errorf(ErrInvalid, "%s: a series must keep at least one checkpoint, not %d", dir, s.keep)
+		return nil, errkind.Errorf(ErrInvalid, "%s: a series must keep at least one checkpoint, not %d", dir, s.keep)
 	}
 	file := regexp.QuoteMeta(name) + `-([0-9]{6}|[1-9][0-9]{6,})\.nc(\.zst)?`
 	var err error
 	if s.file, err = regexp.Compile("^" + file + "$"); err != nil || filepath.Base(name) != name || len(name) > longestName {
-		return nil, errorf(ErrInvalid, "%s: %q cannot name a series: use a file name of 1 to %d bytes of UTF-8", dir, name, longestName)
+		return nil, errkind.Errorf(ErrInvalid, "%s: %q cannot name a series: use a file name of 1 to %d bytes of UTF-8", dir, name, longestName)
 	}
 	s.temp = regexp.MustCompile(`^\.` + file + `\.[0-9A-Z.]+\` + tempSuffix + "$")
 	return s, nil
@@ -99,7 +100,7 @@ func (s *Series) next(ctx context.Context, step int64) (config, error) {
 		return cfg, err
 	}
 	if step < 0 {
-		err = errorf(ErrInvalid, "%s: step %d is negative", s.dir, step)
+		err = errkind.Errorf(ErrInvalid, "%s: step %d is negative", s.dir, step)
 	}
 	return cfg, ranks.Agree(ctx, s.comm, err)
 }

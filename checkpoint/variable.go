@@ -8,6 +8,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // A Variable describes one array in a checkpoint. Each field of a struct is one.
@@ -90,7 +91,7 @@ func (f *File) lacks(name, item string) error {
 			others = append(others, v.String())
 		}
 	}
-	return errorf(ErrNotFound, "%s: there is no variable %q: the file holds %s", f.path, name, someOf(append(near, others...)))
+	return errkind.Errorf(ErrNotFound, "%s: there is no variable %q: the file holds %s", f.path, name, someOf(append(near, others...)))
 }
 
 func (f *File) lacksAttr(name string) error {
@@ -98,7 +99,7 @@ func (f *File) lacksAttr(name string) error {
 	for i := range names {
 		names[i] = fmt.Sprintf("%q", names[i])
 	}
-	return errorf(ErrNotFound, "%s: there is no attribute %q: the file holds %s", f.path, name, someOf(names))
+	return errkind.Errorf(ErrNotFound, "%s: there is no attribute %q: the file holds %s", f.path, name, someOf(names))
 }
 
 func someOf(texts []string) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // The kinds of error, which package formats documents.
@@ -22,13 +23,8 @@ var (
 // Errorf is fmt.Errorf for an error that is also of the given kind, whose own
 // text it does not repeat.
 func Errorf(kind error, format string, args ...any) error {
-	return &kindError{kind, fmt.Errorf(format, args...)}
+	return errkind.Errorf(kind, format, args...)
 }
-
-type kindError struct{ kind, err error }
-
-func (e *kindError) Error() string   { return e.err.Error() }
-func (e *kindError) Unwrap() []error { return []error{e.kind, e.err} }
 
 // maxListed is the most names that one message lists.
 const maxListed = 40
