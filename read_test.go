@@ -15,6 +15,7 @@ import (
 
 	"github.com/dtio/dtio"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/shared"
 )
 
 func part(t *testing.T, path, name, slice string) (*dtio.Dataset, *dtio.Array) {
@@ -46,9 +47,7 @@ func TestElementTypes(t *testing.T) {
 }
 
 func TestRepeatedReadAllocatesNothing(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the race detector, which runs the short tests, empties pools at random")
-	}
+	shared.NeedPools(t)
 	for _, slice := range []string{":,45,100", "0", "0,::-1,::-2"} {
 		_, a := part(t, "testdata/sst.nc", "sst", slice)
 		ctx, values := t.Context(), make([]float32, a.Len())

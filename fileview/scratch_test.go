@@ -11,9 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/internal/shared"
 )
 
 func TestTwoPhaseCallsReuseTheirMemory(t *testing.T) {
+	shared.NeedPools(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	f, src := fileOf(t, nil), raw(make([]byte, 256<<10))
 	var before, after runtime.MemStats

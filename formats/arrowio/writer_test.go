@@ -17,6 +17,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/shared"
 )
 
 var allFormats = []Format{Parquet, IPCFile, IPCStream, CSV}
@@ -295,6 +296,7 @@ func TestProgressAndCancellation(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithTheTable(t *testing.T) {
+	shared.NeedPools(t)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(64))
 	allocated := func(format Format, table *formats.Table) uint64 {
 		var before, after runtime.MemStats

@@ -25,6 +25,15 @@ func Skip(t testing.TB, format string, args ...any) {
 	t.Skipf(format, args...)
 }
 
+// NeedPools skips a test that counts allocations if the race detector is on,
+// since that empties every sync.Pool at random.
+func NeedPools(t testing.TB) {
+	t.Helper()
+	if raceDetector {
+		t.Skip("the race detector empties pools at random")
+	}
+}
+
 // Root returns the top folder of the checkout.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)

@@ -57,7 +57,8 @@ func main() {
 	fmt.Println(`<text x="12" y="22" font-size="15">Pack and unpack on one thread: times faster than the faster of MPICH and Open MPI</text>`)
 	fmt.Println(`<text x="12" y="44"><tspan fill="#1f6fb2">■ native</tspan> <tspan fill="#d9822b">■ external32</tspan></text>`)
 	for ratio := 0.5; ratio <= 64; ratio *= 2 {
-		fmt.Printf(`<path d="M%.0f %dV%d" stroke="#ddd"/><text x="%[1].0f" y="%[4]d" text-anchor="middle">%[5]g×</text>`+"\n", place(ratio), top-6, bottom, bottom+16, ratio)
+		fmt.Printf(`<path d="M%.0f %dV%d" stroke="#ddd"/>`, place(ratio), top-6, bottom)
+		fmt.Printf(`<text x="%.0f" y="%d" text-anchor="middle">%g×</text>`+"\n", place(ratio), bottom+16, ratio)
 	}
 	for i, layout := range layouts {
 		y := top + i*rowHeight
