@@ -53,6 +53,26 @@ func TestVectorsMatchTheModel(t *testing.T) {
 	})
 }
 
+// Lists are compiled in batches, so what decides a rewrite may come late.
+func TestLongListsMatchTheModel(t *testing.T) {
+	for _, odd := range []int{0, 255, 256, 257, 511, 512, 699} {
+		for _, step := range []int64{2, 3} {
+			lens, displs := slices.Repeat([]int64{2}, 700), make([]int64, 700)
+			for i := range displs {
+				displs[i] = int64(i)*step + int64(i/300)
+			}
+			for _, lens[odd] = range []int64{0, 1, 2} {
+				typ, err := datatype.Indexed(lens, displs, datatype.Int16)
+				require.NoError(t, err)
+				m := newModel(typ, 2, native)
+				all, err := m.AllVectors(0, int64(len(m.offsets)))
+				require.NoError(t, err)
+				require.Equal(t, merged(m.offsets, m.Origin), slices.Collect(all))
+			}
+		}
+	}
+}
+
 func TestVectorsOfAHugeTypeAreCountedNotListed(t *testing.T) {
 	b := segment.Buffer{Type: parse(t, "vector(1099511627776,3,5,int32)"), Count: 2}
 	count, err := b.CountVectors(0, 24<<40)

@@ -56,8 +56,8 @@ const batchSize = 256
 
 type block struct{ disp, count int64 }
 
-// each also reports whether the blocks have one length before merging.
-func (l blockList) each(yield func([]block)) (same bool) {
+// each also tells yield whether the blocks so far have one length before merging.
+func (l blockList) each(yield func(batch []block, same bool) (more bool)) {
 	var batch [batchSize]block
 	var held block
 	var first, differences int64
@@ -74,20 +74,21 @@ func (l blockList) each(yield func([]block)) (same bool) {
 			batch[n], held = held, next
 			differences |= next.count ^ first
 			if n++; n == len(batch) {
-				yield(batch[:])
+				if !yield(batch[:], differences == 0) {
+					return
+				}
 				n = 0
 			}
 		}
 	}
 	if first != 0 {
-		yield(append(batch[:n], held))
+		yield(append(batch[:n], held), differences == 0)
 	}
-	return differences == 0
 }
 
 // A survey is what the rewrites need to know of a list of blocks.
 type survey struct {
-	blocks              int
+	blocks              int   // after merging; an upper bound if neither uniform nor sameAsGiven
 	origin, count, step int64 // the first block, and the distance to the second
 	uniform             bool  // all blocks have one length
 	sameAsGiven         bool  // so had all before merging
@@ -96,7 +97,7 @@ type survey struct {
 
 func (l blockList) survey() survey {
 	s := survey{uniform: true, regular: true}
-	s.sameAsGiven = l.each(func(batch []block) {
+	l.each(func(batch []block, same bool) bool {
 		if s.blocks == 0 {
 			s.origin, s.count, s.step = batch[0].disp, batch[0].count, batch[min(1, len(batch)-1)].disp-batch[0].disp
 		}
@@ -104,20 +105,29 @@ func (l blockList) survey() survey {
 			s.uniform = batch[i].count == s.count
 			s.regular = s.regular && batch[i].disp == s.origin+int64(s.blocks+i)*s.step
 		}
-		s.blocks += len(batch)
+		s.blocks, s.sameAsGiven = s.blocks+len(batch), same
+		if !s.uniform && !same { // no rewrite can apply, whatever follows
+			s.blocks = l.Displs.Len()
+			return false
+		}
+		return true
 	})
 	return s
 }
 
 // node returns the index. If the blocks are uniform, c is a whole one.
 func (l blockList) node(s survey, c *Node) *Node {
-	n := &Node{Op: OpIndex, Count: int64(s.blocks), Child: c, Displs: intlist.Make(s.blocks), Kind: c.Kind, HasBytes: c.HasBytes}
+	n := &Node{Op: OpIndex, Child: c, Displs: intlist.Make(s.blocks), Kind: c.Kind, HasBytes: c.HasBytes}
 	if !s.uniform {
 		n.Stride, n.Ends = l.stride, intlist.Make(s.blocks)
 	}
 	// The summary follows from where the copies lie: the least and greatest place, and the least step.
 	t := indexTotals{leastStep: c.lastEnd}
-	l.each(func(batch []block) { t = n.appendBlocks(batch, s, t) })
+	l.each(func(batch []block, _ bool) bool {
+		t = n.appendBlocks(batch, s, t)
+		return true
+	})
+	n.Count = int64(n.Displs.Len())
 	n.Ordering = min(c.Ordering, c.orderingBefore(t.leastStep))
 	if t.copies > n.Count {
 		n.Ordering = min(n.Ordering, c.orderingBefore(n.Stride))
