@@ -16,20 +16,16 @@ func (m *mover) strides(run *step, at, pos int64, row, rows level) {
 	if row == once {
 		row, rows = rows, once
 	}
-	var touched int64 // bytes of cache lines, by the whole copy
 	pitch := max(row.data, -row.data)
-	if m.total > 0 && run.Size <= cacheLine {
-		touched = m.total / run.Size * min(pitch, cacheLine)
-	}
 	switch {
-	case rows.n >= lanes && pitch >= 8 && touched >= lastCache/4: // each row's start stalls a lone prefetcher
+	case rows.n >= lanes && pitch >= 8 && m.touched(run, pitch) >= lastCache/4: // each row's start stalls a lone prefetcher
 		each := rows.n / lanes
 		across := level{lanes, each * rows.data, each * rows.stream}
 		for k := range each {
 			m.grid(run, run.Size, at+k*rows.data, pos+k*rows.stream, across, row)
 		}
 		at, pos, rows.n = at+lanes*across.data, pos+lanes*across.stream, rows.n%lanes
-	case rows.n == 1 && row.n >= lanes && pitch >= cacheLine/2 && touched >= lastCache:
+	case rows.n == 1 && row.n >= lanes && m.longWalk(run, pitch):
 		each := row.n / lanes
 		across := level{lanes, each * row.data, each * row.stream}
 		m.grid(run, run.Size, at, pos, across, level{each, row.data, row.stream})
@@ -38,4 +34,18 @@ func (m *mover) strides(run *step, at, pos int64, row, rows level) {
 	if row.n > 0 && rows.n > 0 {
 		m.grid(run, run.Size, at, pos, row, rows)
 	}
+}
+
+// touched returns the bytes of the cache lines that the whole copy visits, if it
+// consists of short blocks of a run that lie pitch apart, and else 0.
+func (m *mover) touched(run *step, pitch int64) int64 {
+	if m.total == 0 || run.Size > cacheLine {
+		return 0
+	}
+	return m.total / run.Size * min(pitch, cacheLine)
+}
+
+// longWalk reports whether a single row of such blocks is best moved in lanes.
+func (m *mover) longWalk(run *step, pitch int64) bool {
+	return pitch >= cacheLine/2 && m.touched(run, pitch) >= lastCache
 }

@@ -83,10 +83,10 @@ type step struct {
 	child           *step
 	members         []*step
 	method          method
-	fields          []field         // of one copy, for asFields
-	runs            int64           // in one copy, counted up to a little above maxFields
-	gather, scatter *kernel.Shuffle // of a repeat, for packing and unpacking
-	fallible        bool            // holds a conversion that can fail, and so must run in order
+	fields          []field  // of one copy, for asFields
+	runs            int64    // in one copy, counted up to a little above maxFields
+	gather, scatter shuffler // of a repeat, for packing and unpacking
+	fallible        bool     // holds a conversion that can fail, and so must run in order
 }
 
 type compiler struct {
@@ -149,7 +149,7 @@ func (c compiler) choose(s *step) {
 		if child.Size <= maxGrain/minColumns {
 			c.plan.Grain = max(c.plan.Grain, minColumns*child.Size)
 		}
-	case child.strided() && child.gather == nil:
+	case child.strided() && child.gather.shuffle == nil:
 		s.method = asRows
 	}
 }

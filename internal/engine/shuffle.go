@@ -8,15 +8,25 @@ import (
 	"github.com/dtio/dtio/internal/loop"
 )
 
-// minShuffled is the fewest copies for which starting a shuffle pays.
-const minShuffled = 32
+const (
+	minPermuted = 16  // copies, below which starting a permute does not pay
+	minShuffled = 32  // the same for a shuffle
+	maxShuffled = 256 // bytes from one copy to the next
+)
 
-// planShuffles gives a repeat of small, close items its shuffles. Unpacking has
-// one only if the items leave no gaps, since a vector store would write to them.
+// A shuffler moves several small, close copies of a repeat's child at a time,
+// in one direction. It has at most one of its two kernels.
+type shuffler struct {
+	permute *kernel.Permute
+	shuffle *kernel.Shuffle
+}
+
+// planShuffles gives a repeat its shufflers. Unpacking has a shuffle only if the
+// items leave no gaps, since its stores have no mask.
 func (s *step) planShuffles() {
 	child := s.child
-	if s.Count < minShuffled || child.Size > kernel.MaxShuffle || s.Stride <= 0 ||
-		s.Stride > 2*kernel.MaxShuffle || child.Hi-child.Lo > s.Stride || child.Kind != basic.Byte {
+	if s.Count < minPermuted || child.Size > kernel.MaxShuffle || s.Stride <= 0 ||
+		s.Stride > maxShuffled || child.Hi-child.Lo > s.Stride || child.Kind != basic.Byte {
 		return
 	}
 	var offsets []int
@@ -27,23 +37,49 @@ func (s *step) planShuffles() {
 		}
 		moves += min(bits.OnesCount64(uint64(f.size)), 2)
 	}
-	s.gather = kernel.NewShuffle(offsets, int(s.Stride), moves)
-	if s.Stride == child.Size && child.Ordering == loop.Ascending {
+	s.gather.permute = kernel.NewPermute(offsets, int(s.Stride), moves, false)
+	s.scatter.permute = kernel.NewPermute(offsets, int(s.Stride), moves, true)
+	if s.gather.permute != nil || s.Count < minShuffled {
+		return
+	}
+	s.gather.shuffle = kernel.NewShuffle(offsets, int(s.Stride), moves)
+	if s.scatter.permute == nil && s.Stride == child.Size && child.Ordering == loop.Ascending {
 		// Reversing words in place is its own inverse.
-		s.scatter = s.gather
+		s.scatter.shuffle = s.gather.shuffle
 	}
 }
 
-// shuffle moves most of n copies of a repeat's child if it has a shuffle for
-// that, and returns how many.
-func (m *mover) shuffle(s *step, at, pos, n int64) int64 {
-	shuffle := s.gather
+// shuffled reports whether the step, or the rows that it repeats, can be shuffled.
+func (s *step) shuffled() bool {
+	return s.gather != shuffler{} || s.scatter != shuffler{} || s.method == asRows && s.child.shuffled()
+}
+
+func (m *mover) shuffler(s *step) *shuffler {
 	if m.unpack {
-		shuffle = s.scatter
+		return &s.scatter
 	}
-	if shuffle == nil {
-		return 0
+	return &s.gather
+}
+
+// shuffle moves some or all of n copies of a repeat's child if it has a kernel
+// for that, and returns how many.
+func (m *mover) shuffle(s *step, at, pos, n int64) int64 {
+	if shuffle := m.shuffler(s).shuffle; shuffle != nil {
+		dst, src := m.ends(at, pos)
+		return int64(shuffle.Run(dst, src, int(n)))
 	}
-	dst, src := m.ends(at, pos)
-	return int64(shuffle.Run(dst, src, int(n)))
+	if m.permute(s, at, pos, n, once) {
+		return n
+	}
+	return 0
+}
+
+// permute moves rows of n copies of a repeat's child, or else reports false.
+func (m *mover) permute(s *step, at, pos, n int64, rows level) bool {
+	permute := m.shuffler(s).permute
+	if permute == nil || s.method == asBlocks && m.longWalk(s.child, s.Stride) {
+		return false
+	}
+	data, stream := m.pointers(at, pos)
+	return permute.Run(data, stream, int(n), int(rows.n), int(rows.data), int(rows.stream))
 }

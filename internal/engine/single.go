@@ -20,7 +20,7 @@ type single struct {
 
 func newSingle(s *step, offset int64) single {
 	one := single{inner: once, outer: once, lo: offset + s.Lo, hi: offset + s.Hi}
-	if s.Size > maxSingle || one.lo < -1<<62 || s.gather != nil {
+	if s.Size > maxSingle || one.lo < -1<<62 || s.shuffled() {
 		return single{}
 	}
 	switch s.method {

@@ -55,10 +55,13 @@ type mover struct {
 	replaced     int64 // bytes that went through it on their way
 }
 
+func (m *mover) pointers(at, pos int64) (data, stream unsafe.Pointer) {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.data)), at), unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.stream)), pos)
+}
+
 // ends returns the destination and the source.
 func (m *mover) ends(at, pos int64) (dst, src unsafe.Pointer) {
-	data := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.data)), at)
-	stream := unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.stream)), pos)
+	data, stream := m.pointers(at, pos)
 	if m.unpack {
 		return data, stream
 	}
@@ -193,14 +196,16 @@ func (m *mover) raggedRuns(s *step, i, end int, at, pos int64) {
 
 // copies moves n whole copies of a child of s, at the stride of s.
 func (m *mover) copies(s, child *step, at, pos, n int64) {
-	if s.gather != nil {
-		done := m.shuffle(s, at, pos, n)
+	if done := m.shuffle(s, at, pos, n); done == n {
+		return
+	} else if done > 0 {
 		at, pos, n = at+done*s.Stride, pos+done*child.Size, n-done
 	}
 	each := level{n, s.Stride, child.Size}
 	switch {
 	case s.method == asBlocks:
 		m.strides(child, at, pos, once, each)
+	case s.method != asColumns && m.permute(child, at, pos, child.Count, each):
 	case s.method == asRows:
 		m.strides(child.child, at, pos, level{child.Count, child.Stride, child.child.Size}, each)
 	case s.method == asFields && n > 2:

@@ -4,7 +4,7 @@
 // bytes of every word in them. A word of width 1 makes that a plain copy.
 // Every kernel has a portable form in Go, which is the reference for the
 // assembly that replaces it where the CPU allows; the build tag purego leaves
-// the assembly out. The files kernels_amd64.* come from _generate.
+// the assembly out. The files kernels_* come from _generate.
 //
 // Kernels take bare pointers and check nothing: the caller has checked that
 // every block lies in its slice. None writes to a gap between blocks.
@@ -13,6 +13,7 @@ package kernel
 import "unsafe"
 
 //go:generate go run -C _generate . -out ../kernels_amd64.s
+//go:generate go run -C _generate . -out ../kernels_avx512_amd64.s -avx512
 
 // A GridFunc moves rows × n blocks of size bytes. Block i of row j lies at
 // i*step + j*row on each side. Both counts are at least 1.

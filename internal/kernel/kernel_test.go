@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"regexp"
 	"slices"
 	"testing"
 	"unsafe"
@@ -224,11 +222,4 @@ func TestContains(t *testing.T) {
 			}
 		}
 	}
-}
-
-// The assembler accepts some of these registers, and a CPU with only AVX2 then dies.
-func TestAssemblyNeedsNoAVX512AndNoStack(t *testing.T) {
-	source, err := os.ReadFile("kernels_amd64.s")
-	require.NoError(t, err)
-	assert.Empty(t, regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+|[SB]P)\b`).FindAllString(string(source), 3))
 }

@@ -2,13 +2,15 @@
 
 package kernel
 
-// These kernels have assembly only for AVX2.
+// These kernels have assembly only for amd64.
 
 func tunedUncached(int) GridFunc { return nil }
 
 func tunedReplace(int, int, bool) replaceFunc { return nil }
 
 func tunedShuffle(int, bool) shuffleFunc { return nil }
+
+func tunedPermute(int, bool) permuteFunc { return nil }
 
 func tunedTranspose(int64) transposeFunc { return nil }
 

@@ -9,7 +9,12 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-var hasAVX2 = cpu.X86.HasAVX2
+// The AVX-512 kernels need VBMI's permutes of bytes. Asking for those also leaves
+// out the early processors that slow their clock for wide vectors.
+var (
+	hasAVX2   = cpu.X86.HasAVX2
+	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI
+)
 
 // A class is the kernels for the sizes above those of the class before it.
 type class struct {
@@ -64,6 +69,16 @@ func tunedShuffle(windows int, merged bool) shuffleFunc {
 		return [...]shuffleFunc{merge1, merge2, merge3, merge4}[windows-1]
 	}
 	return [...]shuffleFunc{merge1, spill2, spill3, spill4}[windows-1]
+}
+
+func tunedPermute(windows int, unpack bool) permuteFunc {
+	switch {
+	case !hasAVX512:
+		return nil
+	case unpack:
+		return [...]permuteFunc{scatterPermute1, scatterPermute2, scatterPermute3, scatterPermute4}[windows-1]
+	}
+	return [...]permuteFunc{gatherPermute1, gatherPermute2, gatherPermute3, gatherPermute4}[windows-1]
 }
 
 func tunedTranspose(size int64) transposeFunc {
