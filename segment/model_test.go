@@ -28,13 +28,16 @@ func parse(t testing.TB, text string) *datatype.Type {
 	return typ
 }
 
+func randomRounds() int {
+	if testing.Short() {
+		return 250
+	}
+	return 2500
+}
+
 // forRandomTypes runs a property on seeded random types.
 func forRandomTypes(t *testing.T, check func(r *rand.Rand, typ *datatype.Type)) {
-	rounds := 2500
-	if testing.Short() {
-		rounds = 250
-	}
-	for seed := range rounds {
+	for seed := range randomRounds() {
 		r := rand.New(rand.NewPCG(uint64(seed), 1))
 		typ := typetest.Random(r, 1+seed%3)
 		func() {

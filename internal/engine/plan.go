@@ -20,7 +20,7 @@ type Plan struct {
 	Grain int64 // a range this long or a multiple of it keeps tiles whole
 
 	offset         int64
-	single         single
+	script         script
 	item, tiled    *step
 	layout, stream basic.Rep
 }
@@ -45,7 +45,7 @@ func newPlan(l *loop.Loop, rep basic.Rep) *Plan {
 	if erased.Item().Node != nil {
 		c := compiler{p, map[*loop.Node]*step{}}
 		p.Size, p.item, p.tiled = erased.Item().Size, c.step(erased.Item().Node), c.step(erased.Tiled())
-		p.single = newSingle(p.item, p.offset)
+		p.script = newScript(p.item, p.offset)
 	}
 	l.Plan(rep).Store(p)
 	return p
@@ -131,6 +131,14 @@ func (c compiler) step(n *loop.Node) *step {
 func (s *step) denseBlocks() bool {
 	return s.Ragged() && s.child.kernels != nil && s.Stride == s.child.Size
 }
+
+// listsBlocks reports whether the step is an index that one call of a kernel moves.
+func (s *step) listsBlocks() bool {
+	return s.Displs.Narrow() != nil && !s.Ragged() && s.child.kernels != nil
+}
+
+// copies returns the loop of a repeat.
+func (s *step) copies() level { return level{s.Count, s.Stride, s.child.Size} }
 
 // strided reports whether the step repeats a run that needs no codec.
 func (s *step) strided() bool { return s.Op == loop.OpRepeat && s.child.kernels != nil }

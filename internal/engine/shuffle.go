@@ -80,6 +80,5 @@ func (m *mover) permute(s *step, at, pos, n int64, rows level) bool {
 	if permute == nil || s.method == asBlocks && m.longWalk(s.child, s.Stride) {
 		return false
 	}
-	data, stream := m.pointers(at, pos)
-	return permute.Run(data, stream, int(n), int(rows.n), int(rows.data), int(rows.stream))
+	return permute.Run(element(m.data, at), element(m.stream, pos), int(n), int(rows.n), int(rows.data), int(rows.stream))
 }

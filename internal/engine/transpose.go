@@ -14,7 +14,7 @@ const (
 // ones, the innermost and the copies form a matrix to transpose.
 func (m *mover) columns(s *step, at, pos int64, copies level) {
 	if s.strided() {
-		m.transpose(s.child, at, pos, copies, level{s.Count, s.Stride, s.child.Size})
+		m.transpose(s.child, at, pos, copies, s.copies())
 		return
 	}
 	for k := range s.Count {

@@ -55,13 +55,14 @@ type mover struct {
 	replaced     int64 // bytes that went through it on their way
 }
 
-func (m *mover) pointers(at, pos int64) (data, stream unsafe.Pointer) {
-	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.data)), at), unsafe.Add(unsafe.Pointer(unsafe.SliceData(m.stream)), pos)
+// element returns the address of b[i], which is known to exist.
+func element(b []byte, i int64) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i)
 }
 
 // ends returns the destination and the source.
 func (m *mover) ends(at, pos int64) (dst, src unsafe.Pointer) {
-	data, stream := m.pointers(at, pos)
+	data, stream := element(m.data, at), element(m.stream, pos)
 	if m.unpack {
 		return data, stream
 	}
@@ -85,11 +86,14 @@ func (m *mover) grid(run *step, size, at, pos int64, inner, outer level) {
 	case size != run.Size:
 		move = kernel.For(size, int(run.Unit.Width)).Grid
 	}
-	dst, src := m.ends(at, pos)
-	if m.unpack {
-		move(dst, src, int(size), int(inner.n), int(inner.data), int(inner.stream), int(outer.n), int(outer.data), int(outer.stream))
+	callGrid(move, element(m.data, at), element(m.stream, pos), int(size), &inner, &outer, m.unpack)
+}
+
+func callGrid(move kernel.GridFunc, data, stream unsafe.Pointer, size int, inner, outer *level, unpack bool) {
+	if unpack {
+		move(data, stream, size, int(inner.n), int(inner.data), int(inner.stream), int(outer.n), int(outer.data), int(outer.stream))
 	} else {
-		move(dst, src, int(size), int(inner.n), int(inner.stream), int(inner.data), int(outer.n), int(outer.stream), int(outer.data))
+		move(stream, data, size, int(inner.n), int(inner.stream), int(inner.data), int(outer.n), int(outer.stream), int(outer.data))
 	}
 }
 
@@ -163,7 +167,7 @@ func (m *mover) groups(s *step, i, end int, at, pos int64) {
 			m.whole(s.members[i], at+s.Members[i].Disp, pos)
 			pos += s.members[i].Size
 		}
-	case displs != nil && !s.Ragged() && s.child.kernels != nil:
+	case s.listsBlocks():
 		move := s.child.kernels.Gather
 		if m.unpack {
 			move = s.child.kernels.Scatter
@@ -207,7 +211,7 @@ func (m *mover) copies(s, child *step, at, pos, n int64) {
 		m.strides(child, at, pos, once, each)
 	case s.method != asColumns && m.permute(child, at, pos, child.Count, each):
 	case s.method == asRows:
-		m.strides(child.child, at, pos, level{child.Count, child.Stride, child.child.Size}, each)
+		m.strides(child.child, at, pos, child.copies(), each)
 	case s.method == asFields && n > 2:
 		m.byFields(s, at, pos, each)
 	case s.method == asColumns && n > 1:
