@@ -7,6 +7,10 @@ import (
 	"github.com/dtio/dtio/segment"
 )
 
+// taskTiles is the adjacent tiles that one worker takes. Columns are cut at
+// different elements, so neighbouring tiles share cache lines of a struct.
+const taskTiles = 16
+
 // A run is a rank's bytes of one column, where they lie side by side in the file.
 type run struct {
 	file        regionIO
@@ -37,10 +41,12 @@ func (m *mover) moveRun(ctx context.Context, a *array) error {
 		total += a.count * c.cellSize()
 	}
 	tiles := ceilDiv(total, max(m.tile, m.Chunk))
-	err := inParallel(ctx, tiles, func(tile int64, scratch *[]byte) error {
-		for _, r := range runs {
-			if err := m.moveBytes(ctx, r, r.edge(tile, tiles), r.edge(tile+1, tiles), scratch); err != nil {
-				return err
+	err := inParallel(ctx, ceilDiv(tiles, taskTiles), func(task int64, scratch *[]byte) error {
+		for tile := task * taskTiles; tile < min((task+1)*taskTiles, tiles); tile++ {
+			for _, r := range runs {
+				if err := m.moveBytes(ctx, r, r.edge(tile, tiles), r.edge(tile+1, tiles), scratch); err != nil {
+					return err
+				}
 			}
 		}
 		return nil

@@ -143,20 +143,30 @@ func move(ctx context.Context, dst, src *side, rep datatype.Rep) error {
 		return err
 	}
 	if stream := dst.dense(); stream != nil && dst.Rep == rep {
-		return src.direct(ctx, stream, rep, false)
+		return src.direct(ctx, stream, rep, false, dst.filling())
 	}
 	if stream := src.dense(); stream != nil && src.Rep == rep {
-		return dst.direct(ctx, stream, rep, true)
+		return dst.direct(ctx, stream, rep, true, dst.filling())
 	}
 	return staged(ctx, dst, src, rep)
 }
 
+// filling returns the size of a destination of which this copy is one long piece,
+// on the guess that the other pieces follow before any of it is read.
+func (s *side) filling() int64 {
+	if s.end-s.first < minTask {
+		return 0
+	}
+	return min(s.addressable(s.l), int64(len(s.Data)))
+}
+
 // direct packs or unpacks the side, with the other side's memory as the stream.
-func (s *side) direct(ctx context.Context, stream []byte, rep datatype.Rep, unpack bool) error {
+func (s *side) direct(ctx context.Context, stream []byte, rep datatype.Rep, unpack bool, filling int64) error {
 	t, first, n, err := s.bind(rep, unpack)
 	if err != nil {
 		return err
 	}
+	t.Filling = filling
 	replacing, _ := ctx.(*engine.Replacing)
 	if replacing != nil && !unpack {
 		t.Replacer = replacing.Claim(stream, s.l, basic.Rep(rep))

@@ -18,6 +18,9 @@ type Transfer struct {
 	// decides what is faster, and may be left 0 if it is small.
 	Total int64
 
+	// Filling is the bytes of a destination that is being filled by many copies.
+	Filling int64
+
 	// Replacer, if set, is applied to the stream as it is packed.
 	Replacer *kernel.Replacer
 }
@@ -26,7 +29,7 @@ type Transfer struct {
 // packed layout. It returns the bytes that were moved before any failure.
 func (t *Transfer) Run(stream []byte, first int64) (int, error) {
 	p := t.Plan
-	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack, total: t.Total, replacer: t.Replacer}
+	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack, total: t.Total, written: max(t.Total, t.Filling), replacer: t.Replacer}
 	root, end := p.item, first+int64(len(stream))
 	if end > p.Size {
 		root = p.tiled
@@ -49,6 +52,7 @@ type mover struct {
 	data, stream []byte
 	unpack       bool
 	total        int64
+	written      int64 // into the destination, by this copy and those around it
 	err          error
 	failedAt     int64
 	replacer     *kernel.Replacer
@@ -99,7 +103,7 @@ func callGrid(move kernel.GridFunc, data, stream unsafe.Pointer, size int, inner
 
 // uncached reports whether blocks of a size are better stored past the cache.
 func (m *mover) uncached(size int64) bool {
-	return size >= kernel.MinUncached && m.total >= 2*lastCache
+	return size >= kernel.MinUncached && m.written >= 2*lastCache
 }
 
 // part moves the bytes from first to end of a step's stream.
