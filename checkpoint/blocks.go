@@ -18,8 +18,11 @@ const (
 )
 
 func (a *array) hasLongBlocks() bool {
-	return !slices.ContainsFunc(a.columns, func(c *column) bool { return a.count/a.blocks*c.cellSize() < longBlock })
+	return !slices.ContainsFunc(a.columns, func(c *column) bool { return a.meanBlock(c) < longBlock })
 }
+
+// meanBlock returns the bytes of a column in each block of a part that has several.
+func (a *array) meanBlock(c *column) int64 { return a.count / a.blocks * c.cellSize() }
 
 // readBlocks reads a part of long blocks. A view would ask for each block
 // exactly, which costs two more calls and copies for the chunks at its ends.

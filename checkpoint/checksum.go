@@ -61,7 +61,12 @@ func (t *tally) add(r region, p []byte, off int64) {
 	}
 }
 
-func (t *tally) encode() (b []byte) {
+func (t *tally) encode() []byte {
+	size := 1 // the spare byte of ranks.Exchange
+	for _, s := range t.shares {
+		size += 8 * int(min(s, 1))
+	}
+	b := make([]byte, 0, size)
 	for index, s := range t.shares {
 		if s != 0 {
 			b = binary.BigEndian.AppendUint32(b, uint32(index))

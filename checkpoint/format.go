@@ -19,7 +19,7 @@ const (
 	dimEmpty       = "dtio_empty"
 	dimComplex     = "complex"
 
-	usualChunk = 16 << 10
+	usualChunk = 4 << 10
 	// usualChunks is the number of chunks past which they grow, so that the
 	// table of checksums stays small.
 	usualChunks = 1 << 20

@@ -87,7 +87,7 @@ func TestANewerVersionIsRefusedByName(t *testing.T) {
 }
 
 func TestChunksGrowWithTheFile(t *testing.T) {
-	for size, want := range map[int64]int64{0: usualChunk, 16 << 30: usualChunk, 1 << 40: 1 << 20, 100 << 40: checksums.LargestChunk} {
+	for size, want := range map[int64]int64{0: usualChunk, 4 << 30: usualChunk, 1 << 40: 1 << 20, 100 << 40: checksums.LargestChunk} {
 		b := &headerBuilder{header: cdf.Header{Dims: []cdf.Dim{{Name: "n", Len: size}}, Vars: []cdf.Var{{Name: "v", Type: cdf.Byte, Dims: []int{0}}}}}
 		l, err := b.finish(usualChunk)
 		require.NoError(t, err)

@@ -80,5 +80,8 @@ func (w *regionWriter) WriteAt(p []byte, off int64) (int, error) {
 	return w.file.WriteAt(p, off)
 }
 
+// RanksAreDisjoint tells a view what the plan has checked, so that it need not.
+func (*regionWriter) RanksAreDisjoint() {}
+
 // ReadAt fails, since bytes that a view read and wrote back would count twice.
 func (w *regionWriter) ReadAt([]byte, int64) (int, error) { return 0, errors.ErrUnsupported }

@@ -25,6 +25,9 @@ const (
 	// A packedTile is as long as a zstd frame, so that workers decode different ones.
 	packedTile = 1 << 20
 	maxWorkers = 8
+	// Blocks shorter than unpooledWrite are pooled into aligned stripes. Written one
+	// by one, they leave the file cached in small pages, which is slow both ways.
+	unpooledWrite = 256 << 10
 )
 
 // An array is a variable, ready to move between memory and a file.
@@ -136,8 +139,11 @@ func (m *mover) view(a *array, column int) (*fileview.View, error) {
 	if err != nil {
 		return nil, about(m.path, a.Item, err)
 	}
-	region := m.Regions[a.regions[column]]
-	return fileview.New(m.open(region), region.Begin+a.first*c.cellSize(), c.basic, filetype, datatype.External32)
+	region, strategy := m.Regions[a.regions[column]], fileview.Auto
+	if m.writing && a.blocks > 1 && a.meanBlock(c) < unpooledWrite {
+		strategy = fileview.TwoPhase
+	}
+	return fileview.New(m.open(region), region.Begin+a.first*c.cellSize(), c.basic, filetype, datatype.External32, fileview.WithStrategy(strategy))
 }
 
 // Buffers are reused because, beside a caller's large arrays, the collector

@@ -54,7 +54,9 @@ func (a *aggregator) read(ctx context.Context, messages [][]byte) error {
 		if messages[rank] = sized(messages[rank], s.n); s.n == 0 {
 			continue
 		}
-		if err := gather(ctx, messages[rank], s.over(a.data, a.lo, s.first+s.n), s.first); err != nil {
+		stripe := s.over(a.data, a.lo, s.first+s.n)
+		err := onOneCore(messages[rank], func(piece []byte, at int64) error { return gather(ctx, piece, stripe, s.first+at) })
+		if err != nil {
 			return err
 		}
 	}
@@ -66,55 +68,54 @@ func (a *aggregator) write(ctx context.Context, messages [][]byte) error {
 	if a.lo == a.hi {
 		return nil
 	}
-	// Lengths that add up to the span do not show it to be full, since ranks
-	// may overlap. So each share is also drawn into a mask.
-	a.mask = sized(a.mask, a.hi-a.lo)
-	clear(a.mask)
 	for rank, s := range a.shares {
 		if err := checkLength(messages[rank], s.n, rank); err != nil {
 			return err
 		}
-		if err := a.draw(ctx, s, messages[rank]); err != nil {
+		if err := a.place(ctx, a.data, s, messages[rank]); err != nil {
 			return err
 		}
+	}
+	if a.knownFull() {
+		return a.writeRuns(ctx, nil)
+	}
+	if err := a.drawMask(ctx); err != nil {
+		return err
 	}
 	if a.local() && bytes.IndexByte(a.mask, 0) >= 0 {
 		if holes := int64(bytes.Count(a.mask, []byte{0, 1})); holes > fewBlocks && holes*pooledBlock > a.hi-a.lo {
 			return a.writeShares(ctx, messages)
 		}
 	}
-	return a.writeRuns(ctx)
+	return a.writeRuns(ctx, a.mask)
 }
 
-func (a *aggregator) draw(ctx context.Context, s share, message []byte) error {
-	if s.n == 0 {
-		return nil
-	}
-	if len(a.ones) < len(message) {
-		a.ones = bytes.Repeat([]byte{1}, len(message))
-	}
-	if err := scatter(ctx, s.over(a.mask, a.lo, s.first+s.n), s.first, a.ones[:s.n]); err != nil {
-		return err
-	}
-	return scatter(ctx, s.over(a.data, a.lo, s.first+s.n), s.first, message)
+// place puts a share's bytes into an image of the stripe.
+func (a *aggregator) place(ctx context.Context, image []byte, s share, message []byte) error {
+	stripe := s.over(image, a.lo, s.first+s.n)
+	return onOneCore(message, func(piece []byte, at int64) error { return scatter(ctx, stripe, s.first+at, piece) })
 }
 
-// writeRuns writes each run of bytes that the mask marks.
-func (a *aggregator) writeRuns(ctx context.Context) error {
+// writeRuns writes each run of bytes that the mask marks, or without one all.
+func (a *aggregator) writeRuns(ctx context.Context, mask []byte) error {
 	unlock, err := a.holdOffSieves(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	if mask == nil {
+		_, err = a.writeFull(a.data, a.lo, a.tally)
+		return err
+	}
 	for start := 0; ; {
-		n := bytes.IndexByte(a.mask[start:], 0)
+		n := bytes.IndexByte(mask[start:], 0)
 		if n < 0 {
-			n = len(a.mask) - start
+			n = len(mask) - start
 		}
 		if _, err := a.writeFull(a.data[start:start+n], a.lo+int64(start), a.tally); err != nil {
 			return err
 		}
-		hole := bytes.IndexByte(a.mask[start+n:], 1)
+		hole := bytes.IndexByte(mask[start+n:], 1)
 		if err := ctx.Err(); err != nil || hole < 0 {
 			return err
 		}

@@ -1,6 +1,10 @@
 package fileview
 
-import "weak"
+import (
+	"weak"
+
+	"github.com/dtio/dtio/segment"
+)
 
 // scratchSize is the size of the buffer that a call stages or sieves bytes in.
 // It fits a core's second-level cache.
@@ -32,6 +36,7 @@ type workspace struct {
 	data       []byte   // an aggregator's range of the file
 	mask       []byte   // 1 where some rank has written data, else 0
 	ones       []byte
+	blocks     []segment.Vector
 }
 
 // spareWorkspaces last until the next garbage collection. Beside a large heap

@@ -48,6 +48,7 @@ type storage struct {
 	mapper   mapper
 	vectorer vectorer
 	locker   locker
+	disjoint bool
 }
 
 func newStorage(f Storage) storage {
@@ -56,6 +57,7 @@ func newStorage(f Storage) storage {
 	s.mapper, _ = f.(mapper)
 	s.vectorer, _ = f.(vectorer)
 	s.locker, _ = f.(locker)
+	_, s.disjoint = f.(disjointStorage)
 	return s
 }
 

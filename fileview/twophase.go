@@ -175,15 +175,28 @@ func (p *pool) exchange(ctx context.Context, own error) error {
 // wants, in buf if that is large enough.
 func sized(buf []byte, n int64) []byte { return slices.Grow(buf[:0], int(n)+1)[:n] }
 
+// onOneCore calls move for pieces of a message that are too short for the engine
+// to share out. The other cores belong to other ranks.
+func onOneCore(message []byte, move func(piece []byte, at int64) error) error {
+	const pieceSize = 128 << 10
+	for at := 0; at < len(message); at += pieceSize {
+		if err := move(message[at:min(at+pieceSize, len(message))], int64(at)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // writeRound and readRound take and return this rank's own error, and also
 // return the error that all ranks have agreed on.
 func (p *pool) writeRound(ctx context.Context, earlier error) (own, agreed error) {
 	if own = earlier; own == nil {
-		own = p.named(p.eachStripe(func(owner int, n int64) (err error) {
-			if p.send[owner] = sized(p.send[owner], n); n > 0 {
-				_, err = segment.Pack(p.send[owner], p.memory, p.done, p.rep)
-			}
-			return err
+		own = p.named(p.eachStripe(func(owner int, n int64) error {
+			p.send[owner] = sized(p.send[owner], n)
+			return onOneCore(p.send[owner], func(piece []byte, at int64) error {
+				_, err := segment.Pack(piece, p.memory, p.done+at, p.rep)
+				return err
+			})
 		}))
 	}
 	if agreed = p.exchange(ctx, own); agreed != nil || p.aggregator == nil {
@@ -199,10 +212,13 @@ func (p *pool) readRound(ctx context.Context, earlier error) (own, agreed error)
 	if agreed = p.exchange(ctx, own); agreed != nil {
 		return nil, agreed
 	}
-	return p.eachStripe(func(owner int, n int64) (err error) {
-		if err = checkLength(p.recv[owner], n, owner); err == nil && n > 0 {
-			_, err = segment.Unpack(p.memory, p.recv[owner], p.done, p.rep)
+	return p.eachStripe(func(owner int, n int64) error {
+		if err := checkLength(p.recv[owner], n, owner); err != nil {
+			return err
 		}
-		return err
+		return onOneCore(p.recv[owner], func(piece []byte, at int64) error {
+			_, err := segment.Unpack(p.memory, piece, p.done+at, p.rep)
+			return err
+		})
 	}), nil
 }

@@ -141,6 +141,15 @@ func (b *Buffer) addressable(l *loop.Loop) int64 {
 	return min(b.Count, l.Items()) * l.Item().Size
 }
 
+// filling returns the size of a destination that gets one long piece of n bytes,
+// on the guess that the other pieces follow before any of it is read.
+func (b *Buffer) filling(l *loop.Loop, n int64) int64 {
+	if n < minTask {
+		return 0
+	}
+	return min(b.addressable(l), int64(len(b.Data)))
+}
+
 func outside(first, n, size int64) error {
 	return fmt.Errorf("%w: %d bytes from byte %d on are not in a packed stream of %d", datatype.ErrInvalid, n, first, size)
 }

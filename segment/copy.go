@@ -142,22 +142,14 @@ func move(ctx context.Context, dst, src *side, rep datatype.Rep) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	filling := dst.filling(dst.l, dst.end-dst.first)
 	if stream := dst.dense(); stream != nil && dst.Rep == rep {
-		return src.direct(ctx, stream, rep, false, dst.filling())
+		return src.direct(ctx, stream, rep, false, filling)
 	}
 	if stream := src.dense(); stream != nil && src.Rep == rep {
-		return dst.direct(ctx, stream, rep, true, dst.filling())
+		return dst.direct(ctx, stream, rep, true, filling)
 	}
 	return staged(ctx, dst, src, rep)
-}
-
-// filling returns the size of a destination of which this copy is one long piece,
-// on the guess that the other pieces follow before any of it is read.
-func (s *side) filling() int64 {
-	if s.end-s.first < minTask {
-		return 0
-	}
-	return min(s.addressable(s.l), int64(len(s.Data)))
 }
 
 // direct packs or unpacks the side, with the other side's memory as the stream.

@@ -56,6 +56,9 @@ func (b *Buffer) transferRange(stream []byte, first int64, rep datatype.Rep, unp
 		return 0, nil
 	}
 	t := engine.Transfer{Plan: plan, Data: b.Data, Origin: b.Origin, Unpack: unpack}
+	if unpack {
+		t.Filling = b.filling(l, int64(len(stream)))
+	}
 	var n int
 	var err error
 	if len(stream) < minSplit {
