@@ -73,6 +73,9 @@ type reach struct {
 
 // reach measures the blocks, with the copies in each stride apart.
 func (x *indexed) reach(m *checked.Math, stride int64) *reach {
+	if displs, lens := x.blocks.Displs.Narrow(), x.blocks.Lens.Narrow(); displs != nil && lens != nil && len(lens) < math.MaxInt32 && stride == int64(int32(stride)) {
+		return narrowReach(displs, lens, stride)
+	}
 	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
 	var copies, signs int64
 	for i := range x.blocks.Displs.Len() {
@@ -87,6 +90,19 @@ func (x *indexed) reach(m *checked.Math, stride int64) *reach {
 		}
 	}
 	return &reach{interval{lo, hi}, copies, signs < 0}
+}
+
+// narrowReach is reach where all numbers have 32 bits, so that nothing can overflow.
+func narrowReach(displs, lens []int32, stride int64) *reach {
+	lo, hi, copies := int64(math.MaxInt64), int64(math.MinInt64), int64(0)
+	for i, n := range lens[:len(displs)] {
+		if n > 0 {
+			first := int64(displs[i])
+			last := first + int64(n-1)*stride
+			lo, hi, copies = min(lo, first, last), max(hi, first, last), copies+int64(n)
+		}
+	}
+	return &reach{at: interval{lo, hi}, copies: copies}
 }
 
 func (x *indexed) form(m *checked.Math, rep basic.Rep) (f form) {
