@@ -3,6 +3,7 @@ package datatype
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/checked"
@@ -38,11 +39,24 @@ type indexed struct {
 	items  *reach // in items, where the displacements are: both forms scale from it
 }
 
+// From longList blocks on, the first touch of a list's memory takes so long that
+// the two lists are copied side by side.
+const longList = 1 << 16
+
 func newIndexed(made Constructor, lens, displs []int64, t *Type) (*Type, error) {
 	if err := checkBlocks(made, lens, displs); err != nil {
 		return nil, err
 	}
-	return derive(made, &indexed{made: made, blocks: loop.Blocks{Displs: intlist.Of(displs), Lens: intlist.Of(lens)}, child: t}, t)
+	x := &indexed{made: made, child: t}
+	var other sync.WaitGroup
+	if copyLens := func() { x.blocks.Lens = intlist.Of(lens) }; len(lens) < longList {
+		copyLens()
+	} else {
+		other.Go(copyLens)
+	}
+	x.blocks.Displs = intlist.Of(displs)
+	other.Wait()
+	return derive(made, x, t)
 }
 
 func newIndexedBlock(made Constructor, blocklen int64, displs []int64, t *Type) (*Type, error) {

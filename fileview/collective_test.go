@@ -104,6 +104,28 @@ func TestCollectiveAgainstPlainLoops(t *testing.T) {
 	}
 }
 
+// Long blocks whose lengths add up to their span may still overlap and leave a hole.
+func TestTwoPhasesKeepTheHolesBetweenLongBlocks(t *testing.T) {
+	const block = 2 * listedBlock
+	f := fileOf(t, nil)
+	for _, second := range []int64{block, block - 1, block + 1, 0} {
+		want := shared.Pattern(4 * block)
+		refill(t, f, want)
+		starts := [][]int64{{0, 2 * block}, {second, 3 * block}}
+		for _, start := range slices.Concat(starts...) {
+			clear(want[start:][:block])
+		}
+		errs := onRanks(t, 2, func(ctx context.Context, c comm.Comm) error {
+			own := starts[c.Rank()]
+			v := byteView(t, f, 0, fmt.Sprintf("hindexed_block(%d,[%d,%d],byte)", block, own[0], own[1]), WithStrategy(TwoPhase))
+			_, err := v.WriteAll(ctx, c, raw(make([]byte, 2*block)), 0)
+			return err
+		})
+		require.NoError(t, errors.Join(errs...))
+		assert.True(t, bytes.Equal(want, contents(t, f)), "rank 1 starts at %d", second)
+	}
+}
+
 func cyclicView(t *testing.T, f Storage, c comm.Comm, block int, opts ...Option) *View {
 	return byteView(t, f, int64(c.Rank()*block), fmt.Sprintf("resized(contiguous(%d,byte),0,%d)", block, block*c.Size()), opts...)
 }

@@ -38,7 +38,7 @@ func smallItem(r *rand.Rand) (text string, extent int) {
 			lists[i] = append(lists[i], f[i])
 		}
 	}
-	return fmt.Sprintf("resized(struct([%s],[%s],[%s]),0,%d)", strings.Join(lists[0], ","), strings.Join(lists[1], ","), strings.Join(lists[2], ","), extent), extent
+	return fmt.Sprintf("resized(struct(%s,%s,%s),0,%d)", listed(lists[0]), listed(lists[1]), listed(lists[2]), extent), extent
 }
 
 // halo returns one of the faces or lists of a field, which spans under 8 KiB.
@@ -54,7 +54,7 @@ func halo(r *rand.Rand) string {
 	for i := range displs {
 		displs[i] *= 3
 	}
-	return fmt.Sprintf("indexed_block(%d,%s,%s)", 1+r.IntN(3), strings.ReplaceAll(fmt.Sprint(displs), " ", ","), w)
+	return fmt.Sprintf("indexed_block(%d,%s,%s)", 1+r.IntN(3), listed(displs), w)
 }
 
 // checkBothWays packs and unpacks one item, whole and in pieces, beside the model.
@@ -94,3 +94,29 @@ func TestHalosOfSeveralFieldsMatchTheModel(t *testing.T) {
 		checkBothWays(t, r, fmt.Sprintf("hvector(%d,1,24576,%s)", 1+r.IntN(1+r.IntN(25)), fields))
 	}
 }
+
+// Lists compile in batches, so these have long stretches of blocks that are
+// empty, adjacent, evenly spaced or none of those.
+func TestListsOfLongStretchesMatchTheModel(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 3))
+	for round := range randomRounds() / 10 {
+		var lens, displs []int64
+		at := int64(r.IntN(5))
+		for range 1 + r.IntN(4) {
+			kind := r.IntN(4)
+			for range []int{1, 2, 255, 256, 257, 600}[r.IntN(6)] {
+				length, gap := []int64{0, 1, 2, r.Int64N(3)}[kind], []int64{0, 0, 1, r.Int64N(2)}[kind]
+				lens, displs, at = append(lens, length), append(displs, at), at+length+gap
+			}
+		}
+		if round == 0 { // long enough for the two lists to be copied side by side
+			for range 70_000 {
+				lens, displs, at = append(lens, 1+at%2), append(displs, at), at+3
+			}
+		}
+		lens, displs = append(lens, 2), append(displs, at)
+		checkBothWays(t, r, fmt.Sprintf("indexed(%s,%s,int16)", listed(lens), listed(displs)))
+	}
+}
+
+func listed[T any](values []T) string { return strings.ReplaceAll(fmt.Sprint(values), " ", ",") }

@@ -52,6 +52,18 @@ func (l *List) At(i int) int64 {
 	return int64(l.narrow[i])
 }
 
+// Read fills dst with the values from i on, and returns how many there were.
+func (l *List) Read(dst []int64, i int) int {
+	if l.wide != nil {
+		return copy(dst, l.wide[i:])
+	}
+	values := l.narrow[min(i, len(l.narrow)):min(i+len(dst), len(l.narrow))]
+	for k, v := range values {
+		dst[k] = int64(v)
+	}
+	return len(values)
+}
+
 // Narrow returns the values themselves if all fit in 32 bits, else nil.
 func (l *List) Narrow() []int32 { return l.narrow }
 

@@ -58,32 +58,49 @@ type block struct{ disp, count int64 }
 
 // each also tells yield whether the blocks so far have one length before merging.
 func (l blockList) each(yield func(batch []block, same bool) (more bool)) {
-	var batch [batchSize]block
-	var held block
-	var first, differences int64
-	n := 0
-	for i := range l.Displs.Len() {
-		switch next := (block{l.Displs.At(i) * l.unit, l.Length(i)}); {
-		case next.count == 0:
-		case first == 0:
-			held, first = next, next.count
-		case l.merge && next.disp == held.disp+held.count*l.stride:
-			held.count += next.count
-			differences |= next.count ^ first
-		default:
-			batch[n], held = held, next
-			differences |= next.count ^ first
-			if n++; n == len(batch) {
-				if !yield(batch[:], differences == 0) {
-					return
-				}
-				n = 0
-			}
+	var displs, lens [batchSize]int64
+	var batch [batchSize + 1]block
+	var m merger
+	for i := range lens {
+		lens[i] = l.Len
+	}
+	for i := 0; i < l.Displs.Len(); i += batchSize {
+		n := l.Displs.Read(displs[:], i)
+		l.Lens.Read(lens[:], i)
+		done := m.take(batch[:0], displs[:n], lens[:n], l)
+		if i+n == l.Displs.Len() && m.first != 0 {
+			done = append(done, m.held)
+		}
+		if len(done) > 0 && !yield(done, m.differences == 0) {
+			return
 		}
 	}
-	if first != 0 {
-		yield(append(batch[:n], held), differences == 0)
+}
+
+// A merger holds back the last block, which the next may extend.
+type merger struct {
+	held               block
+	first, differences int64 // the first length, and the bits in which others differ from it
+}
+
+// take appends the blocks that are complete.
+func (m *merger) take(done []block, displs, lens []int64, l blockList) []block {
+	held, first, differences := m.held, m.first, m.differences
+	for i, count := range lens[:len(displs)] {
+		switch disp := displs[i] * l.unit; {
+		case count == 0:
+			continue
+		case first == 0:
+			held, first = block{disp, count}, count
+		case l.merge && disp == held.disp+held.count*l.stride:
+			held.count += count
+		default:
+			done, held = append(done, held), block{disp, count}
+		}
+		differences |= count ^ first
 	}
+	*m = merger{held, first, differences}
+	return done
 }
 
 // A survey is what the rewrites need to know of a list of blocks.
@@ -99,7 +116,10 @@ func (l blockList) survey() survey {
 	s := survey{uniform: true, regular: true}
 	l.each(func(batch []block, same bool) bool {
 		if s.blocks == 0 {
-			s.origin, s.count, s.step = batch[0].disp, batch[0].count, batch[min(1, len(batch)-1)].disp-batch[0].disp
+			s.origin, s.count = batch[0].disp, batch[0].count
+		}
+		if second := 1 - s.blocks; second >= 0 && second < len(batch) {
+			s.step = batch[second].disp - s.origin
 		}
 		for i := 0; i < len(batch) && s.uniform; i++ {
 			s.uniform = batch[i].count == s.count
@@ -141,7 +161,7 @@ func (l blockList) node(s survey, c *Node) *Node {
 type indexTotals struct{ copies, lo, hi, last, leastStep int64 }
 
 func (n *Node) appendBlocks(batch []block, s survey, t indexTotals) indexTotals {
-	var displs, ends [batchSize]int64
+	var displs, ends [batchSize + 1]int64
 	copies, lo, hi, last, leastStep := t.copies, t.lo, t.hi, t.last, t.leastStep
 	for i, b := range batch {
 		if b.disp -= s.origin; s.uniform {
