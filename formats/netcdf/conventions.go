@@ -167,6 +167,10 @@ func (c conventions) setClock(coding *model.Coding) {
 	switch {
 	case err == nil:
 		coding.Clock = clock
+		if c.stored == cdf.Int64 && !c.unsigned {
+			// xarray writes numpy's NaT as it is, without a _FillValue.
+			coding.Missing = append(coding.Missing, int64(math.MinInt64))
+		}
 	case !errors.Is(err, cftime.ErrNotTime):
 		coding.Notes = append(coding.Notes, fmt.Sprintf("%v, so the times stay numbers in %q", err, units))
 	}

@@ -97,3 +97,14 @@ func TestARangeThatLeavesNothingIsNoted(t *testing.T) {
 	a = array(t, open(t, oneVariable(t, cdf.Byte, []int8{5}, "valid_range", []int8{0, -1}, "_Unsigned", "true")), "v")
 	assert.Empty(t, a.Notes())
 }
+
+func TestTheLeastInt64IsAMissingTime(t *testing.T) {
+	for units, want := range map[string]string{
+		"days since 2020-01-01":        "timestamp[us] [2] _ 2020-01-01T00:00:00",
+		"nanoseconds since 1970-01-01": "timestamp[ns] [2] _ 1970-01-01T00:00:00",
+		"m":                            "int64 [2] -9.223372036854776e+18 0",
+	} {
+		ds := open(t, oneVariable(t, cdf.Int64, []int64{math.MinInt64, 0}, "units", units))
+		assert.Equal(t, want, show(t, array(t, ds, "v")), units)
+	}
+}
