@@ -27,7 +27,7 @@ var defaultFills = map[cdf.Type]any{
 type conventions struct {
 	stored      cdf.Type
 	defaultFill bool
-	calendar    string // holds unless the variable names its own
+	parent      model.Attrs // of the coordinate whose cell bounds the variable holds
 
 	attrs    model.Attrs
 	unsigned bool
@@ -68,18 +68,25 @@ func (c conventions) noteMalformed(coding *model.Coding) {
 	}
 }
 
-// boundsCalendars returns, by the name of a variable of cell bounds, the
-// calendar of the coordinate that it belongs to (CF 1.11, sections 7.1 and 7.4).
-func boundsCalendars(vars []*model.Variable) map[string]string {
-	calendars := map[string]string{}
+// boundsParents returns, by the name of a variable of cell bounds, the attributes
+// of the coordinate that it belongs to (CF 1.11, sections 7.1 and 7.4).
+func boundsParents(vars []*model.Variable) map[string]model.Attrs {
+	parents := map[string]model.Attrs{}
 	for _, v := range vars {
 		for _, link := range []string{"bounds", "climatology"} {
-			if name, ok := v.Attrs.Text(link); ok && calendars[name] == "" {
-				calendars[name], _ = v.Attrs.Text("calendar")
+			if name, ok := v.Attrs.Text(link); ok && name != v.Name && parents[name] == nil {
+				parents[name] = v.Attrs
 			}
 		}
 	}
-	return calendars
+	return parents
+}
+
+// inherited returns the variable's own text attribute, or else its parent's.
+func (c conventions) inherited(name string) string {
+	own, _ := c.attrs.Text(name)
+	parents, _ := c.parent.Text(name)
+	return cmp.Or(own, parents)
 }
 
 // numbers returns an attribute's values, unsigned if they are of an unsigned
@@ -154,9 +161,8 @@ func (c conventions) setRange(coding *model.Coding) {
 }
 
 func (c conventions) setClock(coding *model.Coding) {
-	units, _ := c.attrs.Text("units")
-	calendar, _ := c.attrs.Text("calendar")
-	epoch, step, err := cftime.Units(units, cmp.Or(calendar, c.calendar))
+	units := c.inherited("units")
+	epoch, step, err := cftime.Units(units, c.inherited("calendar"))
 	clock := &model.Clock{Kind: model.Time, Unit: time.Microsecond, Epoch: epoch.UnixMicro(), Step: step.Microseconds()}
 	if step == time.Nanosecond { // which microseconds would cut short
 		clock.Unit, clock.Epoch, clock.Step = step, epoch.UnixNano(), 1

@@ -108,3 +108,19 @@ func TestTheLeastInt64IsAMissingTime(t *testing.T) {
 		assert.Equal(t, want, show(t, array(t, ds, "v")), units)
 	}
 }
+
+func TestBoundsTakeTheirCoordinatesUnitsOfTime(t *testing.T) {
+	for _, c := range []struct{ own, coordinate, want string }{
+		{"", "days since 2000-01-01", "timestamp[us] [1] 2000-01-03T00:00:00"},
+		{"hours since 2000-01-01", "days since 2000-01-01", "timestamp[us] [1] 2000-01-01T02:00:00"},
+		{"", "degrees_north", "int32 [1] 2"},
+	} {
+		edges := cdf.Var{Name: "edges", Type: cdf.Int, Dims: []int{0}}
+		if c.own != "" {
+			edges.Attrs = encodeAttrs(attrs("units", c.own), false)
+		}
+		x := cdf.Var{Name: "x", Type: cdf.Int, Dims: []int{0}, Attrs: encodeAttrs(attrs("units", c.coordinate, "bounds", "edges"), false)}
+		ds := open(t, file(t, cdf.Header{Dims: []cdf.Dim{{Name: "x", Len: 1}}, Vars: []cdf.Var{edges, x}}, []int32{2}, []int32{3}))
+		assert.Equal(t, c.want, show(t, array(t, ds, "edges")))
+	}
+}

@@ -56,11 +56,11 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 		v.Source, v.Incidental = source, checkpoint && strings.HasPrefix(v.Name, checkpointPrefix)
 		h.Vars = append(h.Vars, v)
 	}
-	calendars := boundsCalendars(h.Vars)
+	parents := boundsParents(h.Vars)
 	for i, v := range h.Vars {
 		if v.Kind == model.Number {
 			// Every bit pattern in a checkpoint is a value.
-			v.Coding = conventions{stored: file.Vars[i].Type, defaultFill: !checkpoint, calendar: calendars[v.Name]}.coding
+			v.Coding = conventions{stored: file.Vars[i].Type, defaultFill: !checkpoint, parent: parents[v.Name]}.coding
 		}
 	}
 	return (*formats.Dataset)(model.NewDataset(h)), nil
