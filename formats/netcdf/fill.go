@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -37,8 +38,9 @@ var fillCandidates = map[cdf.Type][][]byte{
 
 // chooseFill finds a value that no element has, if one is needed: for nulls, or
 // because readers would take an element that equals the default fill for one.
+// netCDF4-python does so in 1-byte types too.
 func (o *output) chooseFill(ctx context.Context) error {
-	if o.typ.Size() == 1 && !o.array.Type().Nullable {
+	if t := o.array.Type(); t.Number == datatype.Bool && !t.Nullable {
 		return nil
 	}
 	candidates := fillCandidates[o.typ]
@@ -51,7 +53,7 @@ func (o *output) chooseFill(ctx context.Context) error {
 			taken[i] = taken[i] || holds(data, candidate, v)
 		}
 	})
-	if err != nil || !nulls && (!taken[0] || o.typ.Size() == 1) {
+	if err != nil || !nulls && !taken[0] {
 		return err
 	}
 	if free := slices.Index(taken, false); free >= 0 {

@@ -33,6 +33,7 @@ func TestInteropNetCDF4ReadsWhatIsWritten(t *testing.T) {
 	want := map[string]string{
 		"int64": "[1]", "bool": "[1, 0]", "nulls": "[None, 1]", "null bytes": "[None, 255]", "null and NaN": "[None, nan]",
 		"the default fill": "[65535, 1]", "no fill is free": "[65535, 65534, 65533, 0, None]",
+		"default of bytes": "[-127, 1]", "saturated bytes": "[255, 254, 253, 0]",
 		"times": "['1969-12-31 23:59:59', None]", "dates": "['1422-06-03 00:00:00']", "complex": "[[1.0, 2.0]]",
 		"float16": "[-2.5]", "bits": "[[1, 0, 1]]", "text": "['東', '']", "attributes that decode": "[2]",
 		"records": "[[1.0, 0.5, 0.0], [2.5, None, 1.5]]", "scalar": "2.5", "no records": "[]",

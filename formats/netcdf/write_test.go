@@ -131,6 +131,8 @@ func conversions() map[string]conversion {
 		"null bytes":       {foreign([]uint8{9, 255}, nine), "CDF-5", "uint8 [2] _ 255"},
 		"null and NaN":     {foreign([]float32{9, float32(math.NaN())}, nine), "CDF-1", "float32 [2] _ NaN"},
 		"the default fill": {foreign([]uint16{65535, 1}, plain), "CDF-5", "uint16 [2] 65535 1"},
+		"default of bytes": {foreign([]int8{-127, 1}, plain), "CDF-1", "int8 [2] -127 1"},
+		"saturated bytes":  {foreign([]uint8{255, 254, 253, 0}, plain), "CDF-1", "int16 [4] 255 254 253 0"},
 		"no fill is free":  {foreign([]uint16{65535, 65534, 65533, 0, 9}, nine), "CDF-1", "int32 [5] 65535 65534 65533 0 _"},
 		"times":            {foreign([]int64{-1, math.MinInt64}, seconds), "CDF-5", "timestamp[us] [2] 1969-12-31T23:59:59 _"},
 		"dates":            {foreign([]int64{-200_000}, days), "CDF-1", "timestamp[us] [1] 1422-06-03T00:00:00"},
