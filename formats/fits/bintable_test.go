@@ -21,6 +21,10 @@ func TestBinaryColumns(t *testing.T) {
 		{"'3X'", []any{"\xbf"}, []int64{1, 3}, "true false true"},
 		{"'b';TZERO1=-128", []any{"\x01"}, []int64{1}, "-127"},
 		{"'2I';TNULL1=4;TSCAL1=0.5;TZERO1=1", []any{[]int16{4, 5}}, []int64{1, 2}, "null 3.5"},
+		{"'2I';TZERO1=32768;TNULL1=16959", []any{[]int16{16959 - 1<<15, 16959}}, []int64{1, 2}, "null 49727"},
+		{"'J';TZERO1=2147483648;TNULL1=999999", []any{int32(999999 - 1<<31)}, []int64{1}, "null"},
+		{"'K';TZERO1=9223372036854775808;TNULL1=999999", []any{int64(999999 - 1<<63)}, []int64{1}, "null"},
+		{"'2I';TZERO1=32768;TNULL1=7", []any{[]int16{7 - 1<<15, 7}}, []int64{1, 2}, "7 null"},
 		{"'1J';TDIM1='(1)'", []any{int32(-5)}, []int64{1, 1}, "-5"},
 		{"'8B';TDIM1='( 3, 2 )'", []any{"\x01\x02\x03\x04\x05\x06"}, []int64{1, 2, 3}, "1 2 3 4 5 6"},
 		{"'2B';TDIM1='(3,2)'", []any{"\x01\x02"}, []int64{1, 2}, "1 2"},
@@ -50,5 +54,18 @@ func TestBadColumnLeavesTheOthers(t *testing.T) {
 		_, err := formattest.Read(ds, "1", "col1")
 		assert.Error(t, err, cards)
 		assert.Equal(t, "7", formattest.Values(t, ds, "1", "col2"))
+	}
+}
+
+func TestAnAmbiguousNullOfUnsignedIntegersIsNoted(t *testing.T) {
+	for null, noted := range map[string]bool{"7": true, "-32768": false, "32767": false, "65535": false, "16959": false} {
+		a, err := formattest.Array(oneRow(t, "BINTABLE", 2, "TFIELDS=1;TFORM1='I';TZERO1=32768;TNULL1="+null, int16(0)), "1", "col1")
+		require.NoError(t, err)
+		if noted {
+			require.Len(t, a.Notes(), 1)
+			assert.Contains(t, a.Notes()[0], "so 32775 is missing; if astropy wrote the file, it meant 7")
+		} else {
+			assert.Empty(t, a.Notes(), null)
+		}
 	}
 }

@@ -1,6 +1,8 @@
 package fits
 
 import (
+	"fmt"
+
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -32,7 +34,12 @@ func (h *header) coding(stored *datatype.Type, keys scaling, number string) (fun
 	}
 	offset, isInteger := signOffsets[stored]
 	// Floating-point values have NaN, so a BLANK beside them means nothing.
-	null, hasNull := storedNull(h.values[keys.null+number], stored, isInteger && scale == 1 && zero == offset)
+	flipsSign := isInteger && scale == 1 && zero == offset
+	null, hasNull := storedNull(h.values[keys.null+number], stored, flipsSign)
+	var notes []string
+	if named, _ := asInteger(h.values[keys.null+number]); hasNull && flipsSign && keys == columnScaling && named == null {
+		null, notes = unsignedNull(null, stored)
+	}
 	return func(attrs model.Attrs) model.Coding {
 		c := model.Coding{Scale: 1}
 		if _, ok := attrs.Get(keys.scale); ok {
@@ -42,7 +49,7 @@ func (h *header) coding(stored *datatype.Type, keys scaling, number string) (fun
 			c.Offset = zero
 		}
 		if _, ok := attrs.Get(keys.null); ok && hasNull && isInteger {
-			c.Missing = []any{null}
+			c.Missing, c.Notes = []any{null}, notes
 		}
 		c.FlipSign = isInteger && c.Scale == 1 && c.Offset == offset
 		c.Scaled = !c.FlipSign && (c.Scale != 1 || c.Offset != 0)
@@ -65,4 +72,22 @@ func storedNull(value any, stored *datatype.Type, flipsSign bool) (int64, bool) 
 		null -= int64(signOffsets[stored])
 	}
 	return null, ok
+}
+
+// astropyFill is what astropy puts in masked integers, cut to their width.
+const astropyFill = 999999
+
+// unsignedNull settles a TNULL that could be a stored or a physical value. The
+// standard means the first and astropy the second, whose default gives it away.
+func unsignedNull(null int64, stored *datatype.Type) (int64, []string) {
+	t := integerTypes[stored]
+	least, greatest := t.limits()
+	switch {
+	case t.size == 1 || null < 0 || null == greatest:
+		return null, nil
+	case null == astropyFill&greatest:
+		return null + least, nil
+	}
+	return null, []string{fmt.Sprintf("TNULL = %d names a stored value, so %d is missing; if astropy wrote the file, it meant %[1]d",
+		null, uint64(null)+uint64(greatest)+1)}
 }
