@@ -17,6 +17,8 @@ var (
 		`(PC|CD|PV|PS)\d+_\d+)[A-Z]?|(PC|CD)\d{6}|[AB]P?_(ORDER|\d+_\d+)|LTV\d|LTM\d_\d|CNPIX\d|PPO\d|AMD(RE)?[XY]\d+|PLT(RA|DEC)[A-Z]+)$`)
 	// originKeyword matches those of them that count pixels along an axis.
 	originKeyword = regexp.MustCompile(`^(CRPIX|LTV|CNPIX)(\d+)[A-Z]?$`)
+	// axisKeyword matches those that give an axis a scale, in one of the descriptions A to Z or the plain one.
+	axisKeyword = regexp.MustCompile(`^(?:(?:CTYPE|CRVAL|CDELT|CD\d+_|PC\d+_)(\d+[A-Z]?)|LTM\d_(\d))$`)
 )
 
 // imageAttrs returns the attributes that hold for the chosen pixels. World
@@ -27,6 +29,9 @@ func imageAttrs(ctx context.Context, t *model.Table) (model.Attrs, error) {
 	starts, err := cutoutStarts(ctx, t)
 	if starts == nil {
 		return slices.DeleteFunc(attrs, func(a model.Attr) bool { return worldKeyword.MatchString(a.Name) }), err
+	}
+	if slices.ContainsFunc(starts, func(start int64) bool { return start != 0 }) {
+		attrs = withOrigins(attrs)
 	}
 	for i, a := range attrs {
 		match := originKeyword.FindStringSubmatch(a.Name)
@@ -44,6 +49,29 @@ func imageAttrs(ctx context.Context, t *model.Table) (model.Attrs, error) {
 		}
 	}
 	return attrs, nil
+}
+
+// withOrigins spells out the origins that a header leaves at their default of
+// zero (FITS 4.0, section 8.2), since those must move too.
+func withOrigins(attrs model.Attrs) model.Attrs {
+	has := map[string]bool{}
+	for _, a := range attrs {
+		has[a.Name] = true
+	}
+	for _, a := range attrs {
+		match := axisKeyword.FindStringSubmatch(a.Name)
+		if match == nil {
+			continue
+		}
+		origin := "CRPIX" + match[1]
+		if match[1] == "" {
+			origin = "LTV" + match[2]
+		}
+		if !has[origin] {
+			attrs, has[origin] = append(attrs, model.Attr{Name: origin, Value: []float64{0}}), true
+		}
+	}
+	return attrs
 }
 
 // cutoutStarts returns the first index along each axis, NAXIS1 first. It returns

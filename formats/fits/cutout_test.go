@@ -29,3 +29,13 @@ func TestWorldCoordinatesFollowTheSlice(t *testing.T) {
 		assert.Equal(t, "M1", object)
 	}
 }
+
+func TestOriginsLeftAtTheirDefaultMoveToo(t *testing.T) {
+	ds := mustOpen(t, hduOf("SIMPLE=T;BITPIX=8;NAXIS=2;NAXIS1=4;NAXIS2=3;CRVAL1=4000;CDELT1=2;CTYPE2A='Y';LTM1_1=1", make([]byte, 12)))
+	a, err := formattest.Array(rewrite(t, ds, formats.WithSlice("1:,2:")), "0")
+	require.NoError(t, err)
+	for key, want := range map[string]float64{"CRPIX1": -2, "CRPIX2A": -1, "LTV1": -2, "CRPIX2": 0} {
+		got, _ := a.Attrs().Float(key)
+		assert.Equal(t, want, got, key)
+	}
+}
