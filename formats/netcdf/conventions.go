@@ -45,6 +45,7 @@ func (c conventions) coding(attrs model.Attrs) model.Coding {
 	coding.Missing = append(coding.Missing, c.numbers("missing_value")...)
 	c.setScale(&coding)
 	c.setRange(&coding)
+	coding.ScaledMin, coding.ScaledMax = loosened(&coding, coding.ScaledMin, -1), loosened(&coding, coding.ScaledMax, +1)
 	c.setClock(&coding)
 	c.noteMalformed(&coding)
 	return coding
@@ -158,6 +159,18 @@ func (c conventions) setRange(coding *model.Coding) {
 		_, hi := bounds("valid_max")
 		*hi = one[0]
 	}
+}
+
+// loosened moves a bound on unpacked values outwards by the rounding errors of
+// float32 attributes, so that 1000 times 0.001 is still within a range that
+// ends at 1. It stays clear of the next stored value.
+func loosened(coding *model.Coding, bound any, outwards float64) any {
+	x, ok := bound.(float64)
+	if !ok {
+		return bound
+	}
+	rounding := 0x1p-22 * (math.Abs(x) + math.Abs(coding.Offset))
+	return x + outwards*min(rounding, math.Abs(coding.Scale)/2)
 }
 
 func (c conventions) setClock(coding *model.Coding) {

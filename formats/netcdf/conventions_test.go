@@ -124,3 +124,19 @@ func TestBoundsTakeTheirCoordinatesUnitsOfTime(t *testing.T) {
 		assert.Equal(t, c.want, show(t, array(t, ds, "edges")))
 	}
 }
+
+func TestRoundingLeavesTheEndsOfAnUnpackedRangeValid(t *testing.T) {
+	for _, c := range []struct {
+		stored               []int16 // the ends, between their neighbours
+		scale, offset, valid any
+	}{
+		{[]int16{-30267, -30266, -20266, -20265}, []float32{0.01}, []float32{302.66}, []float32{0, 100}},
+		{[]int16{-181, -180, 3700, 3701}, []float64{0.01}, []float64{273.15}, []float32{271.35, 310.15}},
+		{[]int16{-1, 0, 3, 4}, []float64{0.1}, []float64{0}, []float64{0, 0.3}},
+		{[]int16{1, 0, -9, -10}, []float32{-0.1}, []float32{0}, []float32{0, 0.9}},
+		{[]int16{-1, 0, 0, 1}, []float64{1e-6}, []float64{1000}, []float64{1000, 1000}},
+	} {
+		ds := open(t, oneVariable(t, cdf.Short, c.stored, "scale_factor", c.scale, "add_offset", c.offset, "valid_range", c.valid))
+		assert.Regexp(t, `\] _ [^_ ]+ [^_ ]+ _$`, show(t, array(t, ds, "v")), c.valid)
+	}
+}
