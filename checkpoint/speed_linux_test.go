@@ -97,6 +97,7 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 		require.NoError(b, os.Remove(path))
 		timed("save", collective(Save))
 		timed("load", collective(Load))
+		timed("verify", func() error { _, err := Verify(b.Context(), path); return err })
 		require.NoError(b, os.Remove(path))
 		extra = max(extra, peakMiB(b)-before)
 	}
@@ -107,6 +108,7 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 	b.ReportMetric(median("save")/median("write"), "save/write")
 	b.ReportMetric(median("load")/median("read"), "load/read")
 	b.ReportMetric(median("load cpu")/median("read cpu"), "load/read-cpu")
+	b.ReportMetric(median("verify")/median("read"), "verify/read")
 	b.ReportMetric(extra/float64(ranks), "MiB/rank")
 }
 

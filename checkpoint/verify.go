@@ -78,14 +78,13 @@ func (f *File) verifyShare(ctx context.Context) (damage []*DamageError, err erro
 	first, end := 1+chunks*rank/size, 1+chunks*(rank+1)/size
 	var mu sync.Mutex
 	err = inParallel(ctx, ceilDiv(end-first, perTask), func(task int64, scratch *[]byte) error {
+		chunks, err := f.verified.Check(first+task*perTask, min(first+(task+1)*perTask, end), scratch)
+		if err != nil {
+			return inFile(f.path, err)
+		}
 		var found []*DamageError
-		for index := first + task*perTask; index < min(first+(task+1)*perTask, end); index++ {
-			err := f.verified.Check(index, scratch)
-			if d, ok := errors.AsType[*checksums.DamageError](err); ok {
-				found = append(found, damageIn(f.path, d))
-			} else if err != nil {
-				return inFile(f.path, err)
-			}
+		for _, d := range chunks {
+			found = append(found, damageIn(f.path, d))
 		}
 		mu.Lock()
 		defer mu.Unlock()

@@ -1,7 +1,9 @@
 package checkpoint
 
 import (
+	"bytes"
 	"errors"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"testing"
@@ -100,6 +102,31 @@ func TestVerifyNamesEachDamagedRange(t *testing.T) {
 		got = append(got, []any{d.Variable, d.Start - u.Begin, d.End - u.Begin})
 	}
 	assert.Equal(t, [][]any{{"u", int64(64), int64(192)}, {"u", int64(320), int64(384)}, {"p.Alive", int64(384), int64(396)}}, got)
+}
+
+func TestVerifyFindsAnySetOfDamagedChunks(t *testing.T) {
+	const chunks = 1500 // more than one task's
+	path, values, random := tempPath(t), shared.Pattern(chunks*usualChunk), rand.New(rand.NewPCG(5, 5))
+	require.NoError(t, Save(t.Context(), path, []Item{Slice("u", &values)}))
+	b := readFile(t, path)
+	begin, damaged := bytes.Index(b, values), make([]bool, chunks)
+	for range 40 {
+		for i, n := random.IntN(chunks), random.IntN(4); i < chunks && n >= 0; i, n = i+1, n-1 {
+			b[begin+i*usualChunk+random.IntN(usualChunk)]++
+			damaged[i] = true
+		}
+	}
+	require.NoError(t, os.WriteFile(path, b, 0o666))
+
+	report, err := Verify(t.Context(), path)
+	require.ErrorIs(t, err, ErrDamaged)
+	reported := make([]bool, chunks)
+	for _, d := range report.Damage {
+		for at := d.Start; at < d.End; at += usualChunk {
+			reported[(int(at)-begin)/usualChunk] = true
+		}
+	}
+	assert.Equal(t, damaged, reported)
 }
 
 func TestDamageInAZstdFrameNamesTheVariable(t *testing.T) {

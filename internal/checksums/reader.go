@@ -1,12 +1,16 @@
 package checksums
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"slices"
 	"sort"
 	"sync"
 )
+
+// checkedAtOnce bytes stay in a core's cache between the read and the checksum.
+const checkedAtOnce = 128 << 10
 
 // A Reader reads the variables of a checkpoint, the table included, at their
 // offsets in the file. It gives out only bytes whose whole chunk matches its
@@ -74,7 +78,7 @@ func (r *Reader) readSome(p []byte, off int64) (int, error) {
 	defer r.kept.Put(kept)
 	if at -= at % chunk; kept.at != in.Begin+at {
 		kept.at = 0
-		if err := r.readChunk(in, &kept.data, at); err != nil {
+		if err := r.readInto(in, &kept.data, at, chunk); err != nil {
 			return 0, err
 		}
 		kept.at = in.Begin + at
@@ -82,15 +86,32 @@ func (r *Reader) readSome(p []byte, off int64) (int, error) {
 	return copy(p, kept.data[off-kept.at:]), nil
 }
 
-// Check verifies the chunk whose checksum has that index in the table.
-func (r *Reader) Check(index int64, scratch *[]byte) error {
-	in := &r.filled[sort.Search(len(r.filled), func(i int) bool { return r.filled[i].FirstSum > index })-1]
-	return r.readChunk(in, scratch, (index-in.FirstSum)*r.layout.Chunk)
+// Check verifies the chunks whose checksums lie from first to before end in the
+// table, and returns the damaged ones.
+func (r *Reader) Check(first, end int64, scratch *[]byte) (damage []*DamageError, err error) {
+	chunk := r.layout.Chunk
+	batch := max(checkedAtOnce, chunk)
+	for most := batch; first < end; {
+		in := &r.filled[sort.Search(len(r.filled), func(i int) bool { return r.filled[i].FirstSum > first })-1]
+		at := (first - in.FirstSum) * chunk
+		err := r.readInto(in, scratch, at, min(most, (end-first)*chunk))
+		n := int64(len(*scratch))
+		most = batch
+		if d, ok := errors.AsType[*DamageError](err); ok {
+			// The next chunk is likely to be damaged too, so it is read alone.
+			damage, n, most = append(damage, d), d.End-in.Begin-at, chunk
+		} else if err != nil {
+			return nil, err
+		}
+		first += (n + chunk - 1) / chunk
+	}
+	return damage, nil
 }
 
-func (r *Reader) readChunk(in *Region, into *[]byte, at int64) error {
-	n := int(min(r.layout.Chunk, in.Size-at))
-	*into = slices.Grow((*into)[:0], n)[:n]
+// readInto reads n bytes of whole chunks, or what the region has left.
+func (r *Reader) readInto(in *Region, into *[]byte, at, n int64) error {
+	n = min(n, in.Size-at)
+	*into = slices.Grow((*into)[:0], int(n))[:n]
 	return r.readChunks(in, *into, at)
 }
 

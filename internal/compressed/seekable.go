@@ -48,6 +48,7 @@ type slot struct {
 	mu    sync.Mutex
 	holds int64 // -1 for none
 	plain []byte
+	err   error // why it does not decode; kept, since a scan for damage asks many times
 }
 
 // openSeekable reports false for whatever has to be decoded as a stream, which
@@ -151,7 +152,7 @@ func (s *seekableSource) slotFor(id int64) *slot {
 // decode stops at the size in the seek table, whatever the frame itself claims.
 func (s *seekableSource) decode(into *slot, frame seekable.FrameOffsetEntry) error {
 	if into.holds == frame.ID {
-		return nil
+		return into.err
 	}
 	packed := s.packed.Get().(*[]byte)
 	defer s.packed.Put(packed)
@@ -160,7 +161,7 @@ func (s *seekableSource) decode(into *slot, frame seekable.FrameOffsetEntry) err
 		return err
 	}
 	const slack = 64 // lets the decoder copy whole vectors
-	into.holds, into.plain = -1, slices.Grow(into.plain[:0], int(frame.DecompressedSize)+slack)
+	into.holds, into.err, into.plain = frame.ID, nil, slices.Grow(into.plain[:0], int(frame.DecompressedSize)+slack)
 	plain, err := s.decoder.DecodeAll(*packed, into.plain)
 	if err == nil && (len(plain) != int(frame.DecompressedSize) || s.table.HasChecksums() && uint32(xxhash.Sum64(plain)) != frame.Checksum) {
 		err = errors.New("it does not match the seek table")
@@ -168,9 +169,10 @@ func (s *seekableSource) decode(into *slot, frame seekable.FrameOffsetEntry) err
 	if err != nil {
 		// The cause is not wrapped, lest a frame that ends early pass for the
 		// end of the file.
-		return fmt.Errorf("%w in the zstd frame at byte %d: %s", ErrCorrupt, frame.CompressedOffset, err.Error())
+		into.err = fmt.Errorf("%w in the zstd frame at byte %d: %s", ErrCorrupt, frame.CompressedOffset, err.Error())
+		return into.err
 	}
-	into.holds, into.plain = frame.ID, plain
+	into.plain = plain
 	return nil
 }
 

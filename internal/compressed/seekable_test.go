@@ -53,8 +53,10 @@ func TestOnlyTheNeededFramesAreTouched(t *testing.T) {
 	_, err = s.ReadAt(got, frameSize)
 	require.NoError(t, err)
 	assert.Equal(t, plain[frameSize:][:8], got)
-	_, err = s.ReadAt(got, frameSize-1)
-	assert.ErrorIs(t, err, ErrCorrupt)
+	for range 2 { // the second finds the frame in its slot
+		_, err = s.ReadAt(got, frameSize-1)
+		assert.ErrorIs(t, err, ErrCorrupt)
+	}
 }
 
 func TestAFrameCannotOutgrowTheSeekTable(t *testing.T) {
