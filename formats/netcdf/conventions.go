@@ -27,7 +27,7 @@ var defaultFills = map[cdf.Type]any{
 type conventions struct {
 	stored      cdf.Type
 	defaultFill bool
-	parent      model.Attrs // of the coordinate whose cell bounds the variable holds
+	calendar    string // holds unless the variable names its own
 
 	attrs    model.Attrs
 	unsigned bool
@@ -81,13 +81,6 @@ func boundsParents(vars []*model.Variable) map[string]model.Attrs {
 		}
 	}
 	return parents
-}
-
-// inherited returns the variable's own text attribute, or else its parent's.
-func (c conventions) inherited(name string) string {
-	own, _ := c.attrs.Text(name)
-	parents, _ := c.parent.Text(name)
-	return cmp.Or(own, parents)
 }
 
 // numbers returns an attribute's values, unsigned if they are of an unsigned
@@ -174,8 +167,9 @@ func loosened(coding *model.Coding, bound any, outwards float64) any {
 }
 
 func (c conventions) setClock(coding *model.Coding) {
-	units := c.inherited("units")
-	epoch, step, err := cftime.Units(units, c.inherited("calendar"))
+	units, _ := c.attrs.Text("units")
+	calendar, _ := c.attrs.Text("calendar")
+	epoch, step, err := cftime.Units(units, cmp.Or(calendar, c.calendar))
 	clock := &model.Clock{Kind: model.Time, Unit: time.Microsecond, Epoch: epoch.UnixMicro(), Step: step.Microseconds()}
 	if step == time.Nanosecond { // which microseconds would cut short
 		clock.Unit, clock.Epoch, clock.Step = step, epoch.UnixNano(), 1

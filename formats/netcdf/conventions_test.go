@@ -1,6 +1,7 @@
 package netcdf
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"testing"
@@ -109,9 +110,9 @@ func TestTheLeastInt64IsAMissingTime(t *testing.T) {
 	}
 }
 
-func TestBoundsTakeTheirCoordinatesUnitsOfTime(t *testing.T) {
+func TestBoundsWithoutUnitsReportTheirCoordinates(t *testing.T) {
 	for _, c := range []struct{ own, coordinate, want string }{
-		{"", "days since 2000-01-01", "timestamp[us] [1] 2000-01-03T00:00:00"},
+		{"", "days since 2000-01-01", "int32 [1] 2"},
 		{"hours since 2000-01-01", "days since 2000-01-01", "timestamp[us] [1] 2000-01-01T02:00:00"},
 		{"", "degrees_north", "int32 [1] 2"},
 	} {
@@ -122,6 +123,7 @@ func TestBoundsTakeTheirCoordinatesUnitsOfTime(t *testing.T) {
 		x := cdf.Var{Name: "x", Type: cdf.Int, Dims: []int{0}, Attrs: encodeAttrs(attrs("units", c.coordinate, "bounds", "edges"), false)}
 		ds := open(t, file(t, cdf.Header{Dims: []cdf.Dim{{Name: "x", Len: 1}}, Vars: []cdf.Var{edges, x}}, []int32{2}, []int32{3}))
 		assert.Equal(t, c.want, show(t, array(t, ds, "edges")))
+		assert.Equal(t, cmp.Or(c.own, c.coordinate), array(t, ds, "edges").Units())
 	}
 }
 

@@ -59,8 +59,10 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	parents := boundsParents(h.Vars)
 	for i, v := range h.Vars {
 		if v.Kind == model.Number {
+			v.Unit, _ = parents[v.Name].Text("units")
+			calendar, _ := parents[v.Name].Text("calendar")
 			// Every bit pattern in a checkpoint is a value.
-			v.Coding = conventions{stored: file.Vars[i].Type, defaultFill: !checkpoint, parent: parents[v.Name]}.coding
+			v.Coding = conventions{stored: file.Vars[i].Type, defaultFill: !checkpoint, calendar: calendar}.coding
 		}
 	}
 	return (*formats.Dataset)(model.NewDataset(h)), nil
