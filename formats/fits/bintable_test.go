@@ -22,7 +22,7 @@ func TestBinaryColumns(t *testing.T) {
 		{"'b';TZERO1=-128", []any{"\x01"}, []int64{1}, "-127"},
 		{"'2I';TNULL1=4;TSCAL1=0.5;TZERO1=1", []any{[]int16{4, 5}}, []int64{1, 2}, "null 3.5"},
 		{"'2I';TZERO1=32768;TNULL1=16959", []any{[]int16{16959 - 1<<15, 16959}}, []int64{1, 2}, "null 49727"},
-		{"'J';TZERO1=2147483648;TNULL1=999999", []any{int32(999999 - 1<<31)}, []int64{1}, "null"},
+		{"'3J';TZERO1=2147483648;TNULL1=999999", []any{[]int32{999999 - 1<<31, 999999, 0}}, []int64{1, 3}, "null null 2147483648"},
 		{"'K';TZERO1=9223372036854775808;TNULL1=999999", []any{int64(999999 - 1<<63)}, []int64{1}, "null"},
 		{"'2I';TZERO1=32768;TNULL1=7", []any{[]int16{7 - 1<<15, 7}}, []int64{1, 2}, "7 null"},
 		{"'1J';TDIM1='(1)'", []any{int32(-5)}, []int64{1, 1}, "-5"},
@@ -58,12 +58,15 @@ func TestBadColumnLeavesTheOthers(t *testing.T) {
 }
 
 func TestAnAmbiguousNullOfUnsignedIntegersIsNoted(t *testing.T) {
-	for null, noted := range map[string]bool{"7": true, "-32768": false, "32767": false, "65535": false, "16959": false} {
+	for null, note := range map[string]string{
+		"7": "so 32775 is missing; if astropy wrote the file, it meant 7", "16959": "so 16959 is missing; by the standard it would mean 49727",
+		"-32768": "", "32767": "", "65535": "",
+	} {
 		a, err := formattest.Array(oneRow(t, "BINTABLE", 2, "TFIELDS=1;TFORM1='I';TZERO1=32768;TNULL1="+null, int16(0)), "1", "col1")
 		require.NoError(t, err)
-		if noted {
+		if note != "" {
 			require.Len(t, a.Notes(), 1)
-			assert.Contains(t, a.Notes()[0], "so 32775 is missing; if astropy wrote the file, it meant 7")
+			assert.Contains(t, a.Notes()[0], note)
 		} else {
 			assert.Empty(t, a.Notes(), null)
 		}

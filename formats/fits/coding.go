@@ -36,9 +36,9 @@ func (h *header) coding(stored *datatype.Type, keys scaling, number string) (fun
 	// Floating-point values have NaN, so a BLANK beside them means nothing.
 	flipsSign := isInteger && scale == 1 && zero == offset
 	null, hasNull := storedNull(h.values[keys.null+number], stored, flipsSign)
-	var notes []string
+	nulls, notes := []any{null}, []string(nil)
 	if named, _ := asInteger(h.values[keys.null+number]); hasNull && flipsSign && keys == columnScaling && named == null {
-		null, notes = unsignedNull(null, stored)
+		nulls, notes = unsignedNulls(null, stored)
 	}
 	return func(attrs model.Attrs) model.Coding {
 		c := model.Coding{Scale: 1}
@@ -49,7 +49,7 @@ func (h *header) coding(stored *datatype.Type, keys scaling, number string) (fun
 			c.Offset = zero
 		}
 		if _, ok := attrs.Get(keys.null); ok && hasNull && isInteger {
-			c.Missing, c.Notes = []any{null}, notes
+			c.Missing, c.Notes = nulls, notes
 		}
 		c.FlipSign = isInteger && c.Scale == 1 && c.Offset == offset
 		c.Scaled = !c.FlipSign && (c.Scale != 1 || c.Offset != 0)
@@ -77,17 +77,19 @@ func storedNull(value any, stored *datatype.Type, flipsSign bool) (int64, bool) 
 // astropyFill is what astropy puts in masked integers, cut to their width.
 const astropyFill = 999999
 
-// unsignedNull settles a TNULL that could be a stored or a physical value. The
+// unsignedNulls settles a TNULL that could be a stored or a physical value. The
 // standard means the first and astropy the second, whose default gives it away.
-func unsignedNull(null int64, stored *datatype.Type) (int64, []string) {
+func unsignedNulls(null int64, stored *datatype.Type) (nulls []any, notes []string) {
 	t := integerTypes[stored]
 	least, greatest := t.limits()
+	byStandard := uint64(null) + uint64(greatest) + 1
 	switch {
 	case t.size == 1 || null < 0 || null == greatest:
-		return null, nil
+		return []any{null}, nil
+	case null == astropyFill: // which a person might choose too
+		return []any{null, null + least}, []string{fmt.Sprintf("TNULL = %d means %[1]d to astropy and %d by the standard, so both are missing", null, byStandard)}
 	case null == astropyFill&greatest:
-		return null + least, nil
+		return []any{null + least}, []string{fmt.Sprintf("TNULL = %d is astropy's mark, so %[1]d is missing; by the standard it would mean %d", null, byStandard)}
 	}
-	return null, []string{fmt.Sprintf("TNULL = %d names a stored value, so %d is missing; if astropy wrote the file, it meant %[1]d",
-		null, uint64(null)+uint64(greatest)+1)}
+	return []any{null}, []string{fmt.Sprintf("TNULL = %d names a stored value, so %d is missing; if astropy wrote the file, it meant %[1]d", null, byStandard)}
 }
