@@ -2,6 +2,7 @@ package fileview
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"io/fs"
 	"os"
@@ -12,10 +13,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/disk"
 	"github.com/dtio/dtio/internal/shared"
 	"github.com/dtio/dtio/mmapio"
+	"github.com/dtio/dtio/segment"
 )
 
 // onMap calls a function between mapping a window and the copy.
@@ -61,6 +64,33 @@ func TestTruncationDuringAMappedWrite(t *testing.T) {
 	storage := onMap{f, func() { require.NoError(t, os.Truncate(f.Name(), 100)) }}
 	_, err := byteView(t, storage, 0, "resized(byte,0,2)", WithStrategy(Mapped)).WriteAt(t.Context(), raw(make([]byte, 1<<20)), 0)
 	assert.ErrorIs(t, err, mmapio.ErrTruncated)
+}
+
+// The caller's memory may itself be the mapping of another file.
+func TestAFaultInMemoryIsAnError(t *testing.T) {
+	needLocalFiles(t)
+	const size = 1 << 20
+	lost := fileOf(t, nil)
+	w, err := lost.Map(0, size, mmapio.Write)
+	require.NoError(t, err)
+	defer w.Close()
+	require.NoError(t, os.Truncate(lost.Name(), 0))
+	for _, strategy := range []Strategy{Mapped, Vectored, Sieved, TwoPhase} {
+		for _, filetype := range []string{"float32", "int32"} { // the second moves as bare bytes
+			v := viewOf(t, fileOf(t, make([]byte, size)), 0, "byte", filetype, datatype.External32, WithStrategy(strategy))
+			for _, count := range []int64{1, size / 4} {
+				memory := segment.Buffer{Data: w.Data, Type: datatype.Float32, Count: count}
+				for _, err := range onRanks(t, 2, func(ctx context.Context, c comm.Comm) error {
+					_, err := v.ReadAll(ctx, c, memory, 0)
+					assert.ErrorIs(t, err, segment.ErrFault, "%v reading %d from %s", strategy, count, filetype)
+					_, err = v.WriteAll(ctx, c, memory, 0)
+					return err
+				}) {
+					assert.ErrorIs(t, err, segment.ErrFault, "%v writing %d to %s", strategy, count, filetype)
+				}
+			}
+		}
+	}
 }
 
 func TestCloseDuringAMappedRead(t *testing.T) {

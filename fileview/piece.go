@@ -7,6 +7,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
+	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/internal/loop"
 	"github.com/dtio/dtio/segment"
 )
@@ -108,13 +109,32 @@ func (t *transfer) copyUntyped(ctx context.Context, file segment.Buffer, n int64
 	for k := t.done; k < t.done+n && err == nil; k += scratchSize {
 		chunk := scratch[:min(scratchSize, t.done+n-k)]
 		if writing {
-			if _, err = segment.Pack(chunk, t.memory, k, t.rep); err == nil {
+			if err = t.pack(chunk, k); err == nil {
 				err = scatter(ctx, file, t.first+k, chunk)
 			}
 		} else if err = gather(ctx, chunk, file, t.first+k); err == nil {
-			_, err = segment.Unpack(t.memory, chunk, k, t.rep)
+			err = t.unpack(chunk, k)
 		}
 	}
+	return err
+}
+
+// pack fills dst with memory's stream from first on, in the file's representation.
+func (t *transfer) pack(dst []byte, first int64) error {
+	return guarded(func() (int, error) { return segment.Pack(dst, t.memory, first, t.rep) })
+}
+
+// unpack is the reverse of pack.
+func (t *transfer) unpack(src []byte, first int64) error {
+	return guarded(func() (int, error) { return segment.Unpack(t.memory, src, first, t.rep) })
+}
+
+// guarded turns a fault into an error, as memory may be the mapping of another file.
+func guarded(move func() (int, error)) error {
+	_, err := engine.Guarded(func(_, _ int64) (int64, error) {
+		n, err := move()
+		return int64(n), err
+	}, 0, 0)
 	return err
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/ranks"
-	"github.com/dtio/dtio/segment"
 )
 
 // A share is what is left of one rank's part in a two-phase call.
@@ -193,10 +192,7 @@ func (p *pool) writeRound(ctx context.Context, earlier error) (own, agreed error
 	if own = earlier; own == nil {
 		own = p.named(p.eachStripe(func(owner int, n int64) error {
 			p.send[owner] = sized(p.send[owner], n)
-			return onOneCore(p.send[owner], func(piece []byte, at int64) error {
-				_, err := segment.Pack(piece, p.memory, p.done+at, p.rep)
-				return err
-			})
+			return onOneCore(p.send[owner], func(piece []byte, at int64) error { return p.pack(piece, p.done+at) })
 		}))
 	}
 	if agreed = p.exchange(ctx, own); agreed != nil || p.aggregator == nil {
@@ -216,9 +212,6 @@ func (p *pool) readRound(ctx context.Context, earlier error) (own, agreed error)
 		if err := checkLength(p.recv[owner], n, owner); err != nil {
 			return err
 		}
-		return onOneCore(p.recv[owner], func(piece []byte, at int64) error {
-			_, err := segment.Unpack(p.memory, piece, p.done+at, p.rep)
-			return err
-		})
+		return onOneCore(p.recv[owner], func(piece []byte, at int64) error { return p.unpack(piece, p.done+at) })
 	}), nil
 }

@@ -134,7 +134,7 @@ func (t *transfer) readStaged(ctx context.Context, end int64) error {
 			return t.readBlock(scratch[at:at+n], off, &t.tally)
 		})
 		n = t.whole(n)
-		if _, err := segment.Unpack(t.memory, scratch[:n], t.done, t.rep); err != nil {
+		if err := t.unpack(scratch[:n], t.done); err != nil {
 			return err
 		}
 		if t.done += n; err != nil {
@@ -150,7 +150,7 @@ func (t *transfer) writeStaged(ctx context.Context, end int64) error {
 	defer putScratch(scratch)
 	for t.done < end {
 		n := t.whole(min(scratchSize, end-t.done))
-		if _, err := segment.Pack(scratch[:n], t.memory, t.done, t.rep); err != nil {
+		if err := t.pack(scratch[:n], t.done); err != nil {
 			return err
 		}
 		n, err := t.moveBlocks(ctx, n, func(at, off, n int64) (int64, error) {

@@ -27,8 +27,8 @@ const (
 // A Window is a range of a file, mapped into memory.
 //
 // Touching Data faults if the file has been truncated or the disk fails.
-// Package segment turns that into an error; other code needs
-// [runtime/debug.SetPanicOnFault].
+// Views, segment.Copy and segment.CopyRange turn that into an error; other code
+// needs [runtime/debug.SetPanicOnFault].
 type Window struct {
 	// Data is valid until Close, and read-only unless mapped for [Write].
 	Data []byte

@@ -164,7 +164,7 @@ func (s *side) direct(ctx context.Context, stream []byte, rep datatype.Rep, unpa
 		t.Replacer = replacing.Claim(stream, s.l, basic.Rep(rep))
 	}
 	if n < minSplit {
-		n, err = guarded(func(_, _ int64) (int64, error) {
+		n, err = engine.Guarded(func(_, _ int64) (int64, error) {
 			moved, err := t.Run(stream, first)
 			return int64(moved), err
 		}, 0, n)
@@ -201,7 +201,7 @@ func staged(ctx context.Context, dst, src *side, rep datatype.Rep) (err error) {
 		converter, plan, first = dst, r.unpack.Plan, r.dstFirst
 	}
 	if n < minSplit {
-		n, err = guarded(r.run, 0, n)
+		n, err = engine.Guarded(r.run, 0, n)
 	} else {
 		shared := r // only a large copy pays for a relay on the heap
 		n, err = split(ctx, plan, first, n, shared.run)

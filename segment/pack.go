@@ -13,6 +13,9 @@ import (
 // is full or the stream ends, and returns the bytes written. The range may start
 // and end inside an element. A value that rep cannot hold ends the call with an
 // *external32.RangeError, and n is then the bytes before that value.
+//
+// A short Pack or [Unpack] does not catch memory faults, since that would add
+// half to the time of a small item. For a mapped file use [Copy] or [CopyRange].
 func Pack(dst []byte, src Buffer, first int64, rep datatype.Rep) (n int, err error) {
 	return src.transfer(dst, first, rep, false)
 }

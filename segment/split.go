@@ -3,9 +3,7 @@ package segment
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
@@ -15,7 +13,7 @@ import (
 
 // ErrFault marks memory that could not be read or written, such as the mapping
 // of a file that has been truncated.
-var ErrFault = errors.New("memory fault")
+var ErrFault = engine.ErrFault
 
 // All sizes are bytes of the packed stream.
 const (
@@ -52,7 +50,7 @@ func split(ctx context.Context, plan *engine.Plan, first, n int64, move func(fro
 		if from == to {
 			return nil
 		}
-		if moved, err := guarded(move, from, to); err != nil {
+		if moved, err := engine.Guarded(move, from, to); err != nil {
 			return shortfall{err, from + moved}
 		}
 		return nil
@@ -73,22 +71,6 @@ func runSplit(ctx context.Context, t engine.Transfer, stream []byte, first int64
 		return int64(n), err
 	})
 	return int(n), err
-}
-
-// guarded calls move with faults turned into errors. The setting holds only
-// for the goroutine that makes it, so every task makes it again.
-func guarded(move func(from, to int64) (int64, error), from, to int64) (n int64, err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			err = fmt.Errorf("%w at address %#x", ErrFault, cause.Addr())
-		default:
-			panic(cause)
-		}
-	}()
-	return move(from, to)
 }
 
 // locate gives a range error the index of the element at byte pos of b's stream in rep.
