@@ -30,6 +30,7 @@ func TestRewrites(t *testing.T) {
 		{"equal blocks merge into equal ones", "indexed_block(1,[0,1,5,6],int8)", "repeat(2, stride 5, run(2 int8))"},
 		{"but not into a few unequal ones", "indexed_block(1,[0,1,5,9],int8)", "index(4, at [0 1 5 9], run(1 int8))"},
 		{"equal steps are a repeat", "indexed([2,2,2],[7,4,1],int8)", "7: repeat(3, stride -3, run(2 int8))"},
+		{"even if the first batch has one block", "indexed([1,1," + strings.Repeat("0,", 300) + "1],[0,3," + strings.Repeat("0,", 300) + "6],int8)", "repeat(3, stride 3, run(1 int8))"},
 		{"like members are an index", "struct([1,1,1],[0,20,50],[two_int,contiguous(2,int32),two_int])", "index(3, at [0 20 50], run(2 int32))"},
 		{"like records too", "struct([1,1],[0,32],[record{a: char, b: int16},record{x: char, y: int16}])", "repeat(2, stride 32, seq(2, 0: run(1 char), 2: run(1 int16)))"},
 		{"long lists are cut short", "indexed_block(1,[0,2,5,7,9,11,13,15,17],byte)", "index(9, at [0 2 5 7 9 11 13 15 …], run(1 byte))"},

@@ -120,6 +120,12 @@ func TestArgumentsThatPlaceNothingCannotOverflow(t *testing.T) {
 	}
 }
 
+func TestShortListsOfAWideChildCanOverflow(t *testing.T) {
+	// The last copy lies at 2^24 × 2^40 bytes, which would wrap to 0.
+	_, err := datatype.HIndexed([]int64{1<<24 + 1}, []int64{0}, parse(t, "resized(byte,0,1099511627776)"))
+	assert.ErrorIs(t, err, datatype.ErrOverflow)
+}
+
 func TestBytesForRefusesWhatCannotBe(t *testing.T) {
 	_, err := datatype.Int64.BytesFor(1<<62, datatype.Native)
 	assert.ErrorIs(t, err, datatype.ErrOverflow)

@@ -17,6 +17,7 @@ import (
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/mmapio"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -123,6 +124,39 @@ func TestTwoPhasesKeepTheHolesBetweenLongBlocks(t *testing.T) {
 		})
 		require.NoError(t, errors.Join(errs...))
 		assert.True(t, bytes.Equal(want, contents(t, f)), "rank 1 starts at %d", second)
+	}
+}
+
+type disjointFile struct{ *mmapio.File }
+
+func (disjointFile) RanksAreDisjoint() {}
+
+// The messages here are long enough to be moved in several pieces.
+func TestTwoPhasesMoveLongMessages(t *testing.T) {
+	const block, blocks = 100, 4000
+	r, f := rand.New(rand.NewPCG(2, 4)), fileOf(t, nil)
+	for _, storage := range []Storage{f, disjointFile{f}} {
+		for _, period := range []int{2 * block, 2*block + 1} { // the second leaves holes
+			want := shared.Pattern(int64(blocks * period))
+			refill(t, f, want)
+			var own [2][]byte
+			for i := range 2 * block * blocks {
+				value := byte(r.Uint32())
+				want[i/(2*block)*period+i%(2*block)] = value
+				own[i/block%2] = append(own[i/block%2], value)
+			}
+			errs := onRanks(t, 2, func(ctx context.Context, c comm.Comm) error {
+				filetype := fmt.Sprintf("resized(contiguous(%d,byte),0,%d)", block, period)
+				v := byteView(t, storage, int64(c.Rank()*block), filetype, WithStrategy(TwoPhase))
+				got := make([]byte, block*blocks)
+				_, writeErr := v.WriteAll(ctx, c, raw(own[c.Rank()]), 0)
+				_, readErr := v.ReadAll(ctx, c, raw(got), 0)
+				assert.True(t, bytes.Equal(own[c.Rank()], got), "%T, period %d", storage, period)
+				return errors.Join(writeErr, readErr)
+			})
+			require.NoError(t, errors.Join(errs...))
+			assert.True(t, bytes.Equal(want, contents(t, f)), "%T, period %d", storage, period)
+		}
 	}
 }
 

@@ -95,6 +95,24 @@ func TestHalosOfSeveralFieldsMatchTheModel(t *testing.T) {
 	}
 }
 
+// Once its plan is known, a small item takes a path that checks the bounds itself.
+func TestASmallItemOneByteOutsideItsDataIsRefused(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	for range 50 {
+		text := fmt.Sprintf("struct([1,1],[8192,-8192],[%s,%s])", halo(r), halo(r))
+		m := newModel(parse(t, text), 1, native)
+		stream := make([]byte, len(m.offsets))
+		_, err := segment.Pack(stream, m.Buffer, 0, native)
+		require.NoError(t, err, text)
+		for _, shift := range []int64{-1, 1} {
+			moved := m.Buffer
+			moved.Origin += shift
+			_, err = segment.Pack(stream, moved, 0, native)
+			require.ErrorIs(t, err, segment.ErrShortBuffer, "%s moved by %d", text, shift)
+		}
+	}
+}
+
 // Lists compile in batches, so these have long stretches of blocks that are
 // empty, adjacent, evenly spaced or none of those.
 func TestListsOfLongStretchesMatchTheModel(t *testing.T) {
