@@ -160,6 +160,30 @@ func TestTwoPhasesMoveLongMessages(t *testing.T) {
 	}
 }
 
+func TestAFiletypeTooLongToSendIsMovedRankByRank(t *testing.T) {
+	everyOther := parse(t, "resized(byte,0,2)")
+	tower := everyOther
+	for range 30 {
+		var err error
+		tower, err = datatype.Record(datatype.Field{Name: "a", Type: tower}, datatype.Field{Name: "b", Type: tower})
+		require.NoError(t, err)
+	}
+	f := fileOf(t, nil)
+	errs := onRanks(t, 2, func(ctx context.Context, c comm.Comm) error {
+		v, err := New(f, int64(c.Rank()), datatype.Byte, []*datatype.Type{everyOther, tower}[c.Rank()], datatype.Native, WithStrategy(TwoPhase))
+		if err != nil {
+			return err
+		}
+		own, got := []byte([]string{"ace", "bdf"}[c.Rank()]), make([]byte, 3)
+		_, writeErr := v.WriteAll(ctx, c, raw(own), 0)
+		_, readErr := v.ReadAll(ctx, c, raw(got), 0)
+		assert.Equal(t, own, got)
+		return errors.Join(writeErr, readErr)
+	})
+	require.NoError(t, errors.Join(errs...))
+	assert.Equal(t, "abcdef", string(contents(t, f)))
+}
+
 func cyclicView(t *testing.T, f Storage, c comm.Comm, block int, opts ...Option) *View {
 	return byteView(t, f, int64(c.Rank()*block), fmt.Sprintf("resized(contiguous(%d,byte),0,%d)", block, block*c.Size()), opts...)
 }

@@ -39,7 +39,6 @@ type pool struct {
 }
 
 func (t *transfer) twoPhase(ctx context.Context, c comm.Comm, requests []request) error {
-	t.tally.Strategy = TwoPhase
 	var text []byte
 	if requests[c.Rank()].N > 0 {
 		text = []byte(t.filetype.String())
@@ -48,6 +47,10 @@ func (t *transfer) twoPhase(ctx context.Context, c comm.Comm, requests []request
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(texts, isRemark) {
+		return t.sideBySide(ctx, c, requests[0].Writing)
+	}
+	t.tally.Strategy = TwoPhase
 	p := newPool(t, c, requests)
 	defer putWorkspace(p.workspace, c.Rank())
 	if err := ranks.Agree(ctx, c, p.learnShares(requests, texts)); err != nil {
@@ -66,6 +69,9 @@ func (t *transfer) twoPhase(ctx context.Context, c comm.Comm, requests []request
 	}
 	return ranks.Agree(ctx, c, t.named(own))
 }
+
+// isRemark reports whether a type's text only says that it is too long to write.
+func isRemark(text []byte) bool { return len(text) > 0 && text[0] == '<' }
 
 func newPool(t *transfer, c comm.Comm, requests []request) *pool {
 	size := c.Size()
