@@ -93,3 +93,14 @@ func TestLinksAndPermissionsSurvive(t *testing.T) {
 	_, err = os.Readlink(link)
 	assert.NoError(t, err)
 }
+
+func TestReplaceFindsTheParentOfALinkedWorkingDirectory(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.MkdirAll(filepath.Join(dir, "scratch", "job"), 0o777))
+	if err := os.Symlink(filepath.Join("scratch", "job"), filepath.Join(dir, "link")); err != nil {
+		t.Skip(err)
+	}
+	t.Chdir(filepath.Join(dir, "link"))
+	require.NoError(t, replacement(t, "../out", "new").Commit())
+	assert.FileExists(t, "../out")
+}
