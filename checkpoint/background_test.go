@@ -40,3 +40,18 @@ func TestTheBackgroundCommitsASnapshotWhileTheRanksTalk(t *testing.T) {
 	assert.True(t, assert.ObjectsAreEqual(ramp(0, 3*each), got))
 	assert.Equal(t, []string{"run.nc"}, listDir(t, filepath.Dir(path)))
 }
+
+func TestTheBackgroundStaysInItsDirectory(t *testing.T) {
+	here, there := t.TempDir(), t.TempDir()
+	s := mustSeries(t, ".", WithKeep(1), WithCompression())
+	for _, dir := range []string{there, here} {
+		t.Chdir(dir)
+		require.NoError(t, s.Save(t.Context(), 1, nil))
+	}
+	u := ramp(0, 500_000)
+	require.NoError(t, s.Start(t.Context(), 2, []Item{Slice("u", &u)}))
+	t.Chdir(there)
+	require.NoError(t, s.Wait())
+	assert.Equal(t, []string{"run-000002.nc.zst"}, listDir(t, here))
+	assert.Equal(t, []string{"run-000001.nc.zst"}, listDir(t, there))
+}

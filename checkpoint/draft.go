@@ -26,6 +26,7 @@ type draft struct {
 	temp        string
 	file        *mmapio.File
 	replacement *mmapio.Replacement // only on rank 0
+	packed      *mmapio.Replacement // only on rank 0, to compress
 
 	unsynced atomic.Int64
 	syncs    errgroup.Group // at most one at a time
@@ -70,7 +71,11 @@ func (d *draft) create() (err error) {
 		return err
 	}
 	d.file, d.temp = d.replacement.File, d.replacement.TempPath()
-	return nil
+	if d.compress {
+		// By the time of a commit in the background, the path may lead elsewhere.
+		d.packed, err = mmapio.Replace(d.path, mmapio.WithSync())
+	}
+	return err
 }
 
 // WriteAt has the disk start on what is written, while more is being converted.
@@ -123,20 +128,18 @@ func (d *draft) commitCompressed(ctx context.Context) error {
 		return err
 	}
 	defer plain.Close()
-	packed, err := mmapio.Replace(d.path, mmapio.WithSync())
-	if err != nil {
+	if err := compressed.WriteSealed(ctx, d.packed, io.NewSectionReader(plain, 0, math.MaxInt64)); err != nil {
 		return err
 	}
-	defer packed.Close()
-	if err := compressed.WriteSealed(ctx, packed, io.NewSectionReader(plain, 0, math.MaxInt64)); err != nil {
-		return err
-	}
-	return packed.Commit()
+	return d.packed.Commit()
 }
 
-// discard closes the temporary file, and on rank 0 removes it if it is still there.
+// discard closes the temporary files, and on rank 0 removes those still there.
 func (d *draft) discard() {
 	_ = d.syncs.Wait() // flush has reported it, unless another error came first
+	if d.packed != nil {
+		d.packed.Close()
+	}
 	if d.replacement != nil {
 		d.replacement.Close()
 	} else if d.file != nil {

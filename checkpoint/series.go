@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 
@@ -94,7 +95,14 @@ func (s *Series) Wait() error {
 
 func (s *Series) next(ctx context.Context, step int64) (config, error) {
 	cfg := s.config
-	cfg.before, cfg.after = s.prepare, func() error { return s.prune(step) }
+	var dir string
+	cfg.before = func() (err error) {
+		if err = s.prepare(); err == nil {
+			dir, err = pinned(s.dir)
+		}
+		return err
+	}
+	cfg.after = func() error { return s.prune(dir, step) }
 	err := s.Wait()
 	if err != nil {
 		return cfg, err
@@ -116,6 +124,23 @@ func (s *Series) prepare() error {
 		}
 	}
 	return err
+}
+
+// pinned returns a path that leads to dir even after the program, during a save
+// in the background, has changed its working directory or a link.
+func pinned(dir string) (string, error) {
+	if !filepath.IsAbs(dir) {
+		wd, err := os.Getwd()
+		if runtime.GOOS == "windows" {
+			dir, err = filepath.Abs(dir)
+		} else {
+			dir = wd + "/" + dir // not cleaned, since ".." may follow a link
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return filepath.EvalSymlinks(dir)
 }
 
 // makeDir is os.MkdirAll that also syncs the parent of each new directory, lest
@@ -146,8 +171,8 @@ type member struct {
 
 // list returns the newest first. Of a plain and a compressed file of one step,
 // that is the kind which the series writes.
-func (s *Series) list() (members []member, err error) {
-	entries, err := os.ReadDir(s.dir)
+func (s *Series) list(dir string) (members []member, err error) {
+	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -165,10 +190,10 @@ func (s *Series) list() (members []member, err error) {
 	return members, nil
 }
 
-func (s *Series) prune(step int64) error {
+func (s *Series) prune(dir string, step int64) error {
 	saved := filepath.Base(s.Path(step))
 	delete(s.passedOver, saved)
-	members, err := s.list()
+	members, err := s.list(dir)
 	kept := map[int64]bool{step: true} // a step may have a plain and a compressed file
 	for _, m := range members {
 		switch {
@@ -178,7 +203,7 @@ func (s *Series) prune(step int64) error {
 				kept[m.Step] = true
 			}
 		default:
-			if failure := os.Remove(filepath.Join(s.dir, m.Name)); !errors.Is(failure, fs.ErrNotExist) {
+			if failure := os.Remove(filepath.Join(dir, m.Name)); !errors.Is(failure, fs.ErrNotExist) {
 				err = cmp.Or(err, failure)
 			}
 		}
@@ -208,7 +233,7 @@ func (s *Series) Latest(ctx context.Context) (found Found, err error) {
 	}
 	var members []member
 	if s.comm.Rank() == 0 {
-		members, err = s.list()
+		members, err = s.list(s.dir)
 	}
 	all, err := gatherValues(ctx, s.comm, members, err)
 	if err != nil {
