@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -50,20 +51,22 @@ func newPlan(ctx context.Context, path string, items []Item, cfg config) (*plan,
 	return p, nil
 }
 
-// gatherValues is ranks.Gather for a value of any type.
+// gatherValues is ranks.Gather for a value of any type. The type's name goes
+// first, since JSON would take the values of some other calls for a T.
 func gatherValues[T any](ctx context.Context, c comm.Comm, value T, err error) ([]T, error) {
+	kind := fmt.Appendf(nil, "%T ", value)
 	var message []byte
 	if err == nil {
 		message, err = json.Marshal(value)
 	}
-	messages, err := ranks.Gather(ctx, c, message, err)
+	messages, err := ranks.Gather(ctx, c, slices.Concat(kind, message), err)
 	if err != nil {
 		return nil, err
 	}
 	values := make([]T, len(messages))
 	for rank, message := range messages {
-		if err := json.Unmarshal(message, &values[rank]); err != nil {
-			return nil, errkind.Errorf(ErrInvalid, "rank %d is in another collective call", rank)
+		if text, ok := bytes.CutPrefix(message, kind); !ok || json.Unmarshal(text, &values[rank]) != nil {
+			return nil, errkind.Errorf(ErrInvalid, "rank %d is in another collective call: all ranks must make the same calls in the same order", rank)
 		}
 	}
 	return values, nil

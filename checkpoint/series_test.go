@@ -129,3 +129,16 @@ func TestInvalidSeries(t *testing.T) {
 	assert.ErrorIs(t, err, ErrInvalid)
 	assert.ErrorContains(t, mustSeries(t, t.TempDir()).Save(t.Context(), -1, nil), "negative")
 }
+
+func TestRanksInDifferentCallsAreToldSo(t *testing.T) {
+	path := tempPath(t)
+	for _, err := range onRanks(2, func(ctx context.Context, c comm.Comm) error {
+		if c.Rank() == 0 {
+			return Save(ctx, path, nil, WithComm(c))
+		}
+		_, err := mustSeries(t, filepath.Dir(path), WithComm(c)).Latest(ctx)
+		return err
+	}) {
+		assert.ErrorContains(t, err, "is in another collective call")
+	}
+}

@@ -1,7 +1,6 @@
 package fileview
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -136,9 +135,9 @@ func gatherRequests(ctx context.Context, c comm.Comm, own request, err error) ([
 	}
 	requests := make([]request, len(messages))
 	for rank, message := range messages {
-		err := binary.Read(bytes.NewReader(message), binary.LittleEndian, &requests[rank])
-		if err != nil || requests[rank].Writing != requests[0].Writing {
-			return nil, fmt.Errorf("ranks 0 and %d are in different collective calls", rank)
+		n, err := binary.Decode(message, binary.LittleEndian, &requests[rank])
+		if err != nil || n != len(message) || requests[rank].Writing != own.Writing {
+			return nil, fmt.Errorf("ranks %d and %d are in different collective calls", min(rank, c.Rank()), max(rank, c.Rank()))
 		}
 	}
 	return requests, nil
