@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/errkind"
 )
 
@@ -29,10 +30,25 @@ var twins = map[*datatype.Type]*datatype.Type{
 }
 
 // fieldsOf splits t into its fields.
-func fieldsOf(t *datatype.Type) ([]field, error) {
+func fieldsOf(t *datatype.Type) ([]field, error) { return splitter{}.fields(t) }
+
+// A splitter splits each type once, however often its parents use it.
+type splitter map[*datatype.Type][]field
+
+func (s splitter) fields(t *datatype.Type) (fields []field, err error) {
+	fields, ok := s[t]
+	if !ok {
+		if fields, err = s.split(t); err == nil {
+			s[t] = fields
+		}
+	}
+	return fields, err
+}
+
+func (s splitter) split(t *datatype.Type) ([]field, error) {
 	members := t.Members(datatype.Native)
 	if len(members) > 0 && members[0].Name != "" {
-		return memberFields(t, members)
+		return s.memberFields(t, members)
 	}
 	contents := t.Contents()
 	if contents.Constructor == datatype.Named {
@@ -41,11 +57,11 @@ func fieldsOf(t *datatype.Type) ([]field, error) {
 	inner := make([][]field, len(contents.Types))
 	for i, child := range contents.Types {
 		var err error
-		if inner[i], err = fieldsOf(child); err != nil {
+		if inner[i], err = s.fields(child); err != nil {
 			return nil, err
 		}
 		if !sameFields(inner[i], inner[0]) {
-			return memberFields(t, members)
+			return s.memberFields(t, members)
 		}
 	}
 	if len(inner) == 0 {
@@ -71,12 +87,15 @@ func sameFields(a, b []field) bool {
 }
 
 // memberFields splits a struct. Members without names go by their index.
-func memberFields(t *datatype.Type, members []datatype.Member) ([]field, error) {
+func (s splitter) memberFields(t *datatype.Type, members []datatype.Member) ([]field, error) {
 	var fields []field
 	for i, m := range members {
-		inner, err := fieldsOf(m.Type)
+		inner, err := s.fields(m.Type)
 		if err != nil {
 			return nil, err
+		}
+		if len(fields)+len(inner) > cdf.MaxVars {
+			return nil, errkind.Errorf(ErrInvalid, "its type has more fields than the %d variables that a checkpoint holds", cdf.MaxVars)
 		}
 		if m.Name == "" {
 			m.Name = strconv.Itoa(i)

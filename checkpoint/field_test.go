@@ -103,3 +103,18 @@ func TestBuffersOfTypesThatGoLacks(t *testing.T) {
 	b := segment.Buffer{Data: make([]byte, 16), Type: datatype.LongDouble, Count: 1}
 	assert.ErrorContains(t, Save(t.Context(), tempPath(t), []Item{Buffer("b", b)}), "no type for long_double")
 }
+
+func TestSharedChildrenAreSplitOnce(t *testing.T) {
+	alike, named := datatype.Int8, datatype.Int8
+	for range 60 {
+		var err error
+		alike, err = datatype.Struct([]int64{1, 0}, []int64{0, 0}, []*datatype.Type{alike, alike})
+		require.NoError(t, err)
+		named, err = datatype.Record(datatype.Field{Name: "a", Type: named}, datatype.Field{Name: "b", Type: named})
+		require.NoError(t, err)
+	}
+	item := Buffer("b", segment.Buffer{Data: []byte{7}, Type: alike, Count: 1})
+	assert.NoError(t, Save(t.Context(), tempPath(t), []Item{item}))
+	item = Buffer("b", segment.Buffer{Type: named})
+	assert.ErrorContains(t, Save(t.Context(), tempPath(t), []Item{item}), "more fields than")
+}
