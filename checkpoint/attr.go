@@ -66,7 +66,9 @@ func encodeAttr(name string, v reflect.Value) (cdf.Attr, error) {
 	}
 	a := cdf.Attr{Name: name, Type: t}
 	err = eachValue(v, func(_ int, v reflect.Value) (err error) {
-		if v.Kind() == reflect.Int || v.Kind() == reflect.Uint {
+		// This widens an int, and keeps a named float32 from passing through a
+		// float64, which would change a signalling NaN.
+		if v.Kind() != reflect.Bool {
 			v = v.Convert(reflect.TypeOf(attrSlices[t]).Elem())
 		}
 		a.Data, err = binary.Append(a.Data, binary.BigEndian, v.Interface())

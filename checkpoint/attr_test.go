@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"math"
 	"testing"
 	"time"
 
@@ -45,4 +46,14 @@ func TestAttributes(t *testing.T) {
 	err = f.Load(t.Context(), []Item{Attr("stop", &single)})
 	assert.ErrorContains(t, err, `no attribute "stop": the file holds "blank", "done", "elapsed", "seeds", "step"`)
 	assert.ErrorIs(t, err, ErrNotFound)
+}
+
+func TestAnAttributeOfANamedTypeKeepsEveryBit(t *testing.T) {
+	type kelvin float32
+	const signalling = 0x7f800001
+	path, unset := tempPath(t), kelvin(math.Float32frombits(signalling))
+	require.NoError(t, Save(t.Context(), path, []Item{Attr("t", &unset)}))
+	var got kelvin
+	require.NoError(t, Load(t.Context(), path, []Item{Attr("t", &got)}))
+	assert.EqualValues(t, signalling, math.Float32bits(float32(got)))
 }
