@@ -44,7 +44,7 @@ func NewSeries(dir, name string, opts ...Option) (*Series, error) {
 	}
 	file := regexp.QuoteMeta(name) + `-([0-9]{6}|[1-9][0-9]{6,})\.nc(\.zst)?`
 	var err error
-	if s.file, err = regexp.Compile("^" + file + "$"); err != nil || filepath.Base(name) != name || len(name) > longestName {
+	if s.file, err = regexp.Compile("^" + file + "$"); err != nil || filepath.Base(name) != name || os.IsPathSeparator(name[0]) || len(name) > longestName {
 		return nil, errkind.Errorf(ErrInvalid, "%s: %q cannot name a series: use a file name of 1 to %d bytes of UTF-8", dir, name, longestName)
 	}
 	s.temp = regexp.MustCompile(`^\.` + file + `\.[0-9A-Z.]+\` + tempSuffix + "$")

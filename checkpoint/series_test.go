@@ -142,3 +142,8 @@ func TestRanksInDifferentCallsAreToldSo(t *testing.T) {
 		assert.ErrorContains(t, err, "is in another collective call")
 	}
 }
+
+func TestASeparatorNamesNoSeries(t *testing.T) {
+	_, err := NewSeries(t.TempDir(), string(filepath.Separator))
+	assert.ErrorIs(t, err, ErrInvalid)
+}
