@@ -10,7 +10,8 @@ import (
 )
 
 // A Codec converts a C type that changes more than its byte order. The native
-// form is that of Linux on x86-64, in the host's byte order.
+// form is that of Linux on x86-64, in the host's byte order. A source and its
+// destination may not share memory.
 type Codec uint8
 
 // The codecs.
