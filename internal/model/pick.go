@@ -116,22 +116,29 @@ func (r *ruler) arc(from, to float64) (interval, bool) {
 	return interval{from, to}, from < r.least[0] || to > r.most[0]
 }
 
-// pickArc takes the longitudes on an arc once each, in the axis's direction.
+// pickArc takes the longitudes on an arc. Those of an axis are joined across its
+// seam, in its direction; those of stations or a track stay in the file's order.
 func (r *ruler) pickArc(ctx context.Context, arc interval) (runs []run, err error) {
 	type point struct {
 		position    int64
 		east, shift float64 // from the arc's start; by which the value was moved onto it
 	}
 	var points []point
-	slack := r.slack()
+	slack, isGrid := r.slack(), r.array.ds.isCoordinate(r.array.v)
+	isAxis := isGrid || r.rises == r.n || r.falls == r.n-1
 	err = r.each(ctx, func(position int64, x float64) {
-		if east := eastOf(arc.lo-slack, x); east <= arc.hi-arc.lo+2*slack {
+		east := eastOf(arc.lo-slack, x)
+		switch within := east <= arc.hi-arc.lo+2*slack; {
+		case within && isAxis:
 			points = append(points, point{position, east, math.Round(math.Abs(arc.lo+east-x) / turn)})
+		case within && len(runs) <= maxRuns:
+			runs = appendIndex(runs, position)
 		}
 	})
 	slices.SortStableFunc(points, func(a, b point) int { return cmp.Or(cmp.Compare(a.east, b.east), cmp.Compare(a.shift, b.shift)) })
-	// A grid may hold the seam twice, as both 0 and 360.
-	points = slices.CompactFunc(points, func(a, b point) bool { return a.shift != b.shift && math.Abs(a.east-b.east) <= slack })
+	if isGrid { // which may hold the seam twice, as both 0 and 360
+		points = slices.CompactFunc(points, func(a, b point) bool { return a.shift != b.shift && math.Abs(a.east-b.east) <= slack })
+	}
 	if r.descends() {
 		slices.Reverse(points)
 	}

@@ -24,6 +24,7 @@ type ruler struct {
 
 	n           int64      // values that are neither null nor NaN
 	rises       int64      // those that are greater than the one before
+	falls       int64      // and those that are less
 	least, most [2]float64 // each with the distinct value next to it
 	finest      float64    // the shortest step between neighbours that differ
 }
@@ -35,6 +36,7 @@ func newRuler(ctx context.Context, a *Array) (*ruler, error) {
 	err := r.each(ctx, func(_ int64, x float64) {
 		r.n++
 		r.rises += int64(bit(x > last))
+		r.falls += int64(bit(x < last))
 		if x != last {
 			r.finest = min(r.finest, math.Abs(x-last))
 		}

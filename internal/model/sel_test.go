@@ -23,6 +23,10 @@ func hours(values ...int32) *Variable {
 	return coded(stored("time", values), Coding{Clock: &Clock{Kind: Time, Unit: time.Microsecond, Epoch: epoch, Step: 3600e6}})
 }
 
+func stations(lon ...float32) *Variable {
+	return stored("lon", lon, Dim{Name: "station", Len: int64(len(lon))})
+}
+
 func TestSel(t *testing.T) {
 	var (
 		rising   = stored("lat", []float32{-0.3, -0.1, 0.1, 0.3})
@@ -71,6 +75,10 @@ func TestSel(t *testing.T) {
 		{region, "lon=-75:-80", []int32{1, 2}, ""},
 		{region, "lon=275:280", []int32{0, 1}, ""},
 		{joined, "lon=-10:5", []int32{1, 2}, ""},
+		{stations(180, 20, -180, 175, -175), "lon=170:190", []int32{0, 2, 3, 4}, ""},
+		{stations(30, 10, 20), "lon=0:100", []int32{0, 1, 2}, ""},
+		{stations(0, 120, 300, 360), "lon=-60:60", []int32{2, 0, 3}, ""},
+		{stations(300, 120, 0), "lon=-60:60", []int32{2, 0}, ""},
 		{times, "time=1999-12-31", []int32{1}, "time=1999-12-31: took the nearest, 1999-12-31T12:00:00Z"},
 		{times, "time=2000-01-01", []int32{3}, ""},
 		{times, "time=2000-01-01T05:00", []int32{4}, "time=2000-01-01T05:00: took the nearest, 2000-01-01T06:00:00Z"},
