@@ -123,6 +123,10 @@ func (r *ruler) parse(text string) (interval, bool) {
 		first, last, exists := stamp.Period()
 		return interval{r.fromTime(first), math.Floor(r.fromTime(last))}, ok && exists
 	}
+	if r.typ.Kind == Duration {
+		x, ok := r.parseSeconds(text)
+		return interval{x, x}, ok
+	}
 	if whole, err := strconv.ParseInt(text, 10, 64); err == nil && r.hasOrigin {
 		return interval{r.fromOrigin(whole), r.fromOrigin(whole)}, true
 	}
@@ -132,6 +136,20 @@ func (r *ruler) parse(text string) (interval, bool) {
 	}
 	x -= float64(r.origin)
 	return interval{x, x}, err == nil && !math.IsNaN(x)
+}
+
+// parseSeconds reads a duration in seconds, as they are printed.
+func (r *ruler) parseSeconds(text string) (float64, bool) {
+	seconds, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(seconds) {
+		return 0, false
+	}
+	// By way of decimals, 0.007 is exactly 7 ms.
+	d, err := time.ParseDuration(strconv.FormatFloat(seconds, 'f', -1, 64) + "s")
+	if err != nil {
+		return seconds*float64(time.Second/r.typ.Unit) - float64(r.origin), true
+	}
+	return r.fromOrigin(int64(d/r.typ.Unit)) + float64(d%r.typ.Unit)/float64(r.typ.Unit), true
 }
 
 func (r *ruler) fromTime(t time.Time) float64 {
@@ -168,6 +186,8 @@ func (r *ruler) format(x float64) string {
 	switch {
 	case r.isTime():
 		return strings.TrimSuffix(r.typ.TimeOf(r.origin+int64(x)).Format(time.RFC3339Nano), "T00:00:00Z")
+	case r.typ.Kind == Duration:
+		return strconv.FormatFloat((float64(r.origin)+x)/float64(time.Second/r.typ.Unit), 'f', -1, 64) + " s"
 	case r.hasOrigin:
 		return strconv.FormatInt(r.origin+int64(x), 10)
 	case r.typ.Number == datatype.Float32:
@@ -184,7 +204,7 @@ func (r *ruler) refuse(term, problem string) error {
 	if r.n > 0 {
 		extent = fmt.Sprintf("runs from %s to %s", r.format(r.least[0]), r.format(r.most[0]))
 	}
-	if units := r.array.Units(); r.n > 0 && units != "" && !r.isTime() {
+	if units := r.array.Units(); r.n > 0 && units != "" && r.typ.Kind == Number {
 		extent += " " + plain(units)
 	}
 	name := plain(r.array.Name())

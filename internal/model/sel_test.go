@@ -43,6 +43,7 @@ func TestSel(t *testing.T) {
 		levels   = stored("lev", []float32{6e-6, 1e-5, 1e-4, 2e-4, 1, 1000})
 		spoilt   = stored("flux", []float64{1, 2, math.Inf(1), 3, -1e30})
 		gappy    = coded(stored("z", []int8{1, -1, 3}), Coding{Missing: []any{int64(-1)}})
+		lags     = coded(stored("lag", []int64{2, 7, 2000, 3000}), Coding{Clock: &Clock{Kind: Duration, Unit: time.Millisecond, Step: 1}})
 		names    = texts("name", "Oslo Bern ", 5, Dim{Name: "station", Len: 2})
 	)
 	for _, c := range []struct {
@@ -100,6 +101,9 @@ func TestSel(t *testing.T) {
 		{spoilt, "flux=1.5:2.5", []int32{1}, ""},
 		{spoilt, "flux=2.1", []int32{1}, "flux=2.1: took the nearest, 2"},
 		{gappy, "z=-5:5", []int32{0, 2}, ""},
+		{lags, "lag=2:3", []int32{2, 3}, ""},
+		{lags, "lag=7e-3:1e30", []int32{1, 2, 3}, ""},
+		{lags, "lag=0.006", []int32{1}, "lag=0.006: took the nearest, 0.007 s"},
 		{names, "name=Bern", []int32{1}, ""},
 	} {
 		a, err := along(c.coordinate).Raw().Sel(t.Context(), c.text)
