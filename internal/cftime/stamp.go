@@ -18,7 +18,17 @@ type Stamp struct {
 	given                int // how many of the six fields from year on were written
 }
 
-const zonePattern = `(?:\s*(?:Z|UTC|GMT))?(?:(?:\s*([+-])|\s+)(\d{1,2})(?::?(\d\d))?)?`
+const (
+	utcPattern  = `(?:\s*(?:Z|UTC?|GMT|\((?:UTC?|GMT)\)))?`
+	zonePattern = utcPattern + `(?:(?:\s*([+-])|\s+)(\d{1,2})(?::?(\d\d))?)?`
+)
+
+// These match a zone's name where it adds nothing: before the time of day, which
+// would pass for an offset, and after an offset of zero.
+var (
+	earlyName = regexp.MustCompile(`(?i)^(\d+-\d+-\d+)\s+(?:UTC|GMT)(\s+\d[\d:.]*)$`)
+	lateName  = regexp.MustCompile(`(?i)(\+00?(?::?00)?)` + utcPattern + `$`)
+)
 
 // UDUNITS allows fields of one digit, and ISO 8601's form without separators.
 var stampPatterns = []*regexp.Regexp{
@@ -32,9 +42,10 @@ var stampPatterns = []*regexp.Regexp{
 // Parse reads a stamp such as "1981-12-31", "1900-1-1 0:0:0.0 -6" or
 // "2020-02-28T03:00:00Z". Without a zone it is in UTC.
 func Parse(text string) (s Stamp, ok bool) {
+	text = lateName.ReplaceAllString(earlyName.ReplaceAllString(strings.TrimSpace(text), "$1$2"), "$1")
 	var parts [11]string
 	for _, pattern := range stampPatterns {
-		if ok = copy(parts[:], pattern.FindStringSubmatch(strings.TrimSpace(text))) > 0; ok {
+		if ok = copy(parts[:], pattern.FindStringSubmatch(text)) > 0; ok {
 			break
 		}
 	}
