@@ -161,6 +161,14 @@ func TestValuesOfOtherFormatsReadBackTheSame(t *testing.T) {
 	}
 }
 
+func TestDurationsNameTheirNumpyType(t *testing.T) {
+	coding, _ := model.NumpyTime("ms", true)
+	v := array(t, rewrite(t, datasetOf(foreign([]int64{1, math.MinInt64}, coding)), model.Selection{}), "v")
+	dtype, _ := v.Attrs().Text("dtype")
+	assert.Equal(t, "timedelta64[ms]", dtype)
+	assert.Equal(t, "int64 [2] 1 _", show(t, v))
+}
+
 func TestTableBecomesAVariableForEachColumn(t *testing.T) {
 	table := foreign([]int8{1, 2, 3, 4, 5, 6, 7, 8}, model.Coding{})
 	table.Kind, table.Width, table.Dims = model.Struct, 4, []model.Dim{{Name: "row", Len: 2}}
