@@ -141,13 +141,13 @@ func (p *plan) addCompanions(ctx context.Context) error {
 	}
 	for _, o := range p.outputs {
 		for _, link := range []string{"bounds", "climatology", "grid_mapping"} {
-			name, linked := o.attrs.Text(link)
-			if !linked {
-				continue
-			}
-			if a := p.table.Companion(name); a != nil && !p.planned[a.Variable()] {
-				if err := p.add(ctx, name, a, false); err != nil {
-					return err
+			text, _ := o.attrs.Text(link)
+			// A grid_mapping may name several, each with its coordinates: "crs: x y wgs84: lat lon".
+			for _, name := range append([]string{text}, strings.Fields(strings.ReplaceAll(text, ":", " "))...) {
+				if a := p.table.Companion(name); a != nil && !p.planned[a.Variable()] {
+					if err := p.add(ctx, name, a, false); err != nil {
+						return err
+					}
 				}
 			}
 		}

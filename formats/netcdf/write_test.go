@@ -52,6 +52,18 @@ func TestSliceKeepsPackingCoordinatesAndCompanions(t *testing.T) {
 	assert.Equal(t, `string [2] "éc" "a"`, show(t, array(t, ds, "name")))
 }
 
+func TestEveryGridMappingComesAlong(t *testing.T) {
+	ds := rewrite(t, open(t, file(t, cdf.Header{
+		Dims: []cdf.Dim{{Name: "x", Len: 2}},
+		Vars: []cdf.Var{
+			{Name: "osgb", Type: cdf.Byte}, {Name: "wgs84", Type: cdf.Byte}, {Name: "lat", Type: cdf.Byte, Dims: []int{0}},
+			{Name: "v", Type: cdf.Byte, Dims: []int{0}, Attrs: []cdf.Attr{cdf.Text("grid_mapping", "osgb: x wgs84: lat")}},
+		},
+	}, []int8{0}, []int8{0}, []int8{50, 51}, []int8{1, 2})), model.Selection{Vars: []string{"v"}, Slice: "1:"})
+	assert.Equal(t, []string{"v", "osgb", "wgs84", "lat"}, ds.Names())
+	assert.Equal(t, "int8 [1] 51", show(t, array(t, ds, "lat")))
+}
+
 func TestDroppedDimensionLeavesAScalarCoordinate(t *testing.T) {
 	table, err := rewrite(t, open(t, station(t)), model.Selection{Slice: "1", IgnoreAttrs: []string{"_FillValue"}}).Select(t.Context(), model.Selection{})
 	require.NoError(t, err)
