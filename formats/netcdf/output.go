@@ -3,6 +3,7 @@ package netcdf
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dtio/dtio/datatype"
@@ -62,6 +63,14 @@ func newDecodedOutput(ctx context.Context, a *model.Array, name string) (*output
 	t := a.Type()
 	// Attributes that a reader would decode by must not act a second time.
 	o := &output{array: a, attrs: a.Attrs().Without(model.CodingAttrs...)}
+	if a.Dataset().Header().Format != "netcdf" {
+		// Nor has any decoding used them up, and the values may mean nothing without them.
+		for _, name := range model.CodingAttrs {
+			if attr, ok := a.Attrs().Get(name); ok {
+				o.attrs = withAttr(o.attrs, "source_"+strings.TrimPrefix(name, "_"), attr.Value)
+			}
+		}
+	}
 	if units := a.Units(); units != "" {
 		o.attrs = withAttr(o.attrs, "units", units)
 	}

@@ -173,6 +173,13 @@ func TestValuesOfOtherFormatsReadBackTheSame(t *testing.T) {
 	}
 }
 
+func TestAnotherFormatsPackingIsKeptUnderOtherNames(t *testing.T) {
+	packed := foreign([]int16{2}, model.Coding{})
+	packed.Attrs = attrs("scale_factor", "0.01", "_FillValue", "-999")
+	v := array(t, rewrite(t, datasetOf(packed), model.Selection{}), "v")
+	assert.Equal(t, attrs("source_scale_factor", "0.01", "source_FillValue", "-999"), v.Attrs())
+}
+
 func TestDurationsNameTheirNumpyType(t *testing.T) {
 	coding, _ := model.NumpyTime("ms", true)
 	v := array(t, rewrite(t, datasetOf(foreign([]int64{1, math.MinInt64}, coding)), model.Selection{}), "v")
