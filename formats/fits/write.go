@@ -136,6 +136,9 @@ func (w *writer) writeTable(ctx context.Context) error {
 		c.addCards(&h, number, w.heap)
 	}
 	attrs := w.table.Attrs()
+	if !isWholeTable(w.table) {
+		attrs = withoutAstropyColumns(attrs)
+	}
 	w.addName(&h, attrs)
 	h.addAttrs(slices.DeleteFunc(slices.Clone(attrs), func(a model.Attr) bool { return numberedForColumn.MatchString(a.Name) }))
 	return w.writeHDU(ctx, append(primary.finish(), h.finish()...))

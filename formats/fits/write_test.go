@@ -70,6 +70,16 @@ func TestWriteTableRoundTrip(t *testing.T) {
 	assert.Equal(t, "m", second.Units())
 }
 
+func TestAstropysListOfColumnsNeedsThemAll(t *testing.T) {
+	comments := []string{"before", astropyBegin, "- {name: y, description: height}", astropyEnd, "after"}
+	ds := oneRow(t, "BINTABLE", 2, "TFIELDS=2;TFORM1='B';TFORM2='B';TTYPE1='x';TTYPE2='y';COMMENT "+strings.Join(comments, ";COMMENT "), "\x01\x02")
+	for columns, want := range map[string][]string{"y,x": comments, "x": {"before", "after"}} {
+		table, err := rewrite(t, ds, formats.WithColumns(strings.Split(columns, ",")...)).Array("1")
+		require.NoError(t, err)
+		assert.Contains(t, table.Attrs(), formats.Attr{Name: "COMMENT", Value: want}, columns)
+	}
+}
+
 func TestWriteSeveralVariables(t *testing.T) {
 	times := func(name, unit string, duration bool) *model.Variable {
 		coding, err := model.NumpyTime(unit, duration)

@@ -1,0 +1,37 @@
+package fits
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dtio/dtio/internal/model"
+)
+
+// Between these comments astropy describes a table's columns by name.
+const (
+	astropyBegin = "--BEGIN-ASTROPY-SERIALIZED-COLUMNS--"
+	astropyEnd   = "--END-ASTROPY-SERIALIZED-COLUMNS--"
+)
+
+// withoutAstropyColumns takes astropy's description out of the comments. It
+// cannot open a table that lacks a column which is described there.
+func withoutAstropyColumns(attrs model.Attrs) (kept model.Attrs) {
+	for _, a := range attrs {
+		lines, _ := a.Value.([]string)
+		if text, ok := a.Value.(string); ok {
+			lines = strings.Split(text, "\n")
+		}
+		begin, end := slices.Index(lines, astropyBegin), slices.Index(lines, astropyEnd)
+		if a.Name == "COMMENT" && begin >= 0 && end > begin {
+			a.Value = slices.Concat(lines[:begin], lines[end+1:])
+		}
+		kept = append(kept, a)
+	}
+	return kept
+}
+
+// isWholeTable reports whether t has all the columns of a FITS table.
+func isWholeTable(t *model.Table) bool {
+	count, _ := t.Attrs().Float("TFIELDS")
+	return isFITS(t.Dataset()) && int(count) == len(t.Values())
+}
