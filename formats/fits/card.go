@@ -29,8 +29,8 @@ func parseCard(line string) card {
 	case key == "HIERARCH" && strings.Contains(rest, "="):
 		name, field, _ := strings.Cut(rest, "=")
 		return newCard(strings.Join(strings.Fields(name), " "), field)
-	case strings.Contains(line[:9], "="):
-		// Hand-written headers put the sign before column 9, or no blank after it.
+	case strings.Contains(line[:9], "=") || strings.HasPrefix(strings.TrimLeft(rest, " "), "="):
+		// Hand-written headers put the sign before or after column 9, or no blank after it.
 		name, field, _ := strings.Cut(line, "=")
 		return newCard(strings.ToUpper(strings.TrimSpace(name)), field)
 	}

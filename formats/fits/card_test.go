@@ -23,6 +23,7 @@ func TestParseCard(t *testing.T) {
 		"A       = NaN":                         {key: "A", value: "NaN"},
 		"A       = 1_0":                         {key: "A", value: "1_0"},
 		"bscale=2":                              {key: "BSCALE", value: int64(2)},
+		"BZERO    = 32768":                      {key: "BZERO", value: int64(32768)},
 		"HIERARCH ESO  DET Gain = 1.5 / e/ADU":  {key: "ESO DET Gain", value: 1.5, comment: "e/ADU"},
 		"HISTORY = 3":                           {key: "HISTORY", value: "= 3", commentary: true},
 		"NOTE      no equals sign here, x = 'y": {key: "NOTE", value: "  no equals sign here, x = 'y", commentary: true},

@@ -2,6 +2,7 @@ package fits
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
@@ -40,8 +41,12 @@ func (h *header) coding(stored *datatype.Type, keys scaling, number string) (fun
 	if named, _ := asInteger(h.values[keys.null+number]); hasNull && flipsSign && keys == columnScaling && named == null {
 		nulls, notes = unsignedNulls(null, stored)
 	}
+	doubts := h.doubts(keys.scale+number, keys.zero+number, keys.null+number)
+	if text := h.text(keys.null + number); isInteger && !hasNull && text != "" {
+		doubts = append(doubts, fmt.Sprintf("%s is %q, which is not an integer, so it is ignored", keys.null+number, text))
+	}
 	return func(attrs model.Attrs) model.Coding {
-		c := model.Coding{Scale: 1}
+		c := model.Coding{Scale: 1, Notes: doubts}
 		if _, ok := attrs.Get(keys.scale); ok {
 			c.Scale = scale
 		}
@@ -49,12 +54,24 @@ func (h *header) coding(stored *datatype.Type, keys scaling, number string) (fun
 			c.Offset = zero
 		}
 		if _, ok := attrs.Get(keys.null); ok && hasNull && isInteger {
-			c.Missing, c.Notes = nulls, notes
+			c.Missing, c.Notes = nulls, slices.Concat(doubts, notes)
 		}
 		c.FlipSign = isInteger && c.Scale == 1 && c.Offset == offset
 		c.Scaled = !c.FlipSign && (c.Scale != 1 || c.Offset != 0)
 		return c
 	}, nil
+}
+
+// doubts points out the cards with these keywords that have no effect.
+func (h *header) doubts(keys ...string) (notes []string) {
+	for _, key := range keys {
+		if c, ok := h.unused[key]; ok && c.commentary {
+			notes = append(notes, fmt.Sprintf("a card %s has no equals sign, so it is ignored", key))
+		} else if ok {
+			notes = append(notes, fmt.Sprintf("%s is given twice, and %q is ignored for the first, %q", key, clean(fmt.Sprint(c.value)), h.text(key)))
+		}
+	}
+	return notes
 }
 
 // storedNull returns the stored value that BLANK or TNULL names. Beside a sign

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/formattest"
@@ -33,6 +34,22 @@ func TestImages(t *testing.T) {
 		ds := mustOpen(t, hduOf("SIMPLE=T;NAXIS=1;NAXIS1=2;"+c.cards, c.stored), pixel("", 9))
 		assert.Equal(t, c.want, formattest.Values(t, ds, "0"), c.cards)
 		assert.Equal(t, "9", formattest.Values(t, ds, "1"), "an extension inherits nothing")
+	}
+}
+
+func TestScalingCardsWithoutEffectAreNoted(t *testing.T) {
+	for cards, want := range map[string][]string{
+		"BZERO=0;BZERO=32768":       {`BZERO is given twice, and "32768" is ignored for the first, "0"`},
+		"BZERO=32768;BZERO=32768.0": nil,
+		"BSCALE    2":               {"a card BSCALE has no equals sign, so it is ignored"},
+		"BLANK='none'":              {`BLANK is "none", which is not an integer, so it is ignored`},
+	} {
+		a, err := mustOpen(t, hduOf("SIMPLE=T;BITPIX=16;NAXIS=1;NAXIS1=1;"+cards, int16(1))).Array("0")
+		require.NoError(t, err)
+		require.Len(t, a.Notes(), len(want), cards)
+		for i, note := range want {
+			assert.Contains(t, a.Notes()[i], note)
+		}
 	}
 }
 

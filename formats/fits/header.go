@@ -12,7 +12,8 @@ import (
 // header is the cards of one HDU, in order.
 type header struct {
 	cards  []card
-	values map[string]any // of the first card with each keyword
+	values map[string]any  // of the first card with each keyword
+	unused map[string]card // a card of each keyword that has no value, or differs from the first
 }
 
 // readHeader reads the header at an offset, and returns the offset of its data.
@@ -48,15 +49,17 @@ func readHeader(file io.ReaderAt, size, offset, budget int64) (*header, int64, e
 func isControl(r rune) bool { return r < ' ' && r != '\t' }
 
 func newHeader(lines []string) *header {
-	h := &header{values: map[string]any{}}
+	h := &header{values: map[string]any{}, unused: map[string]card{}}
 	for len(lines) > 0 {
 		c := parseCard(lines[0])
 		lines = lines[1:]
 		if text, ok := c.value.(string); ok && !c.commentary {
 			c.value, lines = joinContinued(text, lines)
 		}
-		if _, seen := h.values[c.key]; !seen && !c.commentary {
+		if first, seen := h.values[c.key]; !seen && !c.commentary {
 			h.values[c.key] = c.value
+		} else if c.commentary || fmt.Sprint(first) != fmt.Sprint(c.value) {
+			h.unused[c.key] = c
 		}
 		if c.key != "" || c.value != "" {
 			h.cards = append(h.cards, c)
