@@ -95,8 +95,8 @@ func (c *config) parse(ctx context.Context, in *input.File) (*Dataset, error) {
 	}
 	switch format = cmp.Or(formatAliases[format], format); {
 	case format == "" && c.layout == nil:
-		return nil, model.Errorf(model.ErrSelection, "%s: the format is not recognised as NetCDF, FITS, NumPy or Fortran; "+
-			"if its %d bytes are bare values, describe them, as with --dtype '>f4' --shape 180,360", in.Name, in.Size)
+		return nil, model.Errorf(model.ErrSelection, "%s: the format is not recognised as NetCDF, FITS, NumPy or Fortran%s; "+
+			"if its %d bytes are bare values, describe them, as with --dtype '>f4' --shape 180,360", in.Name, input.Hint(in.Reader, in.Size), in.Size)
 	case format == "" || format == "raw":
 		return raw.Open(ctx, in.Name, in.Reader, in.Size, c.layout...)
 	case format == "fortran":

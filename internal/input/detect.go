@@ -3,8 +3,11 @@ package input
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"regexp"
+	"strings"
+	"unicode"
 
 	"github.com/dtio/dtio/formats/fortran"
 )
@@ -71,6 +74,23 @@ func Detect(r io.ReaderAt, size int64) string {
 		if m.offset == 0 && len(start) >= 3 && bytes.HasPrefix([]byte(m.magic), start) {
 			return m.format
 		}
+	}
+	return ""
+}
+
+// Hint returns a clause about a file that [Detect] does not know, or "". What it
+// goes by is too common in bare values to refuse a file for.
+func Hint(r io.ReaderAt, size int64) string {
+	start := head(r, size, 4096)
+	text := strings.TrimSpace(strings.TrimPrefix(string(start), "\uFEFF"))
+	isBinary := func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+	switch {
+	case bytes.HasPrefix(start, []byte("\x1f\x9d")):
+		return ": it starts like a .Z file, which gzip -dc unpacks"
+	case bytes.Count(start, []byte{0}) == len(start):
+		return ": it starts with zeros, as a download that never began does"
+	case text != "" && !strings.ContainsFunc(text, isBinary) && strings.Count(strings.ToValidUTF8(text, "\x00"), "\x00")*50 <= len(text):
+		return fmt.Sprintf(": it is text, starting %.60q", strings.Join(strings.Fields(text), " "))
 	}
 	return ""
 }
