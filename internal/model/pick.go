@@ -60,12 +60,13 @@ func (r *ruler) pickRange(ctx context.Context, in interval) (runs []run, err err
 // pickNearest takes the nearest value, unless the wanted one lies beyond the
 // cells at the ends. Of two that are equally near it takes the first.
 func (r *ruler) pickNearest(ctx context.Context, term string, want interval) (pick, error) {
+	circular := r.jumps() && math.Abs(want.lo) <= turn
 	if r.isLongitude() && !r.covers(want) && math.Abs(want.lo) <= turn {
 		below, _ := r.margins()
 		x := r.least[0] - below + eastOf(r.least[0]-below, want.lo)
 		want = interval{x, x}
 	}
-	if !r.covers(want) {
+	if !circular && !r.covers(want) {
 		return pick{}, r.refuse(term, "is out of range")
 	}
 	// A value within the day or month that a date names beats one outside it.
@@ -77,10 +78,16 @@ func (r *ruler) pickNearest(ctx context.Context, term string, want interval) (pi
 	best.distance = math.Inf(1)
 	err := r.each(ctx, func(position int64, x float64) {
 		distance, inside := math.Abs(x-want.lo), x >= want.lo && x <= want.hi
+		if circular {
+			distance = apart(x, want.lo)
+		}
 		if inside && !best.inside || inside == best.inside && distance < best.distance {
 			best.position, best.x, best.distance, best.inside = position, x, distance, inside
 		}
 	})
+	if err == nil && circular && best.distance > r.widest/2+r.slack() {
+		return pick{}, r.refuse(term, "is out of range")
+	}
 	p := pick{runs: []run{{best.position, 1, 1}}, single: true}
 	if asked, _ := r.parse(term); math.Abs(best.x-asked.lo) > r.slack() {
 		p.note = "took the nearest, " + r.format(best.x)
@@ -96,6 +103,9 @@ func eastOf(from, to float64) float64 {
 	}
 	return d
 }
+
+// apart returns the degrees between two longitudes, the short way round.
+func apart(a, b float64) float64 { return math.Abs(math.Remainder(a-b, turn)) }
 
 // arc returns a range of longitudes as its western end and, beyond that, its
 // eastern one, unless plain comparison finds the same values in the same order.

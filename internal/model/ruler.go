@@ -27,12 +27,14 @@ type ruler struct {
 	falls       int64      // and those that are less
 	least, most [2]float64 // each with the distinct value next to it
 	finest      float64    // the shortest step between neighbours that differ
+	widest      float64    // of longitudes, the longest, the short way round
+	ends        [2]float64 // the first value and the last
 }
 
 func newRuler(ctx context.Context, a *Array) (*ruler, error) {
 	inf := math.Inf(1)
 	r := &ruler{array: a, typ: a.Type(), least: [2]float64{inf, inf}, most: [2]float64{-inf, -inf}, finest: inf}
-	last := -inf
+	last, isLongitude := -inf, r.isLongitude()
 	err := r.each(ctx, func(_ int64, x float64) {
 		r.n++
 		r.rises += int64(bit(x > last))
@@ -40,7 +42,12 @@ func newRuler(ctx context.Context, a *Array) (*ruler, error) {
 		if x != last {
 			r.finest = min(r.finest, math.Abs(x-last))
 		}
-		last = x
+		if r.n == 1 {
+			r.ends[0] = x
+		} else if step := math.Abs(x - last); isLongitude && step > r.widest {
+			r.widest = max(r.widest, apart(0, step))
+		}
+		last, r.ends[1] = x, x
 		if x != r.least[0] {
 			r.least = [2]float64{min(x, r.least[0]), min(max(x, r.least[0]), r.least[1])}
 		}
@@ -84,6 +91,13 @@ func (r *ruler) isTime() bool { return r.typ.Kind == Time || r.typ.Kind == Date 
 
 // descends goes by most of the steps, since longitudes may jump at the seam.
 func (r *ruler) descends() bool { return 2*r.rises <= r.n }
+
+// jumps reports whether a grid's longitudes run one way, but for one jump at the
+// seam, as in 356, 358, 0, 2.
+func (r *ruler) jumps() bool {
+	east, west := r.falls == 1 && r.ends[1] < r.ends[0], r.rises == 2 && r.ends[1] > r.ends[0]
+	return (east || west) && r.n > 2 && r.most[0]-r.least[0] > turn/2 && r.isLongitude() && r.array.ds.isCoordinate(r.array.v)
+}
 
 // margins returns half the spacing at each end, which is as far as its cell reaches.
 func (r *ruler) margins() (below, above float64) {
@@ -201,7 +215,9 @@ func (r *ruler) format(x float64) string {
 // refuse words an error about a term, and gives the ruler's range.
 func (r *ruler) refuse(term, problem string) error {
 	extent := "has no values"
-	if r.n > 0 {
+	if r.jumps() {
+		extent = fmt.Sprintf("runs across the seam from %s to %s", r.format(r.ends[0]), r.format(r.ends[1]))
+	} else if r.n > 0 {
 		extent = fmt.Sprintf("runs from %s to %s", r.format(r.least[0]), r.format(r.most[0]))
 	}
 	if units := r.array.Units(); r.n > 0 && units != "" && r.typ.Kind == Number {
