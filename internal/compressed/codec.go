@@ -37,7 +37,7 @@ const magicSize = 4
 // Detect returns the codec of a file that starts with head.
 func Detect(head []byte) Codec {
 	switch {
-	case bytes.HasPrefix(head, []byte("\x1f\x8b\x08")):
+	case bytes.HasPrefix(head, []byte(gzipMagic)):
 		return Gzip
 	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")):
 		return Zstd

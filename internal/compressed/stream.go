@@ -45,6 +45,8 @@ var decoders = [...]func(io.Writer, *bufio.Reader) error{
 	Zstd: unzstd,
 }
 
+const gzipMagic = "\x1f\x8b\x08"
+
 // gunzip joins all members. Like the gzip command, it passes over the zeros
 // with which tapes and some downloads fill their last block.
 func gunzip(w io.Writer, r *bufio.Reader) error {
@@ -60,6 +62,9 @@ func gunzip(w io.Writer, r *bufio.Reader) error {
 		var err error
 		if more, err = skipZeros(r); err != nil {
 			return err
+		}
+		if next, _ := r.Peek(1); more && next[0] != gzipMagic[0] {
+			return errors.New("bytes that are not gzip follow the end of the stream")
 		}
 	}
 	return nil

@@ -50,8 +50,11 @@ func TestWhatFollowsGzip(t *testing.T) {
 	got, err := decompress(t, append(b, make([]byte, 500)...), 0)
 	require.NoError(t, err)
 	assert.Equal(t, "values", string(got))
-	_, err = decompress(t, append(b, "what may be a damaged member"...), 0)
-	assert.ErrorIs(t, err, ErrCorrupt)
+	for _, junk := range []string{"\n", "what may be a damaged member"} {
+		_, err = decompress(t, append(b, junk...), 0)
+		assert.ErrorIs(t, err, ErrCorrupt)
+		assert.ErrorContains(t, err, "follow the end")
+	}
 }
 
 func TestOpenStreamReadsAPipeOfAnyCodec(t *testing.T) {
