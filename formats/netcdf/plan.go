@@ -140,9 +140,9 @@ func (p *plan) addCompanions(ctx context.Context) error {
 		return nil
 	}
 	for _, o := range p.outputs {
-		for _, link := range []string{"bounds", "climatology", "grid_mapping"} {
+		for _, link := range []string{"bounds", "climatology", "grid_mapping", "formula_terms"} {
 			text, _ := o.attrs.Text(link)
-			// A grid_mapping may name several, each with its coordinates: "crs: x y wgs84: lat lon".
+			// The last two may name several, as in "crs: x y wgs84: lat lon" and "sigma: lev ps: PS".
 			for _, name := range append([]string{text}, strings.Fields(strings.ReplaceAll(text, ":", " "))...) {
 				if a := p.table.Companion(name); a != nil && !p.planned[a.Variable()] {
 					if err := p.add(ctx, name, a, false); err != nil {

@@ -64,6 +64,18 @@ func TestEveryGridMappingComesAlong(t *testing.T) {
 	assert.Equal(t, "int8 [1] 51", show(t, array(t, ds, "lat")))
 }
 
+func TestTheTermsOfAVerticalCoordinateComeAlong(t *testing.T) {
+	ds := rewrite(t, open(t, file(t, cdf.Header{
+		Dims: []cdf.Dim{{Name: "lev", Len: 2}},
+		Vars: []cdf.Var{
+			{Name: "lev", Type: cdf.Byte, Dims: []int{0}, Attrs: []cdf.Attr{cdf.Text("formula_terms", "a: hyam p0: P0")}},
+			{Name: "hyam", Type: cdf.Byte, Dims: []int{0}}, {Name: "P0", Type: cdf.Byte}, {Name: "v", Type: cdf.Byte, Dims: []int{0}},
+		},
+	}, []int8{1, 2}, []int8{50, 51}, []int8{9}, []int8{3, 4})), model.Selection{Vars: []string{"v"}, Slice: "1:"})
+	assert.Equal(t, "int8 [1] 51", show(t, array(t, ds, "hyam")))
+	assert.Contains(t, ds.Names(), "P0")
+}
+
 func TestDroppedDimensionLeavesAScalarCoordinate(t *testing.T) {
 	table, err := rewrite(t, open(t, station(t)), model.Selection{Slice: "1", IgnoreAttrs: []string{"_FillValue"}}).Select(t.Context(), model.Selection{})
 	require.NoError(t, err)
