@@ -30,7 +30,7 @@ type star struct {
 }
 
 // BenchmarkCheckpoint gives the times to save and load as ratios to plain calls
-// on as many bytes, and the resident memory beyond the arrays:
+// on as many bytes, and the most resident memory that a call adds to the arrays:
 //
 //	go test ./checkpoint -run '^$' -bench Checkpoint -benchtime 5x
 func BenchmarkCheckpoint(b *testing.B) {
@@ -76,11 +76,14 @@ func BenchmarkCheckpoint(b *testing.B) {
 // compareWithPlain reports the median time of each call over the rounds.
 func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int) Item, opts ...Option) {
 	path, seconds := tempPath(b), map[string][]float64{}
+	var extra float64
 	timed := func(name string, call func() error) {
+		before := resetPeak(b)
 		began, used := time.Now(), cpuTime(b)
 		require.NoError(b, call())
 		seconds[name] = append(seconds[name], time.Since(began).Seconds())
 		seconds[name+" cpu"] = append(seconds[name+" cpu"], (cpuTime(b) - used).Seconds())
+		extra = max(extra, peakMiB(b)-before)
 	}
 	collective := func(call func(context.Context, string, []Item, ...Option) error) func() error {
 		return func() error {
@@ -89,9 +92,7 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 			})
 		}
 	}
-	var extra float64
 	for b.Loop() {
-		before := resetPeak(b)
 		timed("write", func() error { return writeAndSync(path, plain) })
 		timed("read", func() error { return readInto(path, plain) })
 		require.NoError(b, os.Remove(path))
@@ -99,7 +100,6 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 		timed("load", collective(Load))
 		timed("verify", func() error { _, err := Verify(b.Context(), path); return err })
 		require.NoError(b, os.Remove(path))
-		extra = max(extra, peakMiB(b)-before)
 	}
 	median := func(name string) float64 { return slices.Sorted(slices.Values(seconds[name]))[len(seconds[name])/2] }
 	b.ReportMetric(0, "ns/op")

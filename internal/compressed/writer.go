@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/gzip"
@@ -83,7 +84,8 @@ func (w *frameWriter) flush() {
 	plain := func(i int) []byte { return w.plain[i*frameSize : min((i+1)*frameSize, len(w.plain))] }
 	var workers sync.WaitGroup
 	for i := range frames {
-		workers.Go(func() { frames[i] = w.encoder.EncodeAll(plain(i), frames[i][:0]) })
+		room := slices.Grow(frames[i][:0], w.encoder.MaxEncodedSize(len(plain(i)))) // growing by steps would leave garbage
+		workers.Go(func() { frames[i] = w.encoder.EncodeAll(plain(i), room) })
 	}
 	workers.Wait()
 	for i, frame := range frames {
