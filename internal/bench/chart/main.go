@@ -1,6 +1,6 @@
 // Chart draws docs/performance.svg from the pack suite's results:
 //
-//	../shared/bench/run pack --dtio 'go run ./internal/bench' --json | go run ./internal/bench/chart
+//	../shared/bench/run pack --dtio 'go run ./internal/bench' --json | go run ./internal/bench/chart > docs/performance.svg
 //
 // A bar is the faster MPI's time over dtio's for one layout, as the geometric
 // mean of both sizes and both directions.
