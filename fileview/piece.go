@@ -7,7 +7,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
-	"github.com/dtio/dtio/internal/engine"
+	"github.com/dtio/dtio/internal/fault"
 	"github.com/dtio/dtio/internal/loop"
 	"github.com/dtio/dtio/segment"
 )
@@ -120,21 +120,15 @@ func (t *transfer) copyUntyped(ctx context.Context, file segment.Buffer, n int64
 }
 
 // pack fills dst with memory's stream from first on, in the file's representation.
+// Memory may be the mapping of another file, and so may fault.
 func (t *transfer) pack(dst []byte, first int64) error {
-	return guarded(func() (int, error) { return segment.Pack(dst, t.memory, first, t.rep) })
+	_, err := fault.Guard(func() (int, error) { return segment.Pack(dst, t.memory, first, t.rep) })
+	return err
 }
 
 // unpack is the reverse of pack.
 func (t *transfer) unpack(src []byte, first int64) error {
-	return guarded(func() (int, error) { return segment.Unpack(t.memory, src, first, t.rep) })
-}
-
-// guarded turns a fault into an error, as memory may be the mapping of another file.
-func guarded(move func() (int, error)) error {
-	_, err := engine.Guarded(func(_, _ int64) (int64, error) {
-		n, err := move()
-		return int64(n), err
-	}, 0, 0)
+	_, err := fault.Guard(func() (int, error) { return segment.Unpack(t.memory, src, first, t.rep) })
 	return err
 }
 

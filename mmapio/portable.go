@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"golang.org/x/exp/mmap"
+
+	"github.com/dtio/dtio/internal/fault"
 )
 
 // A portableReader reads through x/exp/mmap, which maps on Windows too but
@@ -40,8 +42,8 @@ func (r *portableReader) close() {
 func (f *File) readPortable(p []byte, off int64) bool {
 	f.portable.mu.RLock()
 	defer f.portable.mu.RUnlock()
-	var n int
-	if faults(func() { n, _ = f.portable.reader.ReadAt(p, off) }) || n == 0 || n < len(p) {
+	n, _ := fault.Guard(func() (int, error) { return f.portable.reader.ReadAt(p, off) }) // 0 after a fault
+	if n == 0 || n < len(p) {
 		return false
 	}
 	size, err := f.Size() // the tail of a truncated page reads as zeros

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/dtio/dtio/internal/disk"
+	"github.com/dtio/dtio/internal/fault"
 )
 
 // Access says how the bytes of a [Window] will be used.
@@ -141,6 +142,6 @@ func (w Window) nextPageLives() bool {
 	if next+8 > min(w.file.size.Load(), m.start+int64(len(m.data))) {
 		return false
 	}
-	var word uint64
-	return !faults(func() { word = binary.NativeEndian.Uint64(m.data[next-m.start:]) }) && word != 0
+	word, err := fault.Guard(func() (uint64, error) { return binary.NativeEndian.Uint64(m.data[next-m.start:]), nil })
+	return err == nil && word != 0
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/engine"
+	"github.com/dtio/dtio/internal/fault"
 	"github.com/dtio/dtio/internal/loop"
 )
 
@@ -163,17 +164,13 @@ func (s *side) direct(ctx context.Context, stream []byte, rep datatype.Rep, unpa
 	if replacing != nil && !unpack {
 		t.Replacer = replacing.Claim(stream, s.l, basic.Rep(rep))
 	}
+	var moved int
 	if n < minSplit {
-		n, err = engine.Guarded(func(_, _ int64) (int64, error) {
-			moved, err := t.Run(stream, first)
-			return int64(moved), err
-		}, 0, n)
+		moved, err = fault.Guard(func() (int, error) { return t.Run(stream, first) })
 	} else {
-		var moved int
 		moved, err = runSplit(ctx, t, stream, first)
-		n = int64(moved)
 	}
-	return s.locate(err, first+n, rep)
+	return s.locate(err, first+int64(moved), rep)
 }
 
 // stageSize is the piece of the stream that waits in L2 between two layouts.
@@ -201,7 +198,7 @@ func staged(ctx context.Context, dst, src *side, rep datatype.Rep) (err error) {
 		converter, plan, first = dst, r.unpack.Plan, r.dstFirst
 	}
 	if n < minSplit {
-		n, err = engine.Guarded(r.run, 0, n)
+		n, err = fault.Guard(func() (int64, error) { return r.run(0, n) })
 	} else {
 		shared := r // only a large copy pays for a relay on the heap
 		n, err = split(ctx, plan, first, n, shared.run)

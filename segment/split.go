@@ -8,12 +8,13 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
 	"github.com/dtio/dtio/internal/engine"
+	"github.com/dtio/dtio/internal/fault"
 	"github.com/dtio/dtio/internal/parallel"
 )
 
 // ErrFault marks memory that could not be read or written, such as the mapping
 // of a file that has been truncated.
-var ErrFault = engine.ErrFault
+var ErrFault = fault.Err
 
 // All sizes are bytes of the packed stream.
 const (
@@ -50,7 +51,7 @@ func split(ctx context.Context, plan *engine.Plan, first, n int64, move func(fro
 		if from == to {
 			return nil
 		}
-		if moved, err := engine.Guarded(move, from, to); err != nil {
+		if moved, err := fault.Guard(func() (int64, error) { return move(from, to) }); err != nil {
 			return shortfall{err, from + moved}
 		}
 		return nil
