@@ -9,10 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 
+	"github.com/dtio/dtio/internal/disk"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/ranks"
 )
@@ -129,16 +129,9 @@ func (s *Series) prepare() error {
 // pinned returns a path that leads to dir even after the program, during a save
 // in the background, has changed its working directory or a link.
 func pinned(dir string) (string, error) {
-	if !filepath.IsAbs(dir) {
-		wd, err := os.Getwd()
-		if runtime.GOOS == "windows" {
-			dir, err = filepath.Abs(dir)
-		} else {
-			dir = wd + "/" + dir // not cleaned, since ".." may follow a link
-		}
-		if err != nil {
-			return "", err
-		}
+	dir, err := disk.Absolute(dir)
+	if err != nil {
+		return "", err
 	}
 	return filepath.EvalSymlinks(dir)
 }

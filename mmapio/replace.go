@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"syscall"
+
+	"github.com/dtio/dtio/internal/disk"
 )
 
 // WithSync makes [Replacement.Commit] flush the file and then its directory, so
@@ -94,26 +96,13 @@ func followLinks(path string) (string, error) {
 		path = filepath.Join(dir, base)
 		link, err := os.Readlink(path)
 		if err != nil {
-			return absolute(path)
+			return disk.Absolute(path)
 		}
 		if path = link; !filepath.IsAbs(link) {
 			path = dir + string(filepath.Separator) + link
 		}
 	}
 	return "", errors.New("too many levels of symbolic links")
-}
-
-// absolute is filepath.Abs for a path without links. A leading ".." leaves the
-// real working directory, which $PWD may name through a link.
-func absolute(path string) (string, error) {
-	if !strings.HasPrefix(path, "..") || runtime.GOOS == "windows" {
-		return filepath.Abs(path)
-	}
-	wd, err := os.Getwd()
-	if err == nil {
-		wd, err = filepath.EvalSymlinks(wd)
-	}
-	return filepath.Join(wd, path), err
 }
 
 // TempPath returns where the new file lies until Commit, so that other

@@ -1,5 +1,6 @@
 // Package disk asks the file system about the space and the cached pages of an
-// open file. It works on Linux; elsewhere it does nothing, or says so.
+// open file. It works on Linux; elsewhere it does nothing, or says so. It also
+// says where a relative path leads, on any system.
 package disk
 
 import (
