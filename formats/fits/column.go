@@ -152,7 +152,7 @@ func (c *column) addScaling(h *cardWriter, keys scaling, number string) {
 func (c *column) unitName() string {
 	switch c.Type.Kind {
 	case model.Duration:
-		return c.TimeUnit()
+		return c.Type.UnitSymbol()
 	case model.Time, model.Date:
 		return ""
 	}

@@ -56,8 +56,6 @@ var unitNames = map[time.Duration]string{
 	time.Second: "seconds", time.Millisecond: "milliseconds", time.Microsecond: "microseconds", time.Nanosecond: "nanoseconds",
 }
 
-var unitSymbols = map[time.Duration]string{time.Second: "s", time.Millisecond: "ms", time.Microsecond: "us", time.Nanosecond: "ns"}
-
 // newDecodedOutput finds a NetCDF form for the decoded values of another format.
 func newDecodedOutput(ctx context.Context, a *model.Array, name string) (*output, error) {
 	t := a.Type()
@@ -85,7 +83,7 @@ func newDecodedOutput(ctx context.Context, a *model.Array, name string) (*output
 		o.setClock("days")
 	case model.Duration:
 		// Without a dtype, xarray leaves the integers, and the least of them for a null.
-		o.attrs = withAttr(withAttr(o.attrs, "units", unitNames[t.Unit]), "dtype", "timedelta64["+unitSymbols[t.Unit]+"]")
+		o.attrs = withAttr(withAttr(o.attrs, "units", unitNames[t.Unit]), "dtype", "timedelta64["+t.UnitSymbol()+"]")
 	}
 	if len(t.Shape) > 0 {
 		o.inner = []model.Dim{{Name: name + "_bit", Len: t.Cell()}}

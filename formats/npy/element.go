@@ -45,9 +45,9 @@ func chooseElements(ctx context.Context, cols []*model.Column, rows int64) ([]*e
 			e.startText()
 			surveys[leaf] = e.widen
 		case model.Time:
-			e.name = "M8[" + leaf.TimeUnit() + "]"
+			e.name = "M8[" + leaf.Type.UnitSymbol() + "]"
 		case model.Duration:
-			e.name = "m8[" + leaf.TimeUnit() + "]"
+			e.name = "m8[" + leaf.Type.UnitSymbol() + "]"
 		case model.Date:
 			e.name, e.unit, e.encode = "M8[D]", datatype.Int64, records.Map(1, putDate)
 		default:

@@ -39,7 +39,10 @@ func (t *Type) Cell() int64 {
 	return n
 }
 
-var unitNames = map[time.Duration]string{time.Second: "s", time.Millisecond: "ms", time.Microsecond: "us", time.Nanosecond: "ns"}
+var unitSymbols = map[time.Duration]string{time.Second: "s", time.Millisecond: "ms", time.Microsecond: "us", time.Nanosecond: "ns"}
+
+// UnitSymbol returns the unit of a timestamp or duration: "s", "ms", "us" or "ns".
+func (t *Type) UnitSymbol() string { return unitSymbols[t.Unit] }
 
 // String returns a name such as "float32", "timestamp[us]" or "list<int16>",
 // followed by the shape of the cell.
@@ -49,11 +52,11 @@ func (t *Type) String() string {
 	case Text:
 		name = "string"
 	case Time:
-		name = "timestamp[" + unitNames[t.Unit] + "]"
+		name = "timestamp[" + t.UnitSymbol() + "]"
 	case Date:
 		name = "date"
 	case Duration:
-		name = "duration[" + unitNames[t.Unit] + "]"
+		name = "duration[" + t.UnitSymbol() + "]"
 	case List:
 		name = "list<" + t.Item.String() + ">"
 	case Struct:

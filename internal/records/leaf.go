@@ -51,9 +51,6 @@ func (l *Leaf) appendTo(leaves []*Leaf) []*Leaf {
 // PerRow returns the number of values in a row.
 func (l *Leaf) PerRow() int64 { return (&model.Type{Shape: l.Shape}).Cell() }
 
-// TimeUnit returns the unit of a timestamp or duration: "s", "ms", "us" or "ns".
-func (l *Leaf) TimeUnit() string { return strings.Replace(l.Type.Unit.String()[1:], "µ", "u", 1) }
-
 // In returns the leaf's values in a batch of its columns. It fails if a struct
 // around them is null, which a record cannot say.
 func (l *Leaf) In(batch []model.Values) (*model.Values, error) {
