@@ -2,7 +2,6 @@ package fits
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dtio/dtio/internal/model"
 )
@@ -17,13 +16,11 @@ const (
 // cannot open a table that lacks a column which is described there.
 func withoutAstropyColumns(attrs model.Attrs) (kept model.Attrs) {
 	for _, a := range attrs {
-		lines, _ := a.Value.([]string)
-		if text, ok := a.Value.(string); ok {
-			lines = strings.Split(text, "\n")
-		}
-		begin, end := slices.Index(lines, astropyBegin), slices.Index(lines, astropyEnd)
-		if a.Name == "COMMENT" && begin >= 0 && end > begin {
-			a.Value = slices.Concat(lines[:begin], lines[end+1:])
+		if a.Name == "COMMENT" {
+			lines := commentLines(a.Value)
+			if begin, end := slices.Index(lines, astropyBegin), slices.Index(lines, astropyEnd); begin >= 0 && end > begin {
+				a.Value = slices.Concat(lines[:begin], lines[end+1:])
+			}
 		}
 		kept = append(kept, a)
 	}

@@ -114,18 +114,22 @@ func (h *cardWriter) addAttrs(attrs model.Attrs) {
 	}
 }
 
+// commentLines returns the value of a COMMENT or HISTORY attribute, line by line.
+func commentLines(value any) []string {
+	if lines, ok := value.([]string); ok {
+		return lines
+	}
+	return strings.Split(fmt.Sprint(value), "\n")
+}
+
 // addAttr writes several values, and floats that no card holds, as text.
 func (h *cardWriter) addAttr(a model.Attr) {
 	lines, isLines := a.Value.([]string)
 	text, isText := a.Value.(string)
 	values := reflect.ValueOf(a.Value)
 	switch {
-	case (a.Name == "COMMENT" || a.Name == "HISTORY") && !isLines:
-		for line := range strings.SplitSeq(fmt.Sprint(a.Value), "\n") {
-			h.addCommentary(a.Name, line)
-		}
 	case a.Name == "COMMENT" || a.Name == "HISTORY":
-		for _, line := range lines {
+		for _, line := range commentLines(a.Value) {
 			h.addCommentary(a.Name, line)
 		}
 	case isLines:
