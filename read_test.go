@@ -15,7 +15,7 @@ import (
 
 	"github.com/dtio/dtio"
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 func part(t *testing.T, path, name, slice string) (*dtio.Dataset, *dtio.Array) {

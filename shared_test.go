@@ -20,7 +20,7 @@ import (
 	"github.com/dtio/dtio"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 // A sharedCase is a line of the shared files' lists, as their README explains it.

@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/format/cdf"
 )
 
 var attrTypes = map[reflect.Kind]cdf.Type{

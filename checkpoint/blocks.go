@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/checksums"
+	"github.com/dtio/dtio/internal/format/checksums"
 	"github.com/dtio/dtio/segment"
 )
 

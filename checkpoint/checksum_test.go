@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/checksums"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/format/checksums"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 func TestChecksumIsCRC32C(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/ranks"
 	"github.com/dtio/dtio/mmapio"

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/comm"
-	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/format/cdf"
 )
 
 // A declaration is what a rank tells the others about an item.

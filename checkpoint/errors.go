@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/dtio/dtio/internal/checksums"
+	"github.com/dtio/dtio/internal/format/checksums"
 )
 
 // The kinds of error, for errors.Is.

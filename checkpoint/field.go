@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/format/cdf"
 )
 
 // A field is what one NetCDF variable holds of a datatype: the values at one

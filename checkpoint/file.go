@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/comm"
-	"github.com/dtio/dtio/internal/cdf"
-	"github.com/dtio/dtio/internal/checksums"
-	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/format/cdf"
+	"github.com/dtio/dtio/internal/format/checksums"
 	"github.com/dtio/dtio/mmapio"
 )
 

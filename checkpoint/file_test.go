@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/comm"
-	"github.com/dtio/dtio/internal/cdf"
-	"github.com/dtio/dtio/internal/checksums"
+	"github.com/dtio/dtio/internal/format/cdf"
+	"github.com/dtio/dtio/internal/format/checksums"
 )
 
 // resign gives a changed header the checksums that it needs to be believed.

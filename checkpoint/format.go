@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dtio/dtio/internal/cdf"
-	"github.com/dtio/dtio/internal/checksums"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/format/cdf"
+	"github.com/dtio/dtio/internal/format/checksums"
 )
 
 // The names and numbers of the format that only this package needs.

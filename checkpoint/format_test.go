@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/cdf"
-	"github.com/dtio/dtio/internal/checksums"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/format/cdf"
+	"github.com/dtio/dtio/internal/format/checksums"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 // A sampler has every feature of format version 1. The files in testdata hold

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/ranks"
 )
 

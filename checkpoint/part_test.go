@@ -12,7 +12,7 @@ import (
 
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/checksums"
+	"github.com/dtio/dtio/internal/format/checksums"
 )
 
 // A cut deals a 2-D array out to ranks, in the slow and obvious way.

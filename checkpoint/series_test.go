@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/comm"
-	"github.com/dtio/dtio/internal/checksums"
+	"github.com/dtio/dtio/internal/format/checksums"
 )
 
 func mustSeries(t testing.TB, dir string, opts ...Option) *Series {

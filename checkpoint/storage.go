@@ -2,7 +2,7 @@ package checkpoint
 
 import (
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/format/cdf"
 )
 
 // A storage says how the values of a basic type lie in a NetCDF variable.

@@ -13,7 +13,7 @@ import (
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
-	"github.com/dtio/dtio/internal/checksums"
+	"github.com/dtio/dtio/internal/format/checksums"
 	"github.com/dtio/dtio/internal/ranks"
 	"github.com/dtio/dtio/segment"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/format/cdf"
 )
 
 // A Variable describes one array in a checkpoint. Each field of a struct is one.

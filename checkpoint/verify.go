@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/comm"
-	"github.com/dtio/dtio/internal/checksums"
-	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/blob/compressed"
+	"github.com/dtio/dtio/internal/format/checksums"
 	"github.com/dtio/dtio/internal/ranks"
 )
 

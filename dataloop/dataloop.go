@@ -19,7 +19,7 @@
 // to see why a layout is slow or whether it is in order.
 package dataloop
 
-import "github.com/dtio/dtio/internal/loop"
+import "github.com/dtio/dtio/internal/engine/loop"
 
 // A Loop is the compiled layout of one item of a type. It is immutable and
 // safe for concurrent use.

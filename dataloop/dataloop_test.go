@@ -9,8 +9,8 @@ import (
 
 	"github.com/dtio/dtio/dataloop"
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 func compile(t *testing.T, text string) *dataloop.Loop {

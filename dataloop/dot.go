@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // Graphviz refuses very long strings and cannot lay out very wide graphs.

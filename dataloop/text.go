@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 const (

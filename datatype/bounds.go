@@ -1,8 +1,8 @@
 package datatype
 
 import (
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/engine/basic"
 )
 
 // Bounds are the measures of a type in one representation, in bytes.

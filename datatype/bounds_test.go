@@ -9,9 +9,9 @@ import (
 
 	"github.com/dtio/dtio/dataloop"
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/shared"
-	"github.com/dtio/dtio/internal/typetest"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/testkit/typetest"
 )
 
 func parse(t testing.TB, text string) *datatype.Type {

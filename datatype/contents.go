@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dtio/dtio/internal/intlist"
+	"github.com/dtio/dtio/internal/engine/intlist"
 )
 
 // A Constructor names the function that made a type: MPI's combiner.

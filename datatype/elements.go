@@ -3,9 +3,9 @@ package datatype
 import (
 	"fmt"
 
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // Elements returns the number of basic elements in one item. A pair is two and

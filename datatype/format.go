@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dtio/dtio/internal/intlist"
+	"github.com/dtio/dtio/internal/engine/intlist"
 )
 
 // The notation spells a shared child out at each use, so the text can be

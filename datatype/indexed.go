@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/intlist"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/intlist"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // Indexed returns blocks of lens[i] items of t, each displs[i] items from the

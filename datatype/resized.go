@@ -1,9 +1,9 @@
 package datatype
 
 import (
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // Resized returns t with another lower bound and extent, in bytes in every

@@ -3,10 +3,10 @@ package datatype
 import (
 	"slices"
 
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/intlist"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/intlist"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // Struct returns blocks of lens[i] items of types[i], each displs[i] bytes from

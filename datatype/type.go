@@ -24,9 +24,9 @@ import (
 	"sync/atomic"
 
 	"github.com/dtio/dtio/dataloop"
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // maxDepth is how deeply constructors may nest.

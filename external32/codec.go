@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/dtio/dtio/internal/basic"
+	"github.com/dtio/dtio/internal/engine/basic"
 )
 
 // A Codec converts a C type that changes more than its byte order. The native

@@ -13,7 +13,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/dtio/dtio/internal/kernel"
+	"github.com/dtio/dtio/internal/engine/kernel"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 	"github.com/dtio/dtio/mmapio"
 	"github.com/dtio/dtio/segment"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
+	"github.com/dtio/dtio/internal/engine/loop"
 	"github.com/dtio/dtio/internal/fault"
-	"github.com/dtio/dtio/internal/loop"
 	"github.com/dtio/dtio/segment"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"github.com/dtio/dtio/internal/pagecache"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/pagecache"
+	"github.com/dtio/dtio/internal/testkit/shared"
 	"github.com/dtio/dtio/mmapio"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/comm"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 func TestTwoPhaseCallsReuseTheirMemory(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/disk"
 	"github.com/dtio/dtio/internal/rawbytes"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 	"github.com/dtio/dtio/mmapio"
 	"github.com/dtio/dtio/segment"
 )

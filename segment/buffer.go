@@ -18,9 +18,9 @@ import (
 	"fmt"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 

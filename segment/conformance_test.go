@@ -10,10 +10,10 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
-	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 	"github.com/dtio/dtio/internal/rawbytes"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 	"github.com/dtio/dtio/segment"
 )
 

@@ -5,10 +5,10 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/engine"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 	"github.com/dtio/dtio/internal/fault"
-	"github.com/dtio/dtio/internal/loop"
 )
 
 // Copy copies the elements of src into those of dst, and converts them from one

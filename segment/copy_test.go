@@ -13,9 +13,9 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
-	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/shared"
-	"github.com/dtio/dtio/internal/typetest"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/testkit/typetest"
 	"github.com/dtio/dtio/segment"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/engine"
+	"github.com/dtio/dtio/internal/engine/basic"
 )
 
 // Pack writes the packed stream of src in rep from its byte first on, until dst

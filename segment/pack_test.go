@@ -12,7 +12,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/external32"
-	"github.com/dtio/dtio/internal/typetest"
+	"github.com/dtio/dtio/internal/testkit/typetest"
 	"github.com/dtio/dtio/segment"
 )
 

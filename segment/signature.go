@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // A SignatureError reports the first element in which the two sides of a copy differ.

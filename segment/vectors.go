@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // A Vector is a contiguous piece of a layout: an I/O vector.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	"github.com/dtio/dtio/internal/cli/output"
 	"github.com/dtio/dtio/internal/display"
-	"github.com/dtio/dtio/internal/output"
 )
 
 // A console is a command's standard streams and the flags that all share.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/arrowio"
-	"github.com/dtio/dtio/internal/convert"
+	"github.com/dtio/dtio/internal/cli/convert"
+	"github.com/dtio/dtio/internal/cli/output"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/output"
 )
 
 type convertCommand struct {

@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/blob/compressed"
 )
 
 const (

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/dtio/dtio/internal/listing"
+	"github.com/dtio/dtio/internal/cli/listing"
 	"github.com/dtio/dtio/internal/model"
 )
 

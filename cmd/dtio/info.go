@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 
+	"github.com/dtio/dtio/internal/cli/listing"
 	"github.com/dtio/dtio/internal/display"
-	"github.com/dtio/dtio/internal/listing"
 )
 
 type infoCommand struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 // TestManual runs the commands and programs that the manual shows. The

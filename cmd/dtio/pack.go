@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/dtio/dtio/internal/repack"
+	"github.com/dtio/dtio/internal/cli/repack"
 )
 
 // repackFlags are those that pack and unpack share.

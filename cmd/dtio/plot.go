@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/cli/output"
+	"github.com/dtio/dtio/internal/cli/plot"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/output"
-	"github.com/dtio/dtio/internal/plot"
 )
 
 type plotCommand struct {

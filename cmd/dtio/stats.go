@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/dtio/dtio/internal/cli/listing"
+	"github.com/dtio/dtio/internal/cli/stats"
 	"github.com/dtio/dtio/internal/display"
-	"github.com/dtio/dtio/internal/listing"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/stats"
 )
 
 type statsCommand struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/mpijob"
+	"github.com/dtio/dtio/internal/testkit/mpijob"
 )
 
 func TestInteropScenarios(t *testing.T) {

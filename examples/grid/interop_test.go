@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/mpijob"
+	"github.com/dtio/dtio/internal/testkit/mpijob"
 )
 
 const transcript = "4 ranks wrote [37 46 58] values, as [1 2 2] blocks\n3 ranks read them back cyclically, and all are right\n"

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/mpijob"
+	"github.com/dtio/dtio/internal/testkit/mpijob"
 )
 
 func TestInteropRestartUnderMPI(t *testing.T) {

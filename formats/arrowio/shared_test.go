@@ -9,7 +9,7 @@ import (
 	"github.com/dtio/dtio"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 // Every variable of the real files must come back from each format with the

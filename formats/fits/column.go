@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/records"
 )
 
 // column is a leaf on its way into a FITS file.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
-	"github.com/dtio/dtio/internal/records"
 )
 
 // element is how one value is stored: as so many units of a TFORM code.

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/formattest"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
 // hduOf builds an HDU from cards between semicolons, and big-endian values.

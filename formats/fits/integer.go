@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
-	"github.com/dtio/dtio/internal/records"
 )
 
 // integerType says how FITS stores a type of integer.

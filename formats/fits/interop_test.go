@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/formattest"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
 func openPath(t *testing.T, path string) *formats.Dataset {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/records"
 	"github.com/dtio/dtio/segment"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/formattest"
+	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
-	"github.com/dtio/dtio/internal/records"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
 func rewrite(t *testing.T, ds *formats.Dataset, opts ...formats.Option) *formats.Dataset {

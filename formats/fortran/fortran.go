@@ -27,7 +27,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/raw"
-	"github.com/dtio/dtio/internal/layout"
+	"github.com/dtio/dtio/internal/format/headerless"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -40,7 +40,7 @@ type file struct {
 	reader      io.ReaderAt
 	size        int64
 	source      *model.Source
-	layout      layout.Layout
+	layout      headerless.Layout
 	eitherOrder bool
 }
 
@@ -134,9 +134,9 @@ func (f *file) describe(s selection) (*model.Variable, error) {
 	return f.layout.Variable(region)
 }
 
-func (f *file) region(s selection) (layout.Region, error) {
+func (f *file) region(s selection) (headerless.Region, error) {
 	form, offset := f.locate(s.first)
-	r := layout.Region{
+	r := headerless.Region{
 		What: "the record", File: f.reader, Source: f.source,
 		Offset: offset, Size: form.size, Rep: datatype.LittleEndian,
 	}

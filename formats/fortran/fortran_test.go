@@ -15,7 +15,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/raw"
-	"github.com/dtio/dtio/internal/formattest"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
 func (f framing) marker(n int) []byte {

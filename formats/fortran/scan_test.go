@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/formattest"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
 func TestEveryTruncation(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/dtio/dtio/internal/cdf"
-	"github.com/dtio/dtio/internal/checksums"
+	"github.com/dtio/dtio/internal/format/cdf"
+	"github.com/dtio/dtio/internal/format/checksums"
 	"github.com/dtio/dtio/internal/model"
 )
 

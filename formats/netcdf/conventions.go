@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dtio/dtio/internal/cdf"
 	"github.com/dtio/dtio/internal/cftime"
+	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/format/cdf"
 )
 
 // oneVariable returns a file with the variable v.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/segment"

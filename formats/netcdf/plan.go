@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
 )
 

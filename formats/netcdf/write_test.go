@@ -14,9 +14,9 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/cdf"
+	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 func write(t *testing.T, w io.Writer, ds *model.Dataset, s model.Selection) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
 )

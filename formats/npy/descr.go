@@ -7,7 +7,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/dtype"
+	"github.com/dtio/dtio/internal/format/dtype"
 	"github.com/dtio/dtio/internal/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/formattest"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
 func TestDTypes(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/dtype"
+	"github.com/dtio/dtio/internal/format/dtype"
+	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
-	"github.com/dtio/dtio/internal/records"
 )
 
 // element is how one value of a leaf is written: as so many units.

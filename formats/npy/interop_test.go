@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/formattest"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
 func TestInteropNumpy(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/records"
 )
 
 // Write writes a table's values as a .npy file, little-endian and in C order.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/formattest"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
 func TestWriteBytes(t *testing.T) {

@@ -16,11 +16,11 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/layout"
+	"github.com/dtio/dtio/internal/format/headerless"
 	"github.com/dtio/dtio/internal/model"
 )
 
-type config = layout.Layout
+type config = headerless.Layout
 
 // An Option describes the values.
 type Option func(*config)
@@ -85,5 +85,5 @@ func describe(c *config, r io.ReaderAt, size int64) (*model.Variable, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	return c.Variable(layout.Region{What: "the file", File: r, Source: model.NewSource(r, size), Size: size})
+	return c.Variable(headerless.Region{What: "the file", File: r, Source: model.NewSource(r, size), Size: size})
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/internal/formattest"
+	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/segment"
 )
 

@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/dtio/dtio/internal/loop"
+import "github.com/dtio/dtio/internal/engine/loop"
 
 const (
 	maxFields    = 32      // runs in a child that is moved field by field

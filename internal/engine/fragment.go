@@ -2,7 +2,7 @@ package engine
 
 import (
 	"github.com/dtio/dtio/external32"
-	"github.com/dtio/dtio/internal/basic"
+	"github.com/dtio/dtio/internal/engine/basic"
 )
 
 // fragment moves the bytes from first to end of one unit's stream form. Nothing

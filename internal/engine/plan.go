@@ -8,9 +8,9 @@
 package engine
 
 import (
-	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/kernel"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/kernel"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // A Plan moves one type between one representation and a stream in another.

@@ -5,9 +5,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/kernel"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/kernel"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // Replacing asks that one value be replaced by another in all that a read puts

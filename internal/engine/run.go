@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/external32"
-	"github.com/dtio/dtio/internal/basic"
+	"github.com/dtio/dtio/internal/engine/basic"
 )
 
 // units moves n whole units of a run, which may be more than it has.

@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/dtio/dtio/internal/kernel"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/kernel"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 const (

@@ -3,9 +3,9 @@ package engine
 import (
 	"math/bits"
 
-	"github.com/dtio/dtio/internal/basic"
-	"github.com/dtio/dtio/internal/kernel"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/kernel"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 const (

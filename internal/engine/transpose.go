@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"github.com/dtio/dtio/internal/kernel"
+	"github.com/dtio/dtio/internal/engine/kernel"
 )
 
 const (

@@ -3,8 +3,8 @@ package engine
 import (
 	"unsafe"
 
-	"github.com/dtio/dtio/internal/kernel"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/kernel"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 // A Transfer is one direction of a plan, bound to the memory of a layout.

@@ -11,7 +11,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/mmapio"
 )

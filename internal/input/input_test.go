@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/shared"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 func compress(t *testing.T, data []byte, codecs ...compressed.Codec) []byte {

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/kernel"
+	"github.com/dtio/dtio/internal/engine/kernel"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 

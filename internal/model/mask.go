@@ -8,7 +8,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/dtio/dtio/internal/kernel"
+	"github.com/dtio/dtio/internal/engine/kernel"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/compressed"
+	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/parallel"
 )
 

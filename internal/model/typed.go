@@ -8,7 +8,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
 	"github.com/dtio/dtio/internal/engine"
-	"github.com/dtio/dtio/internal/kernel"
+	"github.com/dtio/dtio/internal/engine/kernel"
 	"github.com/dtio/dtio/internal/parallel"
 	"github.com/dtio/dtio/internal/rawbytes"
 )

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/kernel"
+	"github.com/dtio/dtio/internal/engine/kernel"
 )
 
 // planVerbatim finds the commonest codings: none at all, and floats with one

@@ -23,9 +23,9 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/basic"
 	"github.com/dtio/dtio/internal/engine"
-	"github.com/dtio/dtio/internal/loop"
+	"github.com/dtio/dtio/internal/engine/basic"
+	"github.com/dtio/dtio/internal/engine/loop"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/dtio/dtio/internal/mpijob"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/testkit/mpijob"
 )
 
 //go:embed peer/writer.c

@@ -16,7 +16,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
-	"github.com/dtio/dtio/internal/pagecache"
+	"github.com/dtio/dtio/internal/testkit/pagecache"
 	"github.com/dtio/dtio/mmapio"
 	"github.com/dtio/dtio/segment"
 )
