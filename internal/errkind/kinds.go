@@ -1,0 +1,13 @@
+package errkind
+
+import "errors"
+
+// The kinds of error in reading and writing files, which package formats documents.
+var (
+	ErrNotFound    = errors.New("no such name")
+	ErrSelection   = errors.New("invalid selection")
+	ErrTruncated   = errors.New("truncated file")
+	ErrMalformed   = errors.New("malformed file")
+	ErrUnsupported = errors.New("unsupported content")
+	ErrValue       = errors.New("value does not fit")
+)
