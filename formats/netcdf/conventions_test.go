@@ -28,15 +28,19 @@ func TestConventions(t *testing.T) {
 		"default fill":              {nil, "int16 [3] _ -1 2"},
 		"a fill replaces it":        {[]any{"_FillValue", []int16{2}}, "int16 [3] -32767 -1 _"},
 		"a missing value does not":  {[]any{"missing_value", []int16{2}}, "int16 [3] _ -1 _"},
-		"a fill in text":            {[]any{"_FillValue", "2"}, "int16 [3] _ -1 2"},
-		"unsigned default fill":     {[]any{"_Unsigned", "TRUE"}, "uint16 [3] _ 65535 2"},
+		"a fill in text":            {[]any{"_FillValue", "2"}, "int16 [3] -32767 -1 _"},
+		"a fill in words":           {[]any{"_FillValue", "none"}, "int16 [3] _ -1 2"},
+		"unsigned by its range":     {[]any{"valid_range", []int32{0, 65534}}, "uint16 [3] 32769 _ 2"},
+		"unsigned by its ends":      {[]any{"valid_min", []int32{3}, "valid_max", []int32{65535}}, "uint16 [3] 32769 65535 _"},
+		"a wide range below zero":   {[]any{"valid_range", []int32{-1, 65535}}, "int16 [3] _ -1 2"},
+		"no unsigned default fill":  {[]any{"_Unsigned", "TRUE"}, "uint16 [3] 32769 65535 2"},
 		"unsigned fill":             {[]any{"_Unsigned", "true", "_FillValue", []int16{-1}}, "uint16 [3] 32769 _ 2"},
 		"signed fill of other type": {[]any{"_Unsigned", "true", "_FillValue", []int32{-1}}, "uint16 [3] 32769 65535 2"},
 		"not unsigned":              {[]any{"_Unsigned", "false"}, "int16 [3] _ -1 2"},
 		"offset alone":              {[]any{"add_offset", []float32{0.5}}, "float32 [3] _ -0.5 2.5"},
 		"mixed precision":           {[]any{"add_offset", []float32{1}, "scale_factor", []float64{2}}, "float64 [3] _ -1 5"},
 		"integer scale":             {[]any{"scale_factor", []int16{-3}}, "float64 [3] _ 3 -6"},
-		"scale in text":             {[]any{"scale_factor", "2"}, "int16 [3] _ -1 2"},
+		"scale in text":             {[]any{"scale_factor", " 2.5e0"}, "float64 [3] _ -2.5 5"},
 		"scale of NaN":              {[]any{"scale_factor", []float64{math.NaN()}}, "int16 [3] _ -1 2"},
 		"range of one":              {[]any{"valid_range", []int16{0}, "valid_max", []int16{0}}, "int16 [3] _ -1 _"},
 		"range beats maximum":       {[]any{"valid_range", []int16{0, 9}, "valid_max", []int16{0}}, "int16 [3] _ _ 2"},
@@ -68,7 +72,7 @@ func TestOneAttributeCanBeSetAside(t *testing.T) {
 
 func TestMalformedMarksOfMissingValuesAreNoted(t *testing.T) {
 	a := array(t, open(t, oneVariable(t, cdf.Short, []int16{-999},
-		"missing_value", "-999", "valid_range", []int16{0}, "valid_max", []int16{9})), "v")
+		"missing_value", "-999 or so", "valid_range", []int16{0}, "valid_max", []int16{9})), "v")
 	assert.Equal(t, []string{
 		`variable "v": missing_value is not a number, so it is ignored`,
 		`variable "v": valid_range is not two numbers, so it is ignored`,

@@ -18,6 +18,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -56,16 +57,28 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 		v.Source, v.Incidental = source, checkpoint && strings.HasPrefix(v.Name, checkpointPrefix)
 		h.Vars = append(h.Vars, v)
 	}
-	parents := boundsParents(h.Vars)
-	for i, v := range h.Vars {
-		if v.Kind == model.Number {
-			v.Unit, _ = parents[v.Name].Text("units")
-			calendar, _ := parents[v.Name].Text("calendar")
-			// Every bit pattern in a checkpoint is a value.
-			v.Coding = conventions{stored: file.Vars[i].Type, defaultFill: !checkpoint, calendar: calendar}.coding
-		}
-	}
+	// Every bit pattern in a checkpoint is a value, so it has no default fills.
+	applyConventions(h.Vars, !checkpoint)
 	return (*formats.Dataset)(model.NewDataset(h)), nil
+}
+
+// applyConventions has the numeric variables decoded by their CF attributes.
+func applyConventions(vars []*model.Variable, defaultFill bool) {
+	names, attrs := make([]string, len(vars)), make(map[string]model.Attrs, len(vars))
+	for i, v := range slices.Backward(vars) {
+		names[i], attrs[v.Name] = v.Name, v.Attrs
+	}
+	group := cf.NewGroup(func(name string) model.Attrs { return attrs[name] }, func() []string { return names })
+	for _, v := range vars {
+		if v.Kind != model.Number {
+			continue
+		}
+		rules := cf.Variable{Name: v.Name, Type: v.Type, DefaultFill: defaultFill, Group: group}
+		for _, d := range v.Dims {
+			rules.Dims = append(rules.Dims, d.Name)
+		}
+		v.Unit, v.Coding = rules.InheritedUnits(v.Attrs), rules.Coding
+	}
 }
 
 func isCheckpoint(attrs model.Attrs) bool {
