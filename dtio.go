@@ -1,6 +1,6 @@
 // Package dtio reads arrays from scientific files: NetCDF classic, FITS, NumPy's
-// .npy and .npz, Fortran unformatted and bare values, each also inside gzip or
-// zstd.
+// .npy and .npz, Fortran unformatted and bare values, each also inside gzip,
+// zstd or bzip2.
 //
 //	ds, err := dtio.Open("oisst_19811231.nc")   // and ds.Close()
 //	sst, err := ds.Array("sst")
@@ -18,18 +18,12 @@
 package dtio
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"io"
 
 	"github.com/dtio/dtio/formats"
-	"github.com/dtio/dtio/formats/fits"
-	"github.com/dtio/dtio/formats/fortran"
-	"github.com/dtio/dtio/formats/netcdf"
-	"github.com/dtio/dtio/formats/npy"
-	"github.com/dtio/dtio/formats/raw"
 	"github.com/dtio/dtio/internal/input"
-	"github.com/dtio/dtio/internal/model"
 )
 
 type (
@@ -51,68 +45,28 @@ func Open(name string, opts ...Option) (*Dataset, error) {
 // OpenContext is [Open] with a context, which can stop the decompression of a
 // large file. It has no bearing on the dataset once that is open.
 func OpenContext(ctx context.Context, name string, opts ...Option) (*Dataset, error) {
-	c := newConfig(opts)
-	in, err := input.Open(ctx, name, c.input)
+	in, err := input.Open(ctx, name, newConfig(opts).Options)
 	if err != nil {
 		return nil, err
 	}
-	return c.open(ctx, in)
+	return parse(ctx, in)
 }
 
 // OpenReader is [OpenContext] for the first size bytes of r, which must allow
 // concurrent calls and stay open while the dataset is. The name appears in messages.
 func OpenReader(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...Option) (*Dataset, error) {
-	c := newConfig(opts)
-	in, err := input.FromReader(ctx, name, r, size, c.input)
+	in, err := input.FromReader(ctx, name, r, size, newConfig(opts).Options)
 	if err != nil {
 		return nil, err
 	}
-	return c.open(ctx, in)
+	return parse(ctx, in)
 }
 
-// open hands in to the dataset, or closes it.
-func (c *config) open(ctx context.Context, in *input.File) (*Dataset, error) {
-	ds, err := c.parse(ctx, in)
-	if err != nil {
-		in.Close()
-		return nil, err
+// parse hands in to the dataset, or closes it.
+func parse(ctx context.Context, in *input.File) (*Dataset, error) {
+	ds, err := input.Formats.Parse(ctx, in)
+	if refusal, ok := errors.AsType[*input.Refusal](err); ok {
+		return nil, &FormatError{refusal.Name, refusal.Format.Name}
 	}
-	(*model.Dataset)(ds).OnClose(in)
-	(*model.Dataset)(ds).LimitSpool(c.input.SpoolLimit)
-	return ds, nil
+	return (*Dataset)(ds), err
 }
-
-func (c *config) parse(ctx context.Context, in *input.File) (*Dataset, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	format := c.format
-	if format == "" {
-		format = input.Detect(in.Reader, in.Size)
-	}
-	if _, refused := refusals[format]; refused && c.format == "" {
-		return nil, &FormatError{in.Name, format}
-	}
-	switch format = cmp.Or(formatAliases[format], format); {
-	case format == "" && c.layout == nil:
-		return nil, model.Errorf(model.ErrSelection, "%s: the format is not recognised as NetCDF, FITS, NumPy or Fortran%s; "+
-			"if its %d bytes are bare values, describe them, as with --dtype '>f4' --shape 180,360", in.Name, input.Hint(in.Reader, in.Size), in.Size)
-	case format == "" || format == "raw":
-		return raw.Open(ctx, in.Name, in.Reader, in.Size, c.layout...)
-	case format == "fortran":
-		return fortran.Open(ctx, in.Name, in.Reader, in.Size, c.layout...)
-	case format != "netcdf" && format != "fits" && format != "npy":
-		return nil, model.Errorf(model.ErrSelection, "%q is not one of the formats netcdf, fits, npy, npz, fortran and raw", format)
-	case c.layout != nil:
-		return nil, model.Errorf(model.ErrSelection, "%s: a file in the format %s describes its own values, so it takes no "+
-			"--dtype, --type, --shape, --order, --offset or --datarep; --from raw reads its bare bytes", in.Name, format)
-	case format == "netcdf":
-		return netcdf.Open(ctx, in.Name, in.Reader, in.Size)
-	case format == "fits":
-		return fits.Open(ctx, in.Name, in.Reader, in.Size)
-	}
-	return npy.Open(ctx, in.Name, in.Reader, in.Size, npy.WithSpoolLimit(c.input.SpoolLimit))
-}
-
-// formatAliases are the other words that name a parser.
-var formatAliases = map[string]string{"nc": "netcdf", "npz": "npy", "bin": "raw"}

@@ -53,13 +53,13 @@ func TestOpenThatFails(t *testing.T) {
 		kind error
 		want string
 	}{
-		{"just some bytes", nil, formats.ErrSelection, "its 15 bytes are bare values, describe them, as with --dtype"},
+		{"just some bytes", nil, formats.ErrSelection, "its 15 bytes are bare values, describe them"},
 		{"404:\r\n Not Found\n", nil, formats.ErrSelection, `Fortran: it is text, starting "404: Not Found"; if`},
 		{"\x1f\x9d\x90abc", nil, formats.ErrSelection, "like a .Z file"},
 		{"\x00\x00\x00\x00\x00", nil, formats.ErrSelection, "starts with zeros"},
 		{"AB\xc8\xf1CD\xe0\x41", nil, formats.ErrSelection, "Fortran; if"},
 		{sample(t, "sst.nc"), []dtio.Option{dtio.WithShape(3)}, formats.ErrSelection, "describes its own values"},
-		{sample(t, "sst.nc"), []dtio.Option{dtio.WithFormat("zarr")}, formats.ErrSelection, `"zarr" is not one of the formats`},
+		{sample(t, "sst.nc"), []dtio.Option{dtio.WithFormat("tiff")}, formats.ErrSelection, `"tiff" is not one of the formats`},
 		{sample(t, "run.dat"), []dtio.Option{dtio.WithFormat("netcdf")}, formats.ErrMalformed, "NetCDF"},
 		{"CDF", nil, formats.ErrTruncated, "truncated"},
 		{"<html>", []dtio.Option{dtio.WithDType("u1")}, formats.ErrUnsupported, "HTML page"},

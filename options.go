@@ -10,11 +10,7 @@ import (
 // [WithOffset] describe a file of bare values, or each record of a Fortran file.
 type Option func(*config)
 
-type config struct {
-	format string
-	layout []raw.Option
-	input  input.Options
-}
+type config struct{ input.Options }
 
 func newConfig(opts []Option) *config {
 	c := new(config)
@@ -24,19 +20,17 @@ func newConfig(opts []Option) *config {
 	return c
 }
 
-func describe(opt raw.Option) Option { return func(c *config) { c.layout = append(c.layout, opt) } }
+func describe(opt raw.Option) Option { return func(c *config) { c.Layout = append(c.Layout, opt) } }
 
 // WithFormat overrules detection with "netcdf", "fits", "npy", "npz", "fortran" or "raw".
 // With "raw", bytes that only happen to begin like gzip or zstd are read as they
 // are, unless the file's name ends in .gz or .zst.
-func WithFormat(name string) Option {
-	return func(c *config) { c.format, c.input.Bare = name, name == "raw" || name == "bin" }
-}
+func WithFormat(name string) Option { return func(c *config) { c.Format = name } }
 
 // WithSpoolLimit sets how many bytes may go to a temporary file, as standard
 // input and compressed data other than seekable zstd do. The default is 32 GiB.
 // A scan of a large array in Fortran order also uses one, if that stays within it.
-func WithSpoolLimit(bytes int64) Option { return func(c *config) { c.input.SpoolLimit = bytes } }
+func WithSpoolLimit(bytes int64) Option { return func(c *config) { c.SpoolLimit = bytes } }
 
 // WithDType gives the values' type as numpy names it: ">f4", "int16", "S8".
 func WithDType(name string) Option { return describe(raw.WithDType(name)) }

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/blob/compressed"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 const (
@@ -48,15 +50,27 @@ func (c *console) report(ctx context.Context, err error) int {
 	case isClosedPipe(err): // the reader has all that it wants
 		return exitOK
 	}
-	message := err.Error()
-	if _, ok := errors.AsType[*compressed.LimitError](err); ok && !strings.Contains(message, "--spool-limit") {
-		message += ": raise it with --spool-limit"
-	}
-	c.say(message)
+	c.say(withHints(err))
 	if _, ok := errors.AsType[usageError](err); ok || errors.Is(err, formats.ErrSelection) {
 		return exitUsage
 	}
 	return exitFailure
+}
+
+// withHints words an error, and then the flags that would get past it.
+func withHints(err error) string {
+	message := err.Error()
+	var hints []string
+	for hint, ok := errors.AsType[*errkind.Hint](err); ok; hint, ok = errors.AsType[*errkind.Hint](hint.Err) {
+		hints = append(hints, strings.TrimSpace(fmt.Sprintf("--%s %s", hint.Setting, hint.Effect)))
+	}
+	for _, hint := range slices.Backward(slices.Compact(hints)) {
+		message += "; " + hint
+	}
+	if _, ok := errors.AsType[*compressed.LimitError](err); ok && !strings.Contains(message, "--spool-limit") {
+		message += "; --spool-limit raises it"
+	}
+	return message
 }
 
 func isClosedPipe(err error) bool {

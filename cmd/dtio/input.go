@@ -1,23 +1,21 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/dtio/dtio"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/arrowio"
+	"github.com/dtio/dtio/formats/raw"
 	"github.com/dtio/dtio/internal/input"
 	"github.com/dtio/dtio/internal/model"
 )
 
 // inputFlags say how to read a file that does not describe itself.
 type inputFlags struct {
-	From    formatFlag `group:"Raw files and Fortran records" placeholder:"FORMAT" values:"netcdf,fits,npy,npz,fortran,raw,parquet,arrow,arrows" help:"Read the file as this format, such as raw or fortran, whatever its first bytes say."`
+	From    formatFlag `group:"Raw files and Fortran records" placeholder:"FORMAT" values:"netcdf,hdf5,zarr,fits,npy,npz,fortran,raw,parquet,arrow,arrows" help:"Read the file as this format, such as raw or fortran, whatever its first bytes say."`
 	Dtype   string     `group:"Raw files and Fortran records" placeholder:"DTYPE" help:"The type of a value, as numpy names it: float32, '>f4', '<i2'."`
 	Shape   shapeFlag  `group:"Raw files and Fortran records" placeholder:"N,..." help:"The lengths of the dimensions; one may be -1."`
 	Order   orderFlag  `group:"Raw files and Fortran records" placeholder:"C|F" values:"C,F" help:"Which index varies fastest: the last (C, default) or the first (F)."`
@@ -35,65 +33,56 @@ type file struct {
 	compression string
 }
 
+// inputFormats are the library's, and those that need Arrow.
+var inputFormats = input.Formats.With(input.Plain(arrowio.Open), "parquet", "arrow", "arrows")
+
 func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, error) {
-	opts, err := f.options(c)
-	if err = cmp.Or(err, c.checkInput(name)); err != nil {
+	layout, err := f.layout(c)
+	if err != nil {
 		return nil, err
 	}
-	format := string(f.From)
-	in, err := input.Open(ctx, name, input.Options{SpoolLimit: c.spoolLimit, Stdin: c.stdin, Bare: format == "raw"})
+	if err := c.checkInput(name); err != nil {
+		return nil, err
+	}
+	in, err := input.Open(ctx, name, input.Options{
+		Format:     string(f.From),
+		Layout:     layout,
+		SpoolLimit: c.spoolLimit,
+		Stdin:      c.stdin,
+	})
 	if err != nil {
 		return nil, err
 	}
 	if in.Note != "" {
 		c.note(in.Note)
 	}
-	if format == "" {
-		format = input.Detect(in.Reader, in.Size)
-	}
-	var dataset *dtio.Dataset
-	switch {
-	case !slices.Contains([]string{"parquet", "arrow", "arrows"}, format):
-		dataset, err = dtio.OpenReader(ctx, in.Name, in.Reader, in.Size, opts...)
-	case f.describesValues():
-		err = usagef("%s: a file in the format %s describes its own values, so it takes no "+
-			"--dtype, --type, --shape, --order, --offset or --datarep; --from raw reads its bare bytes", in.Name, format)
-	default:
-		dataset, err = arrowio.Open(ctx, in.Name, in.Reader, in.Size)
-	}
+	dataset, err := inputFormats.Parse(ctx, in)
 	if err != nil {
-		in.Close()
 		return nil, err
 	}
-	opened := &file{(*model.Dataset)(dataset), in.Size, in.Compression}
-	opened.OnClose(in)
-	return opened, nil
+	return &file{dataset, in.Size, in.Compression}, nil
 }
 
-func (f *inputFlags) describesValues() bool {
-	return f.Dtype != "" || f.Type != "" || f.Shape != nil || f.Order.given || f.Offset != nil || f.Datarep.given
-}
-
-func (f *inputFlags) options(c *console) (opts []dtio.Option, err error) {
+// layout returns what the flags say of bare values, or nil.
+func (f *inputFlags) layout(c *console) (opts []raw.Option, err error) {
 	if f.Type != "" && f.parsedType == nil {
-		if f.parsedType, err = c.parseType(f.Type); err != nil {
+		f.parsedType, err = c.parseType(f.Type)
+		if err != nil {
 			return nil, err
 		}
 	}
-	add := func(given bool, opt dtio.Option) {
+	add := func(given bool, opt raw.Option) {
 		if given {
 			opts = append(opts, opt)
 		}
 	}
-	add(c.spoolLimit != 0, dtio.WithSpoolLimit(c.spoolLimit))
-	add(f.From != "", dtio.WithFormat(string(f.From)))
-	add(f.Dtype != "", dtio.WithDType(f.Dtype))
-	add(f.Shape != nil, dtio.WithShape(f.Shape...))
-	add(f.Order.given, dtio.WithOrder(f.Order.order))
-	add(f.Type != "", dtio.WithType(f.parsedType))
-	add(f.Datarep.given, dtio.WithRep(f.Datarep.rep))
+	add(f.Dtype != "", raw.WithDType(f.Dtype))
+	add(f.Shape != nil, raw.WithShape(f.Shape...))
+	add(f.Order.given, raw.WithOrder(f.Order.order))
+	add(f.Type != "", raw.WithType(f.parsedType))
+	add(f.Datarep.given, raw.WithRep(f.Datarep.rep))
 	if f.Offset != nil {
-		opts = append(opts, dtio.WithOffset(int64(*f.Offset)))
+		opts = append(opts, raw.WithOffset(int64(*f.Offset)))
 	}
 	return opts, nil
 }
@@ -102,12 +91,11 @@ func (f *inputFlags) options(c *console) (opts []dtio.Option, err error) {
 type formatFlag string
 
 func (f *formatFlag) UnmarshalText(text []byte) error {
-	known := []string{"netcdf", "fits", "npy", "npz", "fortran", "raw", "parquet", "arrow", "arrows"}
-	name := strings.ToLower(string(text))
-	if name = cmp.Or(map[string]string{"nc": "netcdf", "bin": "raw"}[name], name); !slices.Contains(known, name) {
-		return fmt.Errorf("expected one of %s but got %q", strings.Join(known, ", "), text)
+	format := inputFormats.Named(strings.ToLower(string(text)))
+	if format == nil || format.Open == nil {
+		return fmt.Errorf("expected one of %s but got %q", strings.Join(inputFormats.Names(), ", "), text)
 	}
-	*f = formatFlag(name)
+	*f = formatFlag(format.Name)
 	return nil
 }
 

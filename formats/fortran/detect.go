@@ -17,7 +17,7 @@ const probeRecords = 64
 // so it checks that the markers of the first records match.
 func Detect(r io.ReaderAt, size int64) bool {
 	// A grid that starts with many zeros, or many fours, would pass for records.
-	start := make([]byte, min(size, windowSize))
+	start := make([]byte, min(max(size, 0), windowSize))
 	if n, _ := r.ReadAt(start, 0); n < max(len(start), 8) || n >= 32 && bytes.Equal(start[8:], start[:n-8]) {
 		return false
 	}

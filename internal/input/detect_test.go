@@ -7,6 +7,15 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
+// detect returns the name of the format of data, or "".
+func detect(data string) string {
+	format := Formats.Detect(&File{Reader: strings.NewReader(data), Size: int64(len(data)), Start: []byte(data)})
+	if format == nil {
+		return ""
+	}
+	return format.Name
+}
+
 func TestDetect(t *testing.T) {
 	zeros := func(n int) string { return strings.Repeat("\x00", n) }
 	const arrowStream = "\xff\xff\xff\xff\x20\x00\x00\x00\x10\x00\x00\x00\x00\x00\x0a\x00\x0c\x00\x06\x00\x05\x00\x08\x00\x0a\x00\x00\x00"
@@ -23,15 +32,14 @@ func TestDetect(t *testing.T) {
 		"grib": {
 			"GRIB\x00\x00\x00\x02", "GRIB\xc3\xa9\xff\x01", "GRIB\x00\x01\x00\x01", "\x01\r\r\n123\r\r\nHTXA50 EGRR 010000\r\r\nGRIB\x00\x20\x94\x01",
 		},
-		"html":  {"<!DOCTYPE HTML PUBLIC>", "\ufeff\r\n <html>", "<?xml version='1.0'?>\n<!-- x -->\n<HTML lang=fr>\xe9"},
-		"xml":   {`<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>`},
-		"lfs":   {"version https://git-lfs.github.com/spec/v1\n"},
-		"bzip2": {"BZh91AY&SY"},
-		"tar":   {"a.nc" + zeros(253) + "ustar"},
-		"":      {"x", "CDFX", "GRIB is a format", "<htmlish", zeros(100), strings.Repeat("\xff", 100), "\xff\xff\xff\xff" + zeros(100)},
+		"html": {"<!DOCTYPE HTML PUBLIC>", "\ufeff\r\n <html>", "<?xml version='1.0'?>\n<!-- x -->\n<HTML lang=fr>\xe9"},
+		"xml":  {`<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>`},
+		"lfs":  {"version https://git-lfs.github.com/spec/v1\n"},
+		"tar":  {"a.nc" + zeros(253) + "ustar"},
+		"":     {"x", "CDFX", "GRIB is a format", "<htmlish", zeros(100), strings.Repeat("\xff", 100), "\xff\xff\xff\xff" + zeros(100)},
 	} {
 		for _, start := range starts {
-			assert.Equal(t, want, Detect(strings.NewReader(start), int64(len(start))), "%q", start)
+			assert.Equal(t, want, detect(start), "%q", start)
 		}
 	}
 }
@@ -39,6 +47,6 @@ func TestDetect(t *testing.T) {
 func FuzzDetect(f *testing.F) {
 	f.Add("\xff\xff\xff\xff\x10\x00\x00\x00\x08\x00\x00\x00\x0c\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00")
 	f.Fuzz(func(t *testing.T, data string) {
-		assert.Equal(t, data == "", Detect(strings.NewReader(data), int64(len(data))) == "empty")
+		assert.Equal(t, data == "", detect(data) == "empty")
 	})
 }

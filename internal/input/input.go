@@ -1,5 +1,5 @@
 // Package input opens the bytes of a file, whatever they are compressed with or
-// piped through, and tells their format from the first of them.
+// piped through, tells their format from the first of them, and calls its parser.
 package input
 
 import (
@@ -9,127 +9,196 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/dtio/dtio/formats/raw"
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/blob/compressed"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/mmapio"
 )
 
 // Options say how to open an input.
 type Options struct {
-	SpoolLimit int64     // bytes that may go to a temporary file; 0 for the default
-	Stdin      io.Reader // what "-" reads; nil for os.Stdin
-	// Bare says that the file holds bare values, which may happen to begin like
-	// gzip or zstd. If they do not decompress, and the name does not say that
-	// they should, they are taken as they are.
-	Bare bool
+	Format     string       // a name or an alias; "" to go by the contents
+	Layout     []raw.Option // of bare values, or of each Fortran record
+	SpoolLimit int64        // bytes that may go to a temporary file; 0 for the default
+	Stdin      io.Reader    // what "-" reads; nil for os.Stdin
 }
 
-// A File is the plain bytes of an input.
+// isBare says that the file holds bare values, which may happen to begin like
+// compressed data.
+func (o *Options) isBare() bool { return o.Format == "raw" || o.Format == "bin" }
+
+// A File is the plain bytes of an input, or else a folder.
 type File struct {
-	Name        string // for messages
-	Reader      io.ReaderAt
-	Size        int64
-	Compression string // "gzip", "zstd" or ""
+	Options
+	Name string // for messages
+
+	// Reader has Size bytes, of which Start is the first 4 KiB. It is nil for a folder.
+	Reader io.ReaderAt
+	Size   int64
+	Start  []byte
+	// Store is the folder itself, or the one in which the file lies under Key.
+	// It is nil for a pipe and for a caller's reader.
+	Store blob.Store
+	Key   string
+
+	Compression string // "gzip", "zstd", "bzip2" or ""
 	Note        string // a remark for the user, or ""
 
 	closers []io.Closer
 }
 
-// maxLayers of compression come off: a server may compress a .gz once more.
-const maxLayers = 3
+const (
+	startSize = 4096
+	// maxLayers of compression come off: a server may compress a .gz once more.
+	maxLayers = 3
+)
 
-// Open opens a path, or standard input for "-".
+// Open opens the path of a file or a folder, or standard input for "-".
 func Open(ctx context.Context, name string, o Options) (*File, error) {
-	f := &File{Name: name}
-	if err := f.open(ctx, o); err != nil {
-		return nil, err
-	}
-	return f, f.decompress(ctx, o)
+	f := &File{Options: o, Name: name}
+	return f.finish(ctx, f.open(ctx))
 }
 
 // FromReader is Open for bytes that stay the caller's.
 func FromReader(ctx context.Context, name string, r io.ReaderAt, size int64, o Options) (*File, error) {
-	f := &File{Name: name, Reader: r, Size: size}
-	return f, f.decompress(ctx, o)
+	switch {
+	case r == nil:
+		return nil, fmt.Errorf("%s: the reader is nil: %w", name, fs.ErrInvalid)
+	case size < 0:
+		return nil, fmt.Errorf("%s: the size %d is negative: %w", name, size, fs.ErrInvalid)
+	}
+	f := &File{Options: o, Name: name, Reader: r, Size: size}
+	return f.finish(ctx, nil)
 }
 
-func (f *File) open(ctx context.Context, o Options) error {
-	if f.Name == "-" {
-		if f.Name = "standard input"; o.Stdin == nil {
-			o.Stdin = os.Stdin
-		}
-		return f.spool(ctx, o.Stdin, o)
+// finish takes any compression off a file that opened without err.
+func (f *File) finish(ctx context.Context, err error) (*File, error) {
+	if err == nil && f.Reader != nil {
+		err = f.decompress(ctx)
 	}
-	if info, err := os.Stat(f.Name); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0 {
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) open(ctx context.Context) error {
+	if f.Name == "-" {
+		f.Name = "standard input"
+		if f.Stdin == nil {
+			return f.spool(ctx, os.Stdin)
+		}
+		return f.spool(ctx, f.Stdin)
+	}
+	info, err := os.Stat(f.Name)
+	switch {
+	case err == nil && info.IsDir():
+		f.useFolder(f.Name)
+		return nil
+	case err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0:
 		pipe, err := os.Open(f.Name)
 		if err != nil {
 			return err
 		}
 		defer pipe.Close()
-		return f.spool(ctx, pipe, o)
+		return f.spool(ctx, pipe)
 	}
+	return f.openFile()
+}
+
+func (f *File) openFile() error {
 	file, err := mmapio.Open(f.Name)
 	if err != nil {
 		return err
 	}
-	f.Reader, f.closers = file, []io.Closer{file}
-	if f.Size, err = file.Size(); err != nil {
-		f.Close()
-	}
+	f.Reader = file
+	f.OnClose(file)
+	// Unlike Dir, Split keeps a "..", which may follow a link.
+	dir, key := filepath.Split(f.Name)
+	f.Key = key
+	f.useFolder(dir + ".")
+	f.Size, err = file.Size()
 	return err
 }
 
-func (f *File) spool(ctx context.Context, r io.Reader, o Options) error {
-	if o.Bare {
-		whole, err := compressed.Spool(ctx, r, o.SpoolLimit)
-		return f.take(whole, compressed.None, err)
-	}
-	plain, codec, err := compressed.OpenStream(ctx, r, o.SpoolLimit)
-	return f.take(plain, codec, err)
+func (f *File) useFolder(path string) {
+	folder := blob.NewFolder(path)
+	f.Store = folder
+	f.OnClose(folder)
 }
 
-func (f *File) decompress(ctx context.Context, o Options) error {
-	named, _ := compressed.ByExtension(f.Name)
-	for range maxLayers {
-		codec := compressed.Detect(head(f.Reader, f.Size, 4))
-		if codec == compressed.None {
-			break
+func (f *File) spool(ctx context.Context, r io.Reader) error {
+	if f.isBare() {
+		whole, err := compressed.Spool(ctx, r, f.SpoolLimit)
+		return f.take(whole, compressed.None, err)
+	}
+	return f.take(compressed.OpenStream(ctx, r, f.SpoolLimit))
+}
+
+func (f *File) decompress(ctx context.Context) error {
+	for layer := 0; ; layer++ {
+		f.Start = make([]byte, min(f.Size, startSize))
+		n, err := f.Reader.ReadAt(f.Start, 0)
+		if n < len(f.Start) && err != nil && !errors.Is(err, io.EOF) {
+			return f.explain(err)
 		}
-		plain, err := compressed.Open(ctx, f.Reader, f.Size, o.SpoolLimit)
-		if o.Bare && named == compressed.None && (errors.Is(err, compressed.ErrCorrupt) || errors.Is(err, compressed.ErrTruncated)) {
+		f.Start = f.Start[:n]
+		codec := compressed.Detect(f.Start)
+		if codec == compressed.None || layer == maxLayers {
+			return nil
+		}
+		plain, err := compressed.Open(ctx, f.Reader, f.Size, f.SpoolLimit)
+		isDamaged := errors.Is(err, compressed.ErrCorrupt) || errors.Is(err, compressed.ErrTruncated)
+		if isDamaged && f.isBare() && !isNamedCompressed(f.Name) {
 			f.Note = fmt.Sprintf("%s begins like %s but does not decompress, so its bytes are read as they are", f.Name, codec)
-			break
+			return nil
 		}
 		if err := f.take(plain, codec, err); err != nil {
 			return err
 		}
 	}
+}
+
+func isNamedCompressed(name string) bool {
+	codec, _ := compressed.ByExtension(name)
+	return codec != compressed.None || strings.EqualFold(filepath.Ext(name), ".bz2")
+}
+
+// take makes plain the file's bytes, or words err.
+func (f *File) take(plain compressed.Source, codec compressed.Codec, err error) error {
+	if err != nil {
+		return f.explain(err)
+	}
+	f.Reader, f.Size = plain, plain.Size()
+	f.OnClose(plain)
+	if codec != compressed.None {
+		f.Compression = codec.String()
+	}
 	return nil
 }
 
-// take makes plain the file's bytes, or closes the file and words err.
-func (f *File) take(plain compressed.Source, codec compressed.Codec, err error) error {
-	if err == nil {
-		f.Reader, f.Size, f.closers = plain, plain.Size(), append(f.closers, plain)
-		if codec != compressed.None {
-			f.Compression = codec.String()
-		}
-		return nil
-	}
-	f.Close()
+// explain gives an error of reading or decompressing the file's name and a kind.
+func (f *File) explain(err error) error {
 	_, tooLong := errors.AsType[*compressed.LimitError](err)
 	switch {
 	case tooLong:
-		return model.Errorf(model.ErrUnsupported, "%s: %w; --spool-limit raises it", f.Name, err)
+		return errkind.WithHint(errkind.Errorf(errkind.ErrUnsupported, "%s: %w", f.Name, err), "spool-limit", "raises it")
 	case errors.Is(err, compressed.ErrTruncated):
-		return model.Errorf(model.ErrTruncated, "%s: %w", f.Name, err)
+		return errkind.Errorf(errkind.ErrTruncated, "%s: %w", f.Name, err)
 	case errors.Is(err, compressed.ErrCorrupt):
-		return model.Errorf(model.ErrMalformed, "%s: %w", f.Name, err)
+		return errkind.Errorf(errkind.ErrMalformed, "%s: %w", f.Name, err)
 	}
 	return fmt.Errorf("%s: %w", f.Name, err)
 }
+
+// OnClose has c closed with the file, before all that it may rest on.
+func (f *File) OnClose(c io.Closer) { f.closers = append(f.closers, c) }
 
 // Close closes the file, and removes any temporary copy.
 func (f *File) Close() (err error) {
@@ -138,11 +207,4 @@ func (f *File) Close() (err error) {
 	}
 	f.closers = nil
 	return err
-}
-
-// head returns up to n of the first bytes. A failure to read shows again later.
-func head(r io.ReaderAt, size, n int64) []byte {
-	b := make([]byte, max(min(size, n), 0))
-	read, _ := r.ReadAt(b, 0)
-	return b[:read]
 }

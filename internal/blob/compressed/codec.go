@@ -1,6 +1,6 @@
-// Package compressed turns gzip, zstd and plain streams into bytes that can be
-// read at any offset, and writes gzip and seekable zstd. Its errors do not name
-// the file, which callers know.
+// Package compressed turns gzip, zstd, bzip2 and plain streams into bytes that
+// can be read at any offset, and writes gzip and seekable zstd. Its errors do
+// not name the file, which callers know.
 package compressed
 
 import (
@@ -27,12 +27,13 @@ const (
 	None Codec = iota
 	Gzip
 	Zstd
+	Bzip2 // only read
 )
 
-func (c Codec) String() string { return [...]string{"none", "gzip", "zstd"}[c] }
+func (c Codec) String() string { return [...]string{"none", "gzip", "zstd", "bzip2"}[c] }
 
 // magicSize is the number of bytes that Detect needs.
-const magicSize = 4
+const magicSize = 10
 
 // Detect returns the codec of a file that starts with head.
 func Detect(head []byte) Codec {
@@ -41,10 +42,22 @@ func Detect(head []byte) Codec {
 		return Gzip
 	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")):
 		return Zstd
-	case len(head) >= magicSize && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18":
+	case len(head) >= 4 && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18":
 		return Zstd // a skippable frame, with which pzstd starts
+	case isBzip2(head):
+		return Bzip2
 	}
 	return None
+}
+
+// isBzip2 looks past "BZh" and the block size, which text could start with, for
+// the mark of a block or of the end of the stream.
+func isBzip2(head []byte) bool {
+	if len(head) < magicSize || string(head[:3]) != "BZh" || head[3] < '1' || head[3] > '9' {
+		return false
+	}
+	mark := string(head[4:magicSize])
+	return mark == "1AY&SY" || mark == "\x17\x72\x45\x38\x50\x90"
 }
 
 // ByExtension returns the codec that a file's name asks for, and the name

@@ -2,6 +2,7 @@ package compressed
 
 import (
 	"bufio"
+	"compress/bzip2"
 	"context"
 	"errors"
 	"fmt"
@@ -40,9 +41,10 @@ func OpenStream(ctx context.Context, r io.Reader, limit int64) (Source, Codec, e
 }
 
 var decoders = [...]func(io.Writer, *bufio.Reader) error{
-	None: func(w io.Writer, r *bufio.Reader) error { return copyAll(w, r) },
-	Gzip: gunzip,
-	Zstd: unzstd,
+	None:  func(w io.Writer, r *bufio.Reader) error { return copyAll(w, r) },
+	Gzip:  gunzip,
+	Zstd:  unzstd,
+	Bzip2: func(w io.Writer, r *bufio.Reader) error { return copyAll(w, bzip2.NewReader(r)) },
 }
 
 const gzipMagic = "\x1f\x8b\x08"
