@@ -54,7 +54,7 @@ func TestSharedFiles(t *testing.T) {
 				}
 				message := strings.ToLower(strings.ReplaceAll(err.Error(), name, ""))
 				for _, word := range append(c.Error, c.OrError...) {
-					if strings.Contains(message, word) {
+					if strings.Contains(message, strings.TrimPrefix(word, "--")) { // only the command names flags
 						assert.ErrorContains(t, err, name)
 						return
 					}

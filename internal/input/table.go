@@ -144,7 +144,7 @@ func (t Table) choose(f *File) (*Format, error) {
 			titles = append(titles, format.Title)
 		}
 	}
-	err := errkind.Errorf(errkind.ErrSelection, "%s: the format is not recognised as %s%s; if its %d bytes are bare values, describe them",
+	err := errkind.Errorf(errkind.ErrSelection, "%s: the format is not recognised as %s%s; if its %d bytes are bare values, describe them by a dtype and a shape",
 		f.Name, joinWords(titles, "or"), resemblance(f.Start), f.Size)
 	return nil, errkind.WithHint(err, "dtype '>f4' --shape 180,360", "is an example")
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,12 +11,12 @@ import (
 
 // The kinds of error, which package formats documents.
 var (
-	ErrNotFound    = errors.New("no such name")
-	ErrSelection   = errors.New("invalid selection")
-	ErrTruncated   = errors.New("truncated file")
-	ErrMalformed   = errors.New("malformed file")
-	ErrUnsupported = errors.New("unsupported content")
-	ErrValue       = errors.New("value does not fit")
+	ErrNotFound    = errkind.ErrNotFound
+	ErrSelection   = errkind.ErrSelection
+	ErrTruncated   = errkind.ErrTruncated
+	ErrMalformed   = errkind.ErrMalformed
+	ErrUnsupported = errkind.ErrUnsupported
+	ErrValue       = errkind.ErrValue
 )
 
 // Errorf is fmt.Errorf for an error that is also of the given kind, whose own
