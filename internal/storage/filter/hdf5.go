@@ -36,6 +36,12 @@ func HDF5(id int, name string, values []uint32) (Codec, error) {
 		return Shuffle{Size: int(values[0])}, nil
 	case hdf5Fletcher32:
 		return Fletcher32{}, nil
+	case hdf5Szip:
+		return newSzip(values)
+	case hdf5Nbit:
+		return newNbit(values)
+	case hdf5ScaleOffset:
+		return newScaleOffset(values)
 	case hdf5Bzip2:
 		return Bzip2{}, nil
 	case hdf5LZF:
