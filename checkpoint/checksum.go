@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/internal/format/checksums"
+	"github.com/dtio/dtio/internal/ranks"
 )
 
 // share returns what a piece adds, by exclusive or, to the checksum of a chunk
@@ -44,7 +45,7 @@ func multiply(a, b uint32) (p uint32) {
 type tally struct {
 	*layout
 	mu     sync.Mutex
-	shares []uint32 // by index in the table
+	shares []byte // pairs of an index in the table and a share, as they are sent to rank 0
 }
 
 // add counts the bytes p, which lie at off in r.
@@ -53,31 +54,24 @@ func (t *tally) add(r region, p []byte, off int64) {
 		index := off / t.Chunk
 		room := min((index+1)*t.Chunk, r.Size) - off
 		n := min(room, int64(len(p)))
-		s := share(p[:n], room-n)
-		t.mu.Lock()
-		t.shares[r.FirstSum+index] ^= s
-		t.mu.Unlock()
+		t.record(uint32(r.FirstSum+index), share(p[:n], room-n))
 		p, off = p[n:], off+n
 	}
 }
 
-func (t *tally) encode() []byte {
-	size := 1 // the spare byte of ranks.Exchange
-	for _, s := range t.shares {
-		size += 8 * int(min(s, 1))
+func (t *tally) record(index, share uint32) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	last := len(t.shares) - 8
+	if last >= 0 && binary.BigEndian.Uint32(t.shares[last:]) == index {
+		share ^= binary.BigEndian.Uint32(t.shares[last+4:])
+		t.shares = t.shares[:last]
 	}
-	b := make([]byte, 0, size)
-	for index, s := range t.shares {
-		if s != 0 {
-			b = binary.BigEndian.AppendUint32(b, uint32(index))
-			b = binary.BigEndian.AppendUint32(b, s)
-		}
-	}
-	return b
+	t.shares = binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(t.shares, index), share)
 }
 
 // encodeTable returns the table of checksums, given the tallies of all ranks.
-func encodeTable(l *layout, header []byte, tallies [][]byte) []byte {
+func encodeTable(l *layout, header []byte, tallies []ranks.Message) []byte {
 	table := binary.BigEndian.AppendUint32(make([]byte, 0, 4*l.Sums), checksums.Of(header))
 	full := checksumOfZeros(l.Chunk)
 	for _, r := range l.Regions {
@@ -88,8 +82,8 @@ func encodeTable(l *layout, header []byte, tallies [][]byte) []byte {
 			table = binary.BigEndian.AppendUint32(table, checksumOfZeros(rest))
 		}
 	}
-	for _, b := range tallies {
-		for ; len(b) >= 8; b = b[8:] {
+	for _, m := range tallies {
+		for b := m.Data; len(b) >= 8; b = b[8:] {
 			entry := table[4*int64(binary.BigEndian.Uint32(b)):]
 			binary.BigEndian.PutUint32(entry, binary.BigEndian.Uint32(entry)^binary.BigEndian.Uint32(b[4:]))
 		}

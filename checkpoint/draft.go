@@ -18,6 +18,15 @@ import (
 // earlySync is the number of bytes after which a draft starts a sync.
 const earlySync = 16 << 20
 
+// diskTurns bounds the writes and syncs that a process has under way. Each takes a
+// thread while it waits for the disk, and there may be thousands of goroutine ranks.
+var diskTurns = make(chan struct{}, 64)
+
+func takeDiskTurn() (done func()) {
+	diskTurns <- struct{}{}
+	return func() { <-diskTurns }
+}
+
 // A draft is one rank's hold on a checkpoint that has a temporary name.
 type draft struct {
 	config
@@ -40,9 +49,10 @@ func newDraft(ctx context.Context, path string, cfg config) (*draft, error) {
 	if d.rank == 0 {
 		err = d.create()
 	}
-	temp, err := ranks.Broadcast(ctx, cfg.comm, []byte(d.temp), err)
+	temp, err := ranks.Broadcast(ctx, cfg.comm, 0, []byte(d.temp), err)
 	if err == nil {
-		if d.temp = string(temp); d.file == nil {
+		d.temp = string(temp)
+		if d.file == nil {
 			d.file, err = mmapio.Open(d.temp, mmapio.WithWrite())
 		}
 		if err != nil {
@@ -83,6 +93,7 @@ func (d *draft) WriteAt(p []byte, off int64) (int, error) {
 	if d.unsynced.Add(int64(len(p))) >= earlySync && d.needsSync() && d.syncs.TryGo(d.file.Sync) {
 		d.unsynced.Store(0)
 	}
+	defer takeDiskTurn()()
 	return d.file.WriteAt(p, off)
 }
 
@@ -97,6 +108,7 @@ func (d *draft) flush() error {
 	if err := d.syncs.Wait(); err != nil || !d.needsSync() {
 		return err
 	}
+	defer takeDiskTurn()()
 	if err := d.file.Sync(); err != nil || d.replacement != nil {
 		return err
 	}

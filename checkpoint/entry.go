@@ -13,7 +13,7 @@ import (
 	"github.com/dtio/dtio/internal/format/cdf"
 )
 
-// A declaration is what a rank tells the others about an item.
+// A declaration is what a rank tells rank 0 about an item.
 type declaration struct {
 	Summary string // must be the same on all ranks, as must the two digests
 	Attrs   []byte
@@ -91,7 +91,8 @@ func (e *entry) encodeAttrs() error {
 
 // findShape leaves a first length of -1 only to a variable in rows.
 func (e *entry) findShape() (err error) {
-	if e.shape = slices.Clone(e.Item.shape); !e.shaped {
+	e.shape = slices.Clone(e.Item.shape)
+	if !e.shaped {
 		e.shape = []int64{-1}
 	}
 	if e.dims != nil && len(e.dims) != len(e.shape) {
@@ -130,27 +131,19 @@ func rowsIn(elements int64, shape []int64) (int64, error) {
 }
 
 // findPart also settles the number of rows.
-func (e *entry) findPart(all [][]declaration, item int, c comm.Comm) (part, error) {
+func (e *entry) findPart(rows rowRange, c comm.Comm) (part, error) {
 	s := e.spread
 	switch s.kind {
 	case spreadWhole:
 		s.box = wholeBox(e.shape)
-	case spreadBox:
-		if err := checkApart(boxesOf(all, item), c.Rank()); err != nil {
-			return part{}, err
-		}
 	case spreadRows:
-		rows := make([]int64, len(all))
-		for rank := range all {
-			rows[rank] = all[rank][item+1].Rows
-		}
 		if e.shape[0] == -1 {
-			e.shape[0] = sum(rows)
+			e.shape[0] = rows.Total
 		}
-		if sum(rows) != e.shape[0] && product(e.shape[1:]) > 0 {
-			return part{}, errkind.Errorf(ErrInvalid, "the parts overlap or leave a gap: the ranks hold %d rows, and the shape is %v", sum(rows), e.shape)
+		if rows.Total != e.shape[0] && product(e.shape[1:]) > 0 {
+			return part{}, errkind.Errorf(ErrInvalid, "the parts overlap or leave a gap: the ranks hold %d rows, and the shape is %v", rows.Total, e.shape)
 		}
-		s.box = rowsBox(e.shape, sum(rows[:c.Rank()]), e.Rows)
+		s.box = rowsBox(e.shape, rows.First, rows.Count)
 	}
 	p, err := newPart(e.shape, s, c.Rank(), c.Size())
 	if err != nil {
@@ -168,10 +161,11 @@ func (e *entry) findPart(all [][]declaration, item int, c comm.Comm) (part, erro
 // sum returns -1 on overflow.
 func sum(counts []int64) (total int64) {
 	for _, n := range counts {
-		var ok bool
-		if total, ok = checked.Add(total, n); !ok {
+		next, ok := checked.Add(total, n)
+		if !ok {
 			return -1
 		}
+		total = next
 	}
 	return total
 }
@@ -180,7 +174,8 @@ func sum(counts []int64) (total int64) {
 func (e *entry) addTo(b *headerBuilder) (indices []int, err error) {
 	dims := make([]cdf.Dim, len(e.shape))
 	for axis, n := range e.shape {
-		if dims[axis] = (cdf.Dim{Name: dimName(e.name, axis), Len: n}); e.dims != nil {
+		dims[axis] = cdf.Dim{Name: dimName(e.name, axis), Len: n}
+		if e.dims != nil {
 			dims[axis].Name = e.dims[axis]
 		}
 		if err := checkName(dims[axis].Name); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/checksums"
 )
 
@@ -71,4 +72,8 @@ func about(path string, item *Item, err error) error {
 		return fmt.Errorf("%s: attribute %q: %w", path, item.name, err)
 	}
 	return fmt.Errorf("%s: variable %q: %w", path, item.name, err)
+}
+
+func nilComm(path string) error {
+	return errkind.Errorf(ErrInvalid, "%s: the Comm is nil: a serial program needs no WithComm", path)
 }

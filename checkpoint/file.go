@@ -42,6 +42,9 @@ func Open(ctx context.Context, path string, opts ...Option) (*File, error) {
 }
 
 func open(ctx context.Context, path string, c comm.Comm) (*File, error) {
+	if c == nil {
+		return nil, nilComm(path)
+	}
 	f := &File{path: path, comm: c}
 	err := f.openBytes(ctx)
 	if err == nil {
@@ -51,10 +54,12 @@ func open(ctx context.Context, path string, c comm.Comm) (*File, error) {
 	if err == nil {
 		identity = f.verified.Identity()
 	}
-	all, err := gatherValues(ctx, c, identity, inFile(path, err))
-	if err == nil && slices.Min(all) != slices.Max(all) {
-		err = errkind.Errorf(ErrInvalid, "%s: the ranks have opened different checkpoints", path)
-	}
+	_, err = decide(ctx, c, identity, inFile(path, err), func(all []uint32) ([]struct{}, error) {
+		if slices.Min(all) != slices.Max(all) {
+			return nil, errkind.Errorf(ErrInvalid, "%s: the ranks have opened different checkpoints", path)
+		}
+		return []struct{}{{}}, nil
+	})
 	if err != nil {
 		f.Close()
 		return nil, err
@@ -82,10 +87,12 @@ func (f *File) openBytes(ctx context.Context) (err error) {
 	}
 	f.plain, f.size = f.stored, f.storedSize
 	magic, err := f.magic()
-	if f.codec = compressed.Detect(magic); err != nil || f.codec == compressed.None {
+	f.codec = compressed.Detect(magic)
+	if err != nil || f.codec == compressed.None {
 		return err
 	}
-	if f.unpacked, err = compressed.Open(ctx, f.stored, f.size, 0); checksums.IsDamage(err) {
+	f.unpacked, err = compressed.Open(ctx, f.stored, f.size, 0)
+	if checksums.IsDamage(err) {
 		return checksums.Damaged("the compressed file", 0, f.storedSize, err.Error())
 	} else if err != nil {
 		return err

@@ -83,7 +83,9 @@ type ItemOption func(*Item)
 
 func (item Item) with(opts []ItemOption) Item {
 	for _, opt := range opts {
-		opt(&item)
+		if opt != nil {
+			opt(&item)
+		}
 	}
 	return item
 }

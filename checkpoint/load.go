@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/ranks"
@@ -36,11 +37,11 @@ func (f *File) Load(ctx context.Context, items []Item) error {
 		err = wants[i].match(f)
 		mine[i] = wants[i].request
 	}
-	all, err := gatherValues(ctx, f.comm, mine, err)
+	rows, err := decide(ctx, f.comm, mine, err, func(all [][]request) ([][]rowRange, error) { return f.dealAllRows(wants, all) })
 	if err != nil {
 		return err
 	}
-	if err := ranks.Agree(ctx, f.comm, f.findParts(wants, all)); err != nil {
+	if err := ranks.Agree(ctx, f.comm, f.findParts(wants, rows)); err != nil {
 		return err
 	}
 	arrays, err := f.makeRoom(wants)
@@ -61,7 +62,7 @@ func (f *File) Load(ctx context.Context, items []Item) error {
 	return nil
 }
 
-// A request is what a rank tells the others about an item that it loads.
+// A request is what a rank tells rank 0 about an item that it loads.
 type request struct {
 	Summary  string // must be the same on all ranks
 	Elements int64
@@ -137,41 +138,56 @@ func (w *want) expected(c *column) string {
 	return c.basic.String()
 }
 
-func (f *File) findParts(wants []*want, all [][]request) error {
+// dealAllRows checks that the ranks want the same items, and returns for each rank
+// the rows that it gets of each item.
+func (f *File) dealAllRows(wants []*want, all [][]request) ([][]rowRange, error) {
+	places := make([][]rowRange, len(all))
 	for rank, theirs := range all {
 		if !slices.EqualFunc(theirs, all[0], func(a, b request) bool { return a.Summary == b.Summary }) {
-			return errkind.Errorf(ErrInvalid, "%s: ranks 0 and %d load different items", f.path, rank)
+			return nil, errkind.Errorf(ErrInvalid, "%s: ranks 0 and %d load different items", f.path, rank)
+		}
+		places[rank] = make([]rowRange, len(wants))
+	}
+	elements := make([]int64, len(all))
+	for i, w := range wants {
+		if w.spread.kind != spreadRows || len(w.shape) == 0 {
+			continue
+		}
+		for rank := range all {
+			elements[rank] = all[rank][i].Elements
+		}
+		for rank, place := range rowRanges(dealRows(w.shape, elements)) {
+			places[rank][i] = place
 		}
 	}
+	return places, nil
+}
+
+func (f *File) findParts(wants []*want, rows []rowRange) error {
 	for i, w := range wants {
 		if w.attr != nil {
 			continue
 		}
-		elements := make([]int64, len(all))
-		for rank := range all {
-			elements[rank] = all[rank][i].Elements
-		}
-		if err := w.findPart(elements, f.comm.Rank()); err != nil {
+		if err := w.findPart(rows[i], f.comm); err != nil {
 			return errkind.Errorf(ErrMismatch, "%s: the file holds %v, and %w", f.path, f.variables[w.regions[0]], err)
 		}
 	}
 	return nil
 }
 
-// findPart is given the number of elements in the memory of each rank.
-func (w *want) findPart(elements []int64, rank int) (err error) {
+func (w *want) findPart(rows rowRange, c comm.Comm) (err error) {
 	s := w.spread
 	switch s.kind {
 	case spreadWhole:
 		s.box = wholeBox(w.shape)
 	case spreadRows:
 		if len(w.shape) == 0 {
-			return fmt.Errorf("it has no rows to share among %d ranks", len(elements))
+			return fmt.Errorf("it has no rows to share among %d ranks", c.Size())
 		}
-		rows := dealRows(w.shape, elements)
-		s.box = rowsBox(w.shape, sum(rows[:rank]), rows[rank])
+		s.box = rowsBox(w.shape, rows.First, rows.Count)
 	}
-	if w.part, err = newPart(w.shape, s, rank, len(elements)); err != nil || w.part.count == w.elements {
+	w.part, err = newPart(w.shape, s, c.Rank(), c.Size())
+	if err != nil || w.part.count == w.elements {
 		return err
 	}
 	switch resizable := w.resize != nil && w.memtype == nil; {
@@ -198,7 +214,8 @@ func dealRows(shape []int64, elements []int64) []int64 {
 		return rows
 	}
 	for rank := range rows {
-		if rows[rank] = shape[0] / ranks; int64(rank) < shape[0]%ranks {
+		rows[rank] = shape[0] / ranks
+		if int64(rank) < shape[0]%ranks {
 			rows[rank]++
 		}
 	}

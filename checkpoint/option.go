@@ -21,7 +21,9 @@ func newConfig(opts []Option) config {
 	nothing := func() error { return nil }
 	c := config{comm: comm.Self(), keep: 2, minChunk: usualChunk, before: nothing, after: nothing}
 	for _, opt := range opts {
-		opt(&c)
+		if opt != nil {
+			opt(&c)
+		}
 	}
 	return c
 }

@@ -39,6 +39,19 @@ type box struct{ Start, Count []int64 }
 
 func wholeBox(shape []int64) box { return box{make([]int64, len(shape)), slices.Clone(shape)} }
 
+// A rowRange is one rank's rows, among the Total of all ranks.
+type rowRange struct{ First, Count, Total int64 }
+
+// rowRanges puts the rows of the ranks one after another.
+func rowRanges(rows []int64) []rowRange {
+	ranges, first, total := make([]rowRange, len(rows)), int64(0), sum(rows)
+	for rank, count := range rows {
+		ranges[rank] = rowRange{first, count, total}
+		first += count
+	}
+	return ranges
+}
+
 // rowsBox returns count rows from first on.
 func rowsBox(shape []int64, first, count int64) box {
 	b := wholeBox(shape)
@@ -56,41 +69,6 @@ func (b box) check(shape []int64) error {
 		if b.Start[i] < 0 || b.Count[i] < 0 || b.Start[i] > n || b.Count[i] > n-b.Start[i] {
 			return fmt.Errorf("the box of %v lies outside the shape %v", b, shape)
 		}
-	}
-	return nil
-}
-
-// overlap returns the first index that two boxes in one shape share.
-func (b box) overlap(other box) (index []int64, ok bool) {
-	for i := range b.Start {
-		first := max(b.Start[i], other.Start[i])
-		if first >= min(b.Start[i]+b.Count[i], other.Start[i]+other.Count[i]) {
-			return nil, false
-		}
-		index = append(index, first)
-	}
-	return index, true
-}
-
-// checkApart compares only this rank's box with the others, which keeps the
-// work of each rank linear in their number.
-func checkApart(boxes []box, rank int) error {
-	for other, b := range boxes {
-		if index, ok := b.overlap(boxes[rank]); ok && other != rank {
-			return errkind.Errorf(ErrInvalid, "the parts of ranks %d and %d overlap, from index %v on", rank, other, index)
-		}
-	}
-	return nil
-}
-
-// checkCover finds the gaps between boxes that lie apart.
-func checkCover(boxes []box, shape []int64) error {
-	missing := product(shape)
-	for _, b := range boxes {
-		missing -= product(b.Count)
-	}
-	if missing != 0 {
-		return errkind.Errorf(ErrInvalid, "the parts leave a gap: no rank holds %d of the %d elements of the shape %v", missing, product(shape), shape)
 	}
 	return nil
 }
@@ -120,7 +98,8 @@ func newPart(shape []int64, s spread, rank, size int) (part, error) {
 		if err := s.box.check(shape); err != nil {
 			return p, err
 		}
-		if p.count = product(s.box.Count); p.count == 0 || len(shape) == 0 {
+		p.count = product(s.box.Count)
+		if p.count == 0 || len(shape) == 0 {
 			return p, nil
 		}
 		p.filetype = func(cell *datatype.Type) (*datatype.Type, error) {
@@ -141,7 +120,8 @@ func (p part) measured() (part, error) {
 		return p, err
 	}
 	first, span := indices.TrueExtent()
-	if p.count = indices.Size(); p.count == 0 {
+	p.count = indices.Size()
+	if p.count == 0 {
 		p.filetype = nil
 	} else if p.count == span {
 		p.first, p.filetype = first, nil
@@ -155,10 +135,11 @@ func (p part) measured() (part, error) {
 func checkShape(shape []int64) error {
 	total := int64(1)
 	for _, n := range shape {
-		var ok bool
-		if total, ok = checked.Mul(total, max(n, 1)); !ok || n < 0 {
+		next, ok := checked.Mul(total, max(n, 1))
+		if !ok || n < 0 {
 			return errkind.Errorf(ErrInvalid, "the shape %v is negative or too large", shape)
 		}
+		total = next
 	}
 	return nil
 }

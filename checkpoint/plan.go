@@ -1,9 +1,8 @@
 package checkpoint
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -30,50 +29,32 @@ func newPlan(ctx context.Context, path string, items []Item, cfg config) (*plan,
 		mine[i] = entries[i].declaration
 	}
 	target := declaration{Summary: fmt.Sprintf("%d items for %q", len(items), filepath.Base(path))}
-	all, err := gatherValues(ctx, cfg.comm, slices.Insert(mine, 0, target), err)
+	places, err := decide(ctx, cfg.comm, slices.Insert(mine, 0, target), err, func(all [][]declaration) ([][]rowRange, error) {
+		if err := compareDeclarations(path, all); err != nil {
+			return nil, err
+		}
+		return placeParts(path, entries, all)
+	})
 	if err != nil {
 		return nil, err
 	}
-	if err := compareDeclarations(path, all); err != nil {
-		return nil, err
-	}
-	p, err := assemble(path, entries, all, cfg)
+	p, err := assemble(path, entries, places, cfg)
 	if err := ranks.Agree(ctx, cfg.comm, err); err != nil {
 		return nil, err
-	}
-	for i, e := range entries {
-		if e.spread.kind == spreadBox {
-			if err := checkCover(boxesOf(all, i), e.shape); err != nil {
-				return nil, about(path, e.Item, err)
-			}
-		}
 	}
 	return p, nil
 }
 
-// gatherValues is ranks.Gather for a value of any type. The type's name goes
-// first, since JSON would take the values of some other calls for a T.
-func gatherValues[T any](ctx context.Context, c comm.Comm, value T, err error) ([]T, error) {
-	kind := fmt.Appendf(nil, "%T ", value)
-	var message []byte
-	if err == nil {
-		message, err = json.Marshal(value)
+// decide is ranks.Decide with this package's kinds of error.
+func decide[Q, A any](ctx context.Context, c comm.Comm, question Q, err error, answer func([]Q) ([]A, error)) (A, error) {
+	result, err := ranks.Decide(ctx, c, question, err, answer)
+	if errors.Is(err, ranks.ErrOutOfStep) {
+		err = errkind.Errorf(ErrInvalid, "%w", err)
 	}
-	messages, err := ranks.Gather(ctx, c, slices.Concat(kind, message), err)
-	if err != nil {
-		return nil, err
-	}
-	values := make([]T, len(messages))
-	for rank, message := range messages {
-		if text, ok := bytes.CutPrefix(message, kind); !ok || json.Unmarshal(text, &values[rank]) != nil {
-			return nil, errkind.Errorf(ErrInvalid, "rank %d is in another collective call: all ranks must make the same calls in the same order", rank)
-		}
-	}
-	return values, nil
+	return result, err
 }
 
-// compareDeclarations gives every rank the same result. The first declaration
-// of a rank counts the others.
+// compareDeclarations relies on the first declaration of a rank, which counts the others.
 func compareDeclarations(path string, all [][]declaration) error {
 	for rank, theirs := range all {
 		for i, first := range all[0] {
@@ -90,23 +71,41 @@ func compareDeclarations(path string, all [][]declaration) error {
 	return nil
 }
 
-func boxesOf(all [][]declaration, item int) []box {
-	boxes := make([]box, len(all))
-	for rank := range all {
-		boxes[rank] = all[rank][item+1].Box
+// placeParts checks that the boxes of each entry cover it exactly, and returns
+// for each rank where its rows lie in each entry.
+func placeParts(path string, entries []*entry, all [][]declaration) ([][]rowRange, error) {
+	places := make([][]rowRange, len(all))
+	for rank := range places {
+		places[rank] = make([]rowRange, len(entries))
 	}
-	return boxes
+	boxes, rows := make([]box, len(all)), make([]int64, len(all))
+	for i, e := range entries {
+		for rank, theirs := range all {
+			boxes[rank], rows[rank] = theirs[i+1].Box, theirs[i+1].Rows
+		}
+		switch e.spread.kind {
+		case spreadBox:
+			if err := checkTiling(boxes, e.shape); err != nil {
+				return nil, about(path, e.Item, err)
+			}
+		case spreadRows:
+			for rank, place := range rowRanges(rows) {
+				places[rank][i] = place
+			}
+		}
+	}
+	return places, nil
 }
 
 // assemble builds the header, which comes out the same on every rank.
-func assemble(path string, entries []*entry, all [][]declaration, cfg config) (*plan, error) {
+func assemble(path string, entries []*entry, places []rowRange, cfg config) (*plan, error) {
 	p, b := &plan{}, &headerBuilder{dimIDs: map[string]int{}}
 	for i, e := range entries {
 		if e.attr != nil {
 			b.header.Attrs = append(b.header.Attrs, e.encoded...)
 			continue
 		}
-		part, err := e.findPart(all, i, cfg.comm)
+		part, err := e.findPart(places[i], cfg.comm)
 		if err != nil {
 			return nil, about(path, e.Item, err)
 		}

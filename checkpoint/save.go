@@ -35,6 +35,9 @@ func save(ctx context.Context, path string, items []Item, cfg config) error {
 }
 
 func begin(ctx context.Context, path string, items []Item, cfg config) (*plan, *draft, error) {
+	if cfg.comm == nil {
+		return nil, nil, nilComm(path)
+	}
 	p, err := newPlan(ctx, path, items, cfg)
 	if err != nil {
 		return nil, nil, err
@@ -46,22 +49,21 @@ func begin(ctx context.Context, path string, items []Item, cfg config) (*plan, *
 // write is collective. Every byte of the file, but for zeros of padding, goes to
 // the w of one rank.
 func (p *plan) write(ctx context.Context, path string, c comm.Comm, w io.WriterAt) error {
-	t := &tally{layout: p.layout, shares: make([]uint32, p.Sums)}
+	t := &tally{layout: p.layout}
 	m := &mover{layout: p.layout, path: path, comm: c, tile: tileSize, writing: true, open: func(r region) regionIO {
 		return &regionWriter{t, r, w}
 	}}
 	if err := m.moveAll(ctx, p.arrays, nil); err != nil {
 		return err
 	}
-	send, tallies := make([][]byte, c.Size()), make([][]byte, c.Size())
-	send[0] = t.encode()
-	err := ranks.Exchange(ctx, c, send, tallies, nil)
+	tallies, err := ranks.Gather(ctx, c, t.shares, nil)
 	if err != nil {
 		return err
 	}
 	if c.Rank() == 0 {
 		header := p.Encode()
-		if _, err = w.WriteAt(header, 0); err == nil {
+		_, err = w.WriteAt(header, 0)
+		if err == nil {
 			_, err = w.WriteAt(encodeTable(p.layout, header, tallies), p.Table().Begin)
 		}
 	}

@@ -39,6 +39,9 @@ type Series struct {
 // other files there, and creates dir when it first saves.
 func NewSeries(dir, name string, opts ...Option) (*Series, error) {
 	s := &Series{config: newConfig(opts), dir: filepath.Clean(dir), name: name, passedOver: map[string]bool{}}
+	if s.comm == nil {
+		return nil, nilComm(dir)
+	}
 	if s.keep < 1 {
 		return nil, errkind.Errorf(ErrInvalid, "%s: a series must keep at least one checkpoint, not %d", dir, s.keep)
 	}
@@ -228,11 +231,11 @@ func (s *Series) Latest(ctx context.Context) (found Found, err error) {
 	if s.comm.Rank() == 0 {
 		members, err = s.list(s.dir)
 	}
-	all, err := gatherValues(ctx, s.comm, members, err)
+	members, err = decide(ctx, s.comm, members, err, func(all [][]member) ([][]member, error) { return all[:1], nil })
 	if err != nil {
 		return found, err
 	}
-	for _, m := range all[0] {
+	for _, m := range members {
 		path := filepath.Join(s.dir, m.Name)
 		flaw := verifyValues(ctx, path, s.comm)
 		// A cancellation or a lost rank says nothing about the file.

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"hash/crc32"
 	"runtime"
@@ -70,12 +71,12 @@ func (m *mover) moveAll(ctx context.Context, arrays []*array, err error) error {
 	for i, a := range arrays {
 		scattered[i] = a.filetype != nil && (m.writing || !a.hasLongBlocks())
 	}
-	all, err := gatherValues(ctx, m.comm, scattered, err)
+	scattered, err = decide(ctx, m.comm, scattered, err, onAnyRank)
 	if err != nil {
 		return err
 	}
 	for i, a := range arrays {
-		if !slices.ContainsFunc(all, func(theirs []bool) bool { return theirs[i] }) {
+		if !scattered[i] {
 			if err == nil && a.filetype == nil {
 				err = m.moveRun(ctx, a)
 			} else if err == nil {
@@ -85,12 +86,23 @@ func (m *mover) moveAll(ctx context.Context, arrays []*array, err error) error {
 		}
 		for column := range a.columns {
 			var agreed error
-			if err, agreed = m.moveScattered(ctx, a, column, err); agreed != nil {
+			err, agreed = m.moveScattered(ctx, a, column, err)
+			if agreed != nil {
 				return agreed
 			}
 		}
 	}
 	return ranks.Agree(ctx, m.comm, err)
+}
+
+// onAnyRank returns which of the flags are set on some rank.
+func onAnyRank(all [][]bool) ([][]bool, error) {
+	for _, theirs := range all[1:] {
+		for i, set := range theirs {
+			all[0][i] = all[0][i] || set
+		}
+	}
+	return all[:1], nil
 }
 
 // stage returns the values of a column in their stored type, and what must
@@ -111,14 +123,12 @@ func (m *mover) moveScattered(ctx context.Context, a *array, column int, earlier
 	c := a.columns[column]
 	values, finish, err := m.stage(a, c)
 	var view *fileview.View
-	if own = earlier; own == nil {
-		own = err
-	}
+	own = cmp.Or(earlier, err)
 	if own == nil {
 		view, own = m.view(a, column)
 	}
-	if agreed = ranks.Agree(ctx, m.comm, own); agreed != nil {
-		return nil, agreed
+	if err := ranks.Agree(ctx, m.comm, own); err != nil {
+		return nil, err
 	}
 	move := view.ReadAll
 	if m.writing {
@@ -127,8 +137,8 @@ func (m *mover) moveScattered(ctx context.Context, a *array, column int, earlier
 	if a.count == 0 || c.cellSize() == 0 {
 		values = segment.Buffer{}
 	}
-	if _, agreed = move(ctx, m.comm, values, 0); agreed != nil {
-		return nil, agreed
+	if _, err := move(ctx, m.comm, values, 0); err != nil {
+		return nil, err
 	}
 	return finish(), nil
 }
@@ -169,7 +179,8 @@ func inParallel(ctx context.Context, n int64, do func(task int64, scratch *[]byt
 			scratch := scratches.Get().(*[]byte)
 			defer scratches.Put(scratch)
 			for task := next.Add(1) - 1; task < n && err == nil; task = next.Add(1) - 1 {
-				if err = ctx.Err(); err == nil {
+				err = ctx.Err()
+				if err == nil {
 					err = do(task, scratch)
 				}
 			}

@@ -1,14 +1,18 @@
 package comm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/dtio/dtio/internal/ranks"
 )
 
 // Run calls rank on n goroutines, each with its own Comm of one group, and
-// waits for them all. It returns the first error.
+// waits for them all. It returns the first error. Each Comm is also a
+// [Messenger] and a [Duplicator].
 //
 // No rank waits for one that has returned: its exchanges fail with
 // [ErrRankLeft] instead.
@@ -16,116 +20,154 @@ func Run(ctx context.Context, n int, rank func(ctx context.Context, c Comm) erro
 	if n < 1 {
 		return fmt.Errorf("a group needs at least one rank, not %d", n)
 	}
-	g := &group{sends: make([][][]byte, n), gate: newGate()}
+	if rank == nil {
+		return errors.New("the function that the ranks are to run is nil")
+	}
 	var (
 		wg    sync.WaitGroup
 		once  sync.Once
 		first error
 	)
-	for i := range n {
+	for _, m := range newGroup(n).members {
 		wg.Go(func() {
 			err := errors.New("its goroutine exited") // stays if rank calls runtime.Goexit
 			defer func() {
 				if err != nil {
 					once.Do(func() { first = err })
 				}
-				g.leave(i, err)
+				m.leaveAll(err)
 			}()
-			err = rank(ctx, &member{g, i})
+			err = rank(ctx, m)
 		})
 	}
 	wg.Wait()
 	return first
 }
 
+// A group is ranks that share memory.
 type group struct {
-	sends [][][]byte // by sender; written before a barrier and read after it
+	members []*member
 
 	mu       sync.Mutex
-	waiting  int
-	gate     *gate
+	round    *round // the exchange that ranks are arriving at
 	broken   error
 	failures []error
 }
 
-// A gate holds the ranks at one barrier.
-type gate struct {
-	open chan struct{}
-	err  error // set before open is closed
-}
-
-func newGate() *gate { return &gate{open: make(chan struct{})} }
-
-// leave fails the present barrier and all later ones.
-func (g *group) leave(rank int, cause error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.leaveLocked(rank, cause)
-}
-
-func (g *group) leaveLocked(rank int, cause error) {
-	if g.broken != nil {
-		return
+func newGroup(n int) *group {
+	g := &group{members: make([]*member, n), round: newRound()}
+	for rank := range g.members {
+		g.members[rank] = &member{group: g, rank: rank, gone: make(chan struct{}), mailbox: newMailbox()}
 	}
-	g.broken = fmt.Errorf("rank %d %w", rank, ErrRankLeft)
-	if cause != nil {
-		g.broken = fmt.Errorf("%w: %w", g.broken, cause)
-	}
-	g.gate.err = g.broken
-	close(g.gate.open)
+	return g
 }
 
-// arrive counts a rank in, and returns the gate that it must wait at.
-func (g *group) arrive() *gate {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	at := g.gate
-	if g.waiting++; g.broken == nil && g.waiting == len(g.sends) {
-		g.waiting, g.gate = 0, newGate()
-		close(at.open)
-	}
-	return at
-}
-
+// A member is one rank's end of a group.
 type member struct {
 	*group
-	rank int
+	rank    int
+	mailbox *mailbox
+
+	// These are written under the group's lock while ranks arrive at a round, and
+	// read without it once all have.
+	offer offer
+	inbox []ranks.Message
+
+	gone      chan struct{} // closed when the rank leaves
+	departure error         // set before that
+
+	duplicates map[*member]bool // guarded by the group's lock
 }
 
 func (m *member) Rank() int { return m.rank }
-func (m *member) Size() int { return len(m.sends) }
+func (m *member) Size() int { return len(m.members) }
 
-func (m *member) Exchange(ctx context.Context, send, recv [][]byte) error {
-	if err := checkExchange(ctx, m.Size(), send, recv); err != nil {
-		m.leave(m.rank, err)
+// leaveAll leaves the group, and the duplicates of it that this rank still holds.
+func (m *member) leaveAll(cause error) {
+	m.mu.Lock()
+	m.leaveLocked(cause)
+	duplicates := m.duplicates
+	m.duplicates = nil
+	m.mu.Unlock()
+	for duplicate := range duplicates {
+		duplicate.leaveAll(cause)
 	}
-	m.sends[m.rank] = send
-	if err := m.await(ctx, m.arrive()); err != nil {
+}
+
+// leaveLocked fails the present round and all later ones.
+func (m *member) leaveLocked(cause error) {
+	if m.departure != nil {
+		return
+	}
+	m.departure = fmt.Errorf("rank %d %w", m.rank, ErrRankLeft)
+	if cause != nil {
+		m.departure = fmt.Errorf("%w: %w", m.departure, cause)
+	}
+	close(m.gone)
+	if m.broken == nil {
+		m.broken, m.round.err = m.departure, m.departure
+		close(m.round.open)
+	}
+}
+
+func (m *member) Send(ctx context.Context, to int, message []byte) error {
+	if err := checkPeer(ctx, m, to); err != nil {
 		return err
 	}
-	for from, messages := range m.sends {
-		recv[from] = append(recv[from][:0], messages[m.rank]...)
-	}
-	// Others may still be copying from send. All of them are past the first
-	// barrier, so this wait is short and nothing can break it.
-	<-m.arrive().open
-	m.sends[m.rank] = nil
+	m.members[to].mailbox.put(m.rank, message)
 	return nil
 }
 
-// await waits at a gate. All ranks pass it or none does, so a rank whose ctx
-// ends just as the gate opens goes on.
-func (m *member) await(ctx context.Context, at *gate) error {
-	select {
-	case <-at.open:
-	case <-ctx.Done():
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		if m.gate == at {
-			m.leaveLocked(m.rank, ctx.Err())
+func (m *member) Receive(ctx context.Context, from int) ([]byte, error) {
+	if err := checkPeer(ctx, m, from); err != nil {
+		return nil, err
+	}
+	sender := m.members[from]
+	for left := false; ; {
+		message, ok := m.mailbox.take(from)
+		switch {
+		case ok:
+			return message, nil
+		case from == m.rank:
+			return nil, errOwnMessage
+		case left:
+			return nil, sender.departure
+		}
+		select {
+		case <-m.mailbox.changed:
+		case <-sender.gone:
+			left = true // what it sent before it left is still delivered
+		case <-ctx.Done():
+			return nil, ctx.Err()
 		}
 	}
-	return at.err
+}
+
+func (m *member) Duplicate(ctx context.Context) (Comm, func() error, error) {
+	var stray error
+	r, err := m.exchange(ctx, offer{usual: []byte("duplicate")}, func(from int, _ []byte) {
+		stray = fmt.Errorf("rank %d is in another collective call: %w", from, ranks.ErrOutOfStep)
+	})
+	if err != nil || stray != nil {
+		return nil, nil, cmp.Or(err, stray)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if r.duplicate == nil {
+		r.duplicate = newGroup(m.Size())
+	}
+	if m.duplicates == nil {
+		m.duplicates = map[*member]bool{}
+	}
+	duplicate := r.duplicate.members[m.rank]
+	m.duplicates[duplicate] = true
+	return duplicate, func() error {
+		duplicate.leaveAll(nil)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		delete(m.duplicates, duplicate)
+		return nil
+	}, nil
 }
 
 // PostError and PostedError let internal/ranks hand an error to the other

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/ranks"
 	"github.com/dtio/dtio/mmapio"
 )
 
@@ -15,34 +16,51 @@ type aggregator struct {
 	*View
 	*workspace
 	tally  *Report
-	shares []share // by rank, cut to the stripe
+	served []share // of the ranks that may have data in its stripes
+	shares []share // of those that have in this one, cut to it
 	lo, hi int64   // their span
 }
 
-// take moves on to the stripe from lo to hi.
-func (a *aggregator) take(shares []share, lo, hi int64) {
-	a.lo, a.hi = math.MaxInt64, 0
-	for rank, s := range shares {
-		skip := s.before(lo)
-		s.first, s.n = s.first+skip, s.before(hi)-skip
-		if a.shares[rank] = s; s.n > 0 {
-			lo, hi, _ := s.span(s.first, s.n) // its rank has checked the whole share
-			a.lo, a.hi = min(a.lo, lo), max(a.hi, hi)
+// learn takes in the layouts that the ranks have sent.
+func (a *aggregator) learn(messages []ranks.Message) error {
+	a.served = make([]share, len(messages))
+	for i, m := range messages {
+		s, err := decodeShare(m)
+		if err != nil {
+			return err
 		}
-	}
-	a.lo = min(a.lo, a.hi)
-	a.data = sized(a.data, a.hi-a.lo)
-}
-
-func checkLength(message []byte, n int64, rank int) error {
-	if int64(len(message)) != n {
-		return fmt.Errorf("rank %d sent %d bytes where its layout has %d", rank, len(message), n)
+		a.served[i] = s
 	}
 	return nil
 }
 
-// read sets messages to each rank's bytes of the stripe.
-func (a *aggregator) read(ctx context.Context, messages [][]byte) error {
+// take moves on to the stripe from lo to hi.
+func (a *aggregator) take(lo, hi int64) error {
+	a.lo, a.hi, a.shares = math.MaxInt64, 0, a.shares[:0]
+	for i := range a.served {
+		s, err := a.served[i].within(lo, hi)
+		if err != nil {
+			return err
+		}
+		if s.n > 0 {
+			a.lo, a.hi, a.shares = min(a.lo, s.lo), max(a.hi, s.hi), append(a.shares, s)
+		}
+	}
+	a.lo = min(a.lo, a.hi)
+	a.data = sized(a.data, a.hi-a.lo)
+	return nil
+}
+
+// total returns the bytes of all ranks in the stripe.
+func (a *aggregator) total() (n int64) {
+	for i := range a.shares {
+		n += a.shares[i].n
+	}
+	return n
+}
+
+// read makes a message of each rank's bytes of the stripe.
+func (a *aggregator) read(ctx context.Context) error {
 	n, err := a.readFull(a.data, a.lo, a.tally)
 	if err != nil {
 		return err
@@ -50,12 +68,10 @@ func (a *aggregator) read(ctx context.Context, messages [][]byte) error {
 	if a.lo+n < a.hi {
 		return fmt.Errorf("%w: bytes %d to %d are gone", mmapio.ErrTruncated, a.lo+n, a.hi)
 	}
-	for rank, s := range a.shares {
-		if messages[rank] = sized(messages[rank], s.n); s.n == 0 {
-			continue
-		}
+	a.startMessages(a.total(), len(a.shares))
+	for _, s := range a.shares {
 		stripe := s.over(a.data, a.lo, s.first+s.n)
-		err := onOneCore(messages[rank], func(piece []byte, at int64) error { return gather(ctx, piece, stripe, s.first+at) })
+		err := onOneCore(a.addMessage(s.rank, s.n), func(piece []byte, at int64) error { return gather(ctx, piece, stripe, s.first+at) })
 		if err != nil {
 			return err
 		}
@@ -64,15 +80,16 @@ func (a *aggregator) read(ctx context.Context, messages [][]byte) error {
 }
 
 // write puts each rank's message in its place in the file.
-func (a *aggregator) write(ctx context.Context, messages [][]byte) error {
+func (a *aggregator) write(ctx context.Context) error {
 	if a.lo == a.hi {
 		return nil
 	}
-	for rank, s := range a.shares {
-		if err := checkLength(messages[rank], s.n, rank); err != nil {
+	for _, s := range a.shares {
+		message, err := a.messageFrom(s.rank, s.n)
+		if err != nil {
 			return err
 		}
-		if err := a.place(ctx, a.data, s, messages[rank]); err != nil {
+		if err := a.place(ctx, a.data, s, message); err != nil {
 			return err
 		}
 	}
@@ -84,7 +101,7 @@ func (a *aggregator) write(ctx context.Context, messages [][]byte) error {
 	}
 	if a.local() && bytes.IndexByte(a.mask, 0) >= 0 {
 		if holes := int64(bytes.Count(a.mask, []byte{0, 1})); holes > fewBlocks && holes*pooledBlock > a.hi-a.lo {
-			return a.writeShares(ctx, messages)
+			return a.writeShares(ctx)
 		}
 	}
 	return a.writeRuns(ctx, a.mask)
@@ -124,15 +141,17 @@ func (a *aggregator) writeRuns(ctx context.Context, mask []byte) error {
 }
 
 // writeShares leaves a stripe that is still full of holes to the planner.
-func (a *aggregator) writeShares(ctx context.Context, messages [][]byte) error {
-	for rank, s := range a.shares {
+func (a *aggregator) writeShares(ctx context.Context) error {
+	for _, s := range a.shares {
+		message, _ := a.messageFrom(s.rank, s.n) // write has checked its length
 		t := transfer{tally: *a.tally}
 		view := &View{layout: s.layout, storage: a.storage, etype: datatype.Byte, etypeSize: 1}
-		err := t.startAt(view, bytesIn(messages[rank], s.rep), s.first)
+		err := t.startAt(view, bytesIn(message, s.rep), s.first)
 		if err == nil {
 			err = t.write(ctx)
 		}
-		if a.tally.Calls, a.tally.Bytes = t.tally.Calls, t.tally.Bytes; err != nil {
+		a.tally.Calls, a.tally.Bytes = t.tally.Calls, t.tally.Bytes
+		if err != nil {
 			return err
 		}
 	}

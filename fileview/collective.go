@@ -1,13 +1,9 @@
 package fileview
 
 import (
-	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/internal/ranks"
@@ -18,13 +14,6 @@ const (
 	defaultAggregators = 16
 	defaultStripe      = 1 << 20
 	maxStripe          = 1 << 30
-
-	// pooledBlock is the mean block length below which ranks gain by pooling.
-	pooledBlock = 32 << 10
-
-	// fewSharers can each map the same pages of a local file in less time than
-	// it takes them to exchange their data.
-	fewSharers = 16
 )
 
 // ReadAll is the collective form of [View.ReadAt]. Every rank of c calls it, each
@@ -46,18 +35,27 @@ func (v *View) WriteAll(ctx context.Context, c comm.Comm, src segment.Buffer, of
 
 func (v *View) collective(ctx context.Context, c comm.Comm, memory segment.Buffer, offset int64, writing bool) (int64, error) {
 	var t transfer
-	own := request{Writing: writing}
 	err := t.start(v, memory, offset)
+	return t.together(ctx, c, writing, err)
+}
+
+var errNilComm = invalid("the Comm is nil: a serial program uses comm.Self()")
+
+// together runs and finishes a transfer that has been started with the given
+// result, as this rank's part of a collective call.
+func (t *transfer) together(ctx context.Context, c comm.Comm, writing bool, err error) (int64, error) {
+	if c == nil {
+		return t.finish(errNilComm)
+	}
+	own := request{Writing: writing}
 	if err == nil {
 		err = t.describe(&own)
 	}
-	requests, err := gatherRequests(ctx, c, own, v.named(err))
-	if err == nil {
-		if worthPooling(requests) {
-			err = t.twoPhase(ctx, c, requests)
-		} else {
-			err = t.sideBySide(ctx, c, writing)
-		}
+	s, err := ranks.Decide(ctx, c, own, t.named(err), t.schedule)
+	if err == nil && s.Pooled {
+		err = t.twoPhase(ctx, c, own, s)
+	} else if err == nil {
+		err = t.sideBySide(ctx, c, writing)
 	}
 	if err != nil {
 		t.done = 0
@@ -80,23 +78,19 @@ func (t *transfer) sideBySide(ctx context.Context, c comm.Comm, writing bool) (e
 	return ranks.Agree(ctx, c, t.named(err))
 }
 
-// A request is what a rank tells the others about its part of a call.
+// A request is what a rank tells rank 0 about its part of a call.
 type request struct {
-	Writing     bool
-	Alone       bool // it cannot take part in pooling
-	Local       bool // its file is on its own machine, and can be mapped
-	Strategy    int64
-	Aggregators int64
-	Stripe      int64
-	Disp, Rep   int64
-	First, N    int64 // N stops at the end of the file
-	Lo, Hi      int64
-	Blocks      int64
+	Writing  bool
+	Alone    bool // it cannot take part in pooling
+	Local    bool // its file is on its own machine, and can be mapped
+	Strategy Strategy
+	N        int64 // stops at the end of the file
+	Lo, Hi   int64
+	Blocks   int64
 }
 
 func (t *transfer) describe(r *request) (err error) {
-	r.Strategy, r.Aggregators, r.Stripe = int64(t.strategy), int64(t.aggregators), t.stripe
-	r.Disp, r.Rep, r.First, r.N = t.disp, int64(t.rep), t.first, t.n
+	r.Strategy, r.N = t.strategy, t.n
 	r.Local = t.local()
 	r.Alone = t.strategy != Auto && t.strategy != TwoPhase || r.Writing && t.writer == nil
 	switch {
@@ -122,49 +116,7 @@ func (t *transfer) describe(r *request) (err error) {
 	if err != nil {
 		return err
 	}
-	p, err := t.survey(r.First, r.N)
+	p, err := t.survey(t.first, r.N)
 	r.Lo, r.Hi, r.Blocks = p.lo, p.hi, p.blocks
 	return err
-}
-
-func gatherRequests(ctx context.Context, c comm.Comm, own request, err error) ([]request, error) {
-	message, encodeErr := binary.Append(nil, binary.LittleEndian, own)
-	messages, err := ranks.Gather(ctx, c, message, errors.Join(err, encodeErr))
-	if err != nil {
-		return nil, err
-	}
-	requests := make([]request, len(messages))
-	for rank, message := range messages {
-		n, err := binary.Decode(message, binary.LittleEndian, &requests[rank])
-		if err != nil || n != len(message) || requests[rank].Writing != own.Writing {
-			return nil, fmt.Errorf("ranks %d and %d are in different collective calls", min(rank, c.Rank()), max(rank, c.Rank()))
-		}
-	}
-	return requests, nil
-}
-
-// worthPooling gives the same answer on every rank. Pooling pays where short
-// blocks of different ranks interleave, and together fill much of their span.
-func worthPooling(requests []request) bool {
-	if slices.ContainsFunc(requests, func(r request) bool { return r.Alone }) {
-		return false
-	}
-	if slices.ContainsFunc(requests, func(r request) bool { return r.Strategy == int64(TwoPhase) }) {
-		return true
-	}
-	busy := slices.DeleteFunc(slices.Clone(requests), func(r request) bool { return r.N == 0 })
-	slices.SortFunc(busy, func(a, b request) int { return cmp.Compare(a.Lo, b.Lo) })
-	var data, blocks, spans, covered float64
-	var hi int64
-	interleaved := false
-	for _, r := range busy {
-		interleaved = interleaved || r.Lo < hi && r.Blocks > 1
-		data, blocks, spans = data+float64(r.N), blocks+float64(r.Blocks), spans+float64(r.Hi-r.Lo)
-		covered += float64(max(r.Hi-max(r.Lo, hi), 0))
-		hi = max(hi, r.Hi)
-	}
-	if !slices.ContainsFunc(busy, func(r request) bool { return !r.Local }) && spans <= fewSharers*covered {
-		return false
-	}
-	return interleaved && data < pooledBlock*blocks && 2*data >= covered
 }

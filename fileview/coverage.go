@@ -20,19 +20,14 @@ type disjointStorage interface{ RanksAreDisjoint() }
 // knownFull reports whether there is quick proof that the shares leave no hole.
 // Lengths that add up to the span are none, since ranks may overlap.
 func (a *aggregator) knownFull() bool {
-	var total int64
-	for _, s := range a.shares {
-		total += s.n
-	}
+	total := a.total()
 	return total >= a.hi-a.lo && (a.disjoint || a.countBlocks()*listedBlock <= total && a.blocksJoinUp())
 }
 
 func (a *aggregator) countBlocks() (blocks int64) {
 	for _, s := range a.shares {
-		if s.n > 0 {
-			count, _ := s.upTo(s.first+s.n).CountVectors(s.first, s.n) // its rank has checked the whole share
-			blocks += count
-		}
+		count, _ := s.upTo(s.first+s.n).CountVectors(s.first, s.n) // its rank has checked the whole share
+		blocks += count
 	}
 	return blocks
 }

@@ -2,183 +2,129 @@ package fileview
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dtio/dtio/comm"
-	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/ranks"
 )
 
-// A share is what is left of one rank's part in a two-phase call.
-type share struct {
-	layout
-	first, n int64
-}
-
-// before returns how many bytes of the share lie below a file offset.
-func (s *share) before(offset int64) int64 {
-	if s.n == 0 {
-		return 0
-	}
-	return s.below(s.first, s.n, offset)
-}
-
 // A pool runs a two-phase call in rounds. A round covers as many adjacent
-// stripes of the file as there are aggregators, one for each. Every rank knows
-// every layout, so all work out the same rounds, and messages hold only data.
+// stripes of the file as there are aggregators, one for each. The aggregators know
+// the layouts of the ranks that they serve, so later messages hold only data.
+//
+// Stripe k of the file always goes to aggregator k modulo their number. A parallel
+// file system deals out its own stripes in the same way, so an aggregator keeps
+// to the same servers and locks.
 type pool struct {
 	*transfer
 	*workspace
 	comm       comm.Comm
-	shares     []share
-	owners     []int // the ranks that aggregate, in the order of their stripes
-	stripeSize int64
+	schedule   schedule
+	mine       share
 	base       int64       // where this round's first stripe starts
 	aggregator *aggregator // nil on the other ranks
 }
 
-func (t *transfer) twoPhase(ctx context.Context, c comm.Comm, requests []request) error {
-	var text []byte
-	if requests[c.Rank()].N > 0 {
-		text = []byte(t.filetype.String())
-	}
-	texts, err := ranks.Gather(ctx, c, text, nil)
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(texts, isRemark) {
-		return t.sideBySide(ctx, c, requests[0].Writing)
+// errUnsendable says that a filetype's text is only a remark on its length.
+var errUnsendable = errors.New("the filetype is too long to send")
+
+func (t *transfer) twoPhase(ctx context.Context, c comm.Comm, r request, s schedule) error {
+	p := &pool{transfer: t, comm: c, schedule: s, workspace: getWorkspace()}
+	p.mine = share{layout: t.layout, rank: c.Rank(), first: t.first, n: r.N, lo: r.Lo, hi: r.Hi}
+	defer putWorkspace(p.workspace)
+	// An error of this rank's alone waits in own for the next exchange.
+	own, agreed := p.introduce(ctx)
+	if errors.Is(agreed, errUnsendable) {
+		return t.sideBySide(ctx, c, r.Writing)
 	}
 	t.tally.Strategy = TwoPhase
-	p := newPool(t, c, requests)
-	defer putWorkspace(p.workspace, c.Rank())
-	if err := ranks.Agree(ctx, c, p.learnShares(requests, texts)); err != nil {
-		return err
-	}
 	round := p.readRound
-	if requests[0].Writing {
+	if r.Writing {
 		round = p.writeRound
 	}
-	// An error of this rank's alone waits in own for the next exchange.
-	var own error
-	for p.advance() {
-		if own, err = round(ctx, t.named(own)); err != nil {
-			return err
+	for next := s.Lo; next < s.Hi && agreed == nil; {
+		p.base = next - next%s.Stripe
+		own, agreed = round(ctx, t.named(own))
+		next = p.edge(s.Aggregators)
+		if s.Sparse && agreed == nil {
+			next, agreed = p.nextData(ctx)
 		}
+	}
+	if agreed != nil {
+		return agreed
 	}
 	return ranks.Agree(ctx, c, t.named(own))
 }
 
-// isRemark reports whether a type's text only says that it is too long to write.
-func isRemark(text []byte) bool { return len(text) > 0 && text[0] == '<' }
-
-func newPool(t *transfer, c comm.Comm, requests []request) *pool {
-	size := c.Size()
-	p := &pool{
-		transfer: t, comm: c, stripeSize: stripeFor(requests), base: -1,
-		shares: make([]share, size), workspace: getWorkspace(size),
-	}
-	// Neighbouring ranks often share a machine, so the aggregators are spread.
-	count := min(requests[0].Aggregators, int64(size))
-	for i := range count {
-		p.owners = append(p.owners, int(i*int64(size)/count))
-	}
-	if slices.Contains(p.owners, c.Rank()) {
-		p.aggregator = &aggregator{View: t.View, workspace: p.workspace, tally: &t.tally, shares: make([]share, size)}
-	}
-	return p
-}
-
-// stripeFor shortens the stripe where several ranks ask for the same bytes, so
-// that an aggregator's messages together stay near the length that was set.
-func stripeFor(requests []request) int64 {
-	var depth float64
-	for _, at := range requests {
-		var here float64
-		for _, r := range requests {
-			if r.Lo <= at.Lo && at.Lo < r.Hi {
-				here += float64(r.N) / float64(r.Hi-r.Lo)
-			}
-		}
-		depth = max(depth, here)
-	}
-	return max(requests[0].Stripe/max(int64(depth), 1), 1)
-}
-
-func (p *pool) learnShares(requests []request, texts [][]byte) error {
-	for rank, r := range requests {
-		if r.N == 0 {
-			continue
-		}
-		filetype := p.filetype
-		if rank != p.comm.Rank() {
-			var err error
-			if filetype, err = datatype.Parse(string(texts[rank])); err != nil {
-				return err
-			}
-		}
-		p.shares[rank] = share{newLayout(r.Disp, filetype, datatype.Rep(r.Rep)), r.First, r.N}
-	}
-	return nil
+// owner returns the rank that aggregates the stripe which starts at an offset.
+// Neighbouring ranks often share a machine, so the aggregators are spread.
+func (p *pool) owner(offset int64) int {
+	count := int64(p.schedule.Aggregators)
+	return int(offset / p.schedule.Stripe % count * int64(p.comm.Size()) / count)
 }
 
 // edge returns where stripe i of this round starts.
-func (p *pool) edge(i int) int64 { return reach(p.base, int64(i)*p.stripeSize) }
+func (p *pool) edge(i int) int64 { return reach(p.base, int64(i)*p.schedule.Stripe) }
 
-// advance drops the last round from the shares and starts the next, at the first
-// stripe that holds any data. It reports whether there is one.
-func (p *pool) advance() bool {
-	next := int64(math.MaxInt64)
-	for i := range p.shares {
-		s := &p.shares[i]
-		if p.base >= 0 {
-			k := s.before(p.edge(len(p.owners)))
-			s.first, s.n = s.first+k, s.n-k
+// introduce sends this rank's layout to the aggregators of the stripes that it spans.
+func (p *pool) introduce(ctx context.Context) (own, agreed error) {
+	p.send = p.send[:0]
+	if p.mine.n > 0 {
+		p.mine.text = p.filetype.String()
+		if strings.HasPrefix(p.mine.text, "<") {
+			own = errUnsendable
 		}
-		if s.n > 0 {
-			lo, _, _ := s.span(s.first, 1) // its rank has checked the whole share
-			next = min(next, lo)
+		message := p.mine.encode()
+		p.base = p.mine.lo - p.mine.lo%p.schedule.Stripe
+		for i := 0; i < p.schedule.Aggregators && p.edge(i) < p.mine.hi; i++ {
+			p.send = append(p.send, ranks.Message{Rank: p.owner(p.edge(i)), Data: message})
 		}
 	}
-	if next == math.MaxInt64 {
-		return false
+	if err := ranks.Exchange(ctx, p.comm, p.send, &p.inbox, own); err != nil || len(p.inbox.Messages) == 0 {
+		return nil, err
 	}
-	p.base = next - next%p.stripeSize
-	if p.aggregator != nil {
-		i := slices.Index(p.owners, p.comm.Rank())
-		p.aggregator.take(p.shares, p.edge(i), p.edge(i+1))
-	}
-	return true
+	p.aggregator = &aggregator{View: p.View, workspace: p.workspace, tally: &p.tally}
+	return p.aggregator.learn(p.inbox.Messages), nil
 }
 
-// eachStripe calls move with each aggregator and the number of this rank's next
-// bytes that lie in its stripe.
+// nextData is collective, and returns the first offset after this round at which
+// any rank has data.
+func (p *pool) nextData(ctx context.Context) (int64, error) {
+	next := int64(math.MaxInt64)
+	passed := p.mine.before(p.edge(p.schedule.Aggregators))
+	if passed < p.mine.n {
+		next, _, _ = p.span(p.first+passed, 1) // the whole share has been checked
+	}
+	return ranks.Decide(ctx, p.comm, next, nil, func(all []int64) ([]int64, error) { return []int64{slices.Min(all)}, nil })
+}
+
+// takeStripe moves this rank's aggregator on to its stripe of the round.
+func (p *pool) takeStripe() error {
+	i := 0
+	for i < p.schedule.Aggregators-1 && p.owner(p.edge(i)) != p.comm.Rank() {
+		i++
+	}
+	return p.aggregator.take(p.edge(i), p.edge(i+1))
+}
+
+// eachStripe calls move with the aggregator of each stripe of the round that holds
+// some of this rank's data, and the number of its next bytes that lie there.
 func (p *pool) eachStripe(move func(owner int, n int64) error) error {
-	mine, start := &p.shares[p.comm.Rank()], p.done
-	for i, owner := range p.owners {
-		n := start + mine.before(p.edge(i+1)) - p.done
-		if err := move(owner, n); err != nil {
+	for i := 0; i < p.schedule.Aggregators && p.done < p.mine.n; i++ {
+		n := p.mine.before(p.edge(i+1)) - p.done
+		if n == 0 {
+			continue
+		}
+		if err := move(p.owner(p.edge(i)), n); err != nil {
 			return err
 		}
 		p.done += n
 	}
 	return nil
 }
-
-// exchange delivers p.send to p.recv. The message to itself needs no copy.
-func (p *pool) exchange(ctx context.Context, own error) error {
-	rank := p.comm.Rank()
-	kept := p.send[rank]
-	p.send[rank], p.recv[rank] = nil, nil
-	err := ranks.Exchange(ctx, p.comm, p.send, p.recv, own)
-	p.send[rank], p.recv[rank] = kept, kept
-	return err
-}
-
-// sized returns a message of n bytes, with the spare one that ranks.Exchange
-// wants, in buf if that is large enough.
-func sized(buf []byte, n int64) []byte { return slices.Grow(buf[:0], int(n)+1)[:n] }
 
 // onOneCore calls move for pieces of a message that are too short for the engine
 // to share out. The other cores belong to other ranks.
@@ -195,29 +141,38 @@ func onOneCore(message []byte, move func(piece []byte, at int64) error) error {
 // writeRound and readRound take and return this rank's own error, and also
 // return the error that all ranks have agreed on.
 func (p *pool) writeRound(ctx context.Context, earlier error) (own, agreed error) {
-	if own = earlier; own == nil {
+	own = earlier
+	if own == nil {
+		p.startMessages(p.mine.before(p.edge(p.schedule.Aggregators))-p.done, p.schedule.Aggregators)
 		own = p.named(p.eachStripe(func(owner int, n int64) error {
-			p.send[owner] = sized(p.send[owner], n)
-			return onOneCore(p.send[owner], func(piece []byte, at int64) error { return p.pack(piece, p.done+at) })
+			return onOneCore(p.addMessage(owner, n), func(piece []byte, at int64) error { return p.pack(piece, p.done+at) })
 		}))
 	}
-	if agreed = p.exchange(ctx, own); agreed != nil || p.aggregator == nil {
-		return nil, agreed
+	if err := ranks.Exchange(ctx, p.comm, p.send, &p.inbox, own); err != nil || p.aggregator == nil {
+		return nil, err
 	}
-	return p.aggregator.write(ctx, p.recv), nil
+	if err := p.takeStripe(); err != nil {
+		return err, nil
+	}
+	return p.aggregator.write(ctx), nil
 }
 
 func (p *pool) readRound(ctx context.Context, earlier error) (own, agreed error) {
-	if own = earlier; own == nil && p.aggregator != nil {
-		own = p.named(p.aggregator.read(ctx, p.send))
+	own, p.send = earlier, p.send[:0]
+	if own == nil && p.aggregator != nil {
+		own = p.takeStripe()
+		if own == nil {
+			own = p.named(p.aggregator.read(ctx))
+		}
 	}
-	if agreed = p.exchange(ctx, own); agreed != nil {
-		return nil, agreed
+	if err := ranks.Exchange(ctx, p.comm, p.send, &p.inbox, own); err != nil {
+		return nil, err
 	}
 	return p.eachStripe(func(owner int, n int64) error {
-		if err := checkLength(p.recv[owner], n, owner); err != nil {
+		message, err := p.messageFrom(owner, n)
+		if err != nil {
 			return err
 		}
-		return onOneCore(p.recv[owner], func(piece []byte, at int64) error { return p.unpack(piece, p.done+at) })
+		return onOneCore(message, func(piece []byte, at int64) error { return p.unpack(piece, p.done+at) })
 	}), nil
 }

@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-
-	"github.com/dtio/dtio/comm"
 )
 
 // A board is a Comm whose ranks share memory, and so can share error values.
@@ -17,22 +15,34 @@ type board interface {
 	PostedError(ticket int) error
 }
 
-// post returns a ticket plus one, or 0, and then the encoded error. Both travel,
-// since a wrapper may hide the board from some of the ranks.
-func post(c comm.Comm, err error) []byte {
+// post returns a ticket plus one, or 0, then whether the error is a verdict, and
+// then the encoded error. Both the ticket and the text travel, since a wrapper may
+// hide the board from some of the ranks.
+func post(c Comm, err error) []byte {
 	ticket := 0
 	if b, ok := c.(board); ok {
 		ticket = b.PostError(err) + 1
 	}
-	return append(binary.AppendUvarint(nil, uint64(ticket)), EncodeError(err)...)
+	message := binary.AppendUvarint(nil, uint64(ticket))
+	if _, ok := err.(verdict); ok { //nolint:errorlint // a verdict is never wrapped
+		return append(append(message, 1), EncodeError(err)...)
+	}
+	return append(append(message, 0), EncodeError(err)...)
 }
 
-func collect(c comm.Comm, message []byte) error {
+func collect(c Comm, message []byte) error {
 	ticket, n := binary.Uvarint(message)
+	if n <= 0 || n == len(message) {
+		return ErrOutOfStep
+	}
 	if b, ok := c.(board); ok && ticket > 0 {
 		return b.PostedError(int(ticket - 1))
 	}
-	return DecodeError(message[max(n, 0):])
+	err := DecodeError(message[n+1:])
+	if message[n] == 1 {
+		return verdict{err}
+	}
+	return err
 }
 
 // impliedKinds are matched by Is methods, so a chain need not hold them.

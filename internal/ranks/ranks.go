@@ -3,122 +3,143 @@
 // has. A rank that fails must therefore still take the next step, and pass its
 // error to it. A context that has ended counts as such a failure, and leaves
 // the group fit for further steps, such as cleaning up.
+//
+// No step has every rank hear from every other, so among goroutines a step costs
+// each rank only as much as its own messages.
 package ranks
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
-
-	"github.com/dtio/dtio/comm"
 )
 
-// patience is how long a cancelled rank waits for the others to reach the same
-// step. After that it leaves, which breaks the group for good.
-const patience = 2 * time.Second
+// A Comm is a comm.Comm. It is declared again because package comm uses this one.
+type Comm interface {
+	Rank() int
+	Size() int
+	Exchange(ctx context.Context, send, recv [][]byte) error
+}
 
-// The last byte of each message says what the rest is.
-const (
-	tagData byte = iota
-	tagFailure
-)
+// ErrOutOfStep says that the ranks are not all in the same collective call.
+var ErrOutOfStep = errors.New("all ranks must make the same calls in the same order")
+
+func outOfStep(rank int) error {
+	return fmt.Errorf("rank %d is in another collective call: %w", rank, ErrOutOfStep)
+}
 
 // Agree returns nil on every rank if err is nil on every rank, and otherwise
 // the same error on all. It is also a barrier.
-func Agree(ctx context.Context, c comm.Comm, err error) error {
-	_, err = Gather(ctx, c, nil, err)
-	return err
+func Agree(ctx context.Context, c Comm, err error) error {
+	return step(ctx, c, stepAgree, nil, new(Inbox), err)
 }
 
-// Gather is Agree, and also returns the message of every rank.
-func Gather(ctx context.Context, c comm.Comm, message []byte, err error) ([][]byte, error) {
-	// The spare byte lets all entries share one copy once Exchange tags them.
+// Exchange is Agree, and also delivers the messages, of which there is at most
+// one for each rank. It appends a byte to each, so spare
+// capacity there is overwritten, and saves a copy. A rank's message to itself is
+// not copied at all.
+func Exchange(ctx context.Context, c Comm, send []Message, in *Inbox, err error) error {
+	return step(ctx, c, stepExchange, send, in, err)
+}
+
+// Gather is Agree, and also gives rank 0 the message of every rank. It treats
+// the message as Exchange does.
+func Gather(ctx context.Context, c Comm, message []byte, err error) ([]Message, error) {
+	var in Inbox
+	if err := step(ctx, c, stepGather, []Message{{0, message}}, &in, err); err != nil {
+		return nil, err
+	}
+	return in.Messages, nil
+}
+
+// Broadcast is Agree, and also returns the message of the rank root.
+func Broadcast(ctx context.Context, c Comm, root int, message []byte, err error) ([]byte, error) {
+	var send []Message
+	if c.Rank() == root {
+		send = toAll(c, message)
+	}
+	return scatter(ctx, c, send, err)
+}
+
+func toAll(c Comm, message []byte) []Message {
+	// The spare byte lets all messages share one copy once they are tagged.
 	message = append(make([]byte, 0, len(message)+1), message...)
-	recv := make([][]byte, c.Size())
-	if err := Exchange(ctx, c, slices.Repeat([][]byte{message}, c.Size()), recv, err); err != nil {
-		return nil, err
+	send := make([]Message, c.Size())
+	for rank := range send {
+		send[rank] = Message{rank, message}
 	}
-	return recv, nil
+	return send
 }
 
-// Broadcast is Agree, and also returns the message of rank 0.
-func Broadcast(ctx context.Context, c comm.Comm, message []byte, err error) ([]byte, error) {
-	if c.Rank() != 0 {
-		message = nil
-	}
-	all, err := Gather(ctx, c, message, err)
-	if err != nil {
+// scatter has one rank send a message to each.
+func scatter(ctx context.Context, c Comm, send []Message, err error) ([]byte, error) {
+	var in Inbox
+	if err := step(ctx, c, stepScatter, send, &in, err); err != nil {
 		return nil, err
 	}
-	return all[0], nil
+	if len(in.Messages) != 1 {
+		return nil, fmt.Errorf("%d ranks take themselves for the root: %w", len(in.Messages), ErrOutOfStep)
+	}
+	return in.Messages[0].Data, nil
 }
 
-// Exchange is Agree and c.Exchange in one step. It appends a byte to each entry
-// of send, so spare capacity there is overwritten, and saves a copy.
-func Exchange(ctx context.Context, c comm.Comm, send, recv [][]byte, err error) error {
+// Decide is Agree, and also has rank 0 call decide with the question of every
+// rank. Each rank returns its answer: decide gives one for each rank, or one for
+// all. An error of decide is the group's, and so names no rank.
+//
+// Questions and answers travel as JSON, so text that may not be UTF-8, such as a
+// path, must be a []byte.
+func Decide[Q, A any](ctx context.Context, c Comm, question Q, err error, decide func(all []Q) ([]A, error)) (answer A, _ error) {
+	// The type's name goes first, since JSON would take some other calls' questions for a Q.
+	kind := fmt.Appendf(nil, "%T ", question)
+	var text []byte
 	if err == nil {
-		err = ctx.Err()
+		text, err = json.Marshal(question)
 	}
-	tagged := make([][]byte, c.Size())
+	messages, err := Gather(ctx, c, slices.Concat(kind, text), err)
 	if err != nil {
-		tagged = slices.Repeat([][]byte{append(post(c, err), tagFailure)}, c.Size())
-	} else {
-		for to := range tagged {
-			tagged[to] = append(send[to], tagData)
-		}
+		return answer, err
 	}
-	patient, stop := outlast(ctx)
-	defer stop()
-	if err := c.Exchange(patient, tagged, recv); err != nil {
-		if cause := ctx.Err(); cause != nil && !errors.Is(err, cause) {
-			return fmt.Errorf("%w: %w", err, cause)
-		}
-		return err
+	var send []Message
+	if c.Rank() == 0 {
+		send, err = answerAll(c, kind, messages, decide)
 	}
-	return untag(c, recv, err)
+	if err != nil {
+		err = verdict{err}
+	}
+	text, err = scatter(ctx, c, send, err)
+	if err != nil {
+		return answer, err
+	}
+	err = json.Unmarshal(text, &answer)
+	return answer, err
 }
 
-// outlast returns a context that ends a while after ctx does.
-func outlast(ctx context.Context) (patient context.Context, stop func()) {
-	if ctx.Done() == nil {
-		return ctx, func() {}
-	}
-	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	unhook := context.AfterFunc(ctx, func() {
-		select {
-		case <-patient.Done():
-		case <-time.After(patience):
-			cancel()
-		}
-	})
-	return patient, func() { unhook(); cancel() }
-}
-
-// untag strips the tags from recv, and returns the failure of the lowest rank.
-// A cancellation is often the effect of another failure, so it comes last.
-func untag(c comm.Comm, recv [][]byte, own error) error {
-	var chosen error
-	for from, message := range recv {
-		last := len(message) - 1
-		if last < 0 || message[last] > tagFailure {
-			return fmt.Errorf("rank %d is in another collective call: all ranks must make the same calls in the same order", from)
-		}
-		recv[from] = message[:last]
-		if message[last] == tagData {
-			continue
-		}
-		err := own
-		if from != c.Rank() {
-			err = collect(c, recv[from])
-		}
-		if c.Size() > 1 {
-			err = fmt.Errorf("rank %d: %w", from, err)
-		}
-		if chosen == nil || errors.Is(chosen, context.Canceled) && !errors.Is(err, context.Canceled) {
-			chosen = err
+func answerAll[Q, A any](c Comm, kind []byte, messages []Message, decide func([]Q) ([]A, error)) ([]Message, error) {
+	questions := make([]Q, len(messages))
+	for rank, m := range messages {
+		text, ok := bytes.CutPrefix(m.Data, kind)
+		if !ok || json.Unmarshal(text, &questions[rank]) != nil {
+			return nil, outOfStep(rank)
 		}
 	}
-	return chosen
+	answers, err := decide(questions)
+	if err != nil {
+		return nil, err
+	}
+	send := make([]Message, len(answers))
+	for rank, answer := range answers {
+		text, err := json.Marshal(answer)
+		if err != nil {
+			return nil, err
+		}
+		send[rank] = Message{rank, text}
+	}
+	if len(send) == 1 {
+		return toAll(c, send[0].Data), nil
+	}
+	return send, nil
 }

@@ -29,6 +29,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/comm/mpi"
@@ -133,7 +134,8 @@ func adopt(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	all, err := ranks.Gather(ctx, c, []byte{'0' + byte(c.Rank())}, nil)
+	all := make([][]byte, c.Size())
+	err = c.Exchange(ctx, slices.Repeat([][]byte{{'0' + byte(c.Rank())}}, c.Size()), all)
 	elsewhere := make(chan error)
 	go func() { elsewhere <- ranks.Agree(ctx, c, nil) }()
 	say("%.24s; %s; %.42s; %v; %d", early, all, <-elsewhere, c.Close(), C.finish())

@@ -1,0 +1,3 @@
+package ranks
+
+const Patience = patience
