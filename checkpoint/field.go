@@ -8,6 +8,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/cdf"
+	"github.com/dtio/dtio/internal/retype"
 )
 
 // A field is what one NetCDF variable holds of a datatype: the values at one
@@ -38,7 +39,8 @@ type splitter map[*datatype.Type][]field
 func (s splitter) fields(t *datatype.Type) (fields []field, err error) {
 	fields, ok := s[t]
 	if !ok {
-		if fields, err = s.split(t); err == nil {
+		fields, err = s.split(t)
+		if err == nil {
 			s[t] = fields
 		}
 	}
@@ -126,8 +128,9 @@ func repeatedFields(t *datatype.Type, contents datatype.Contents, inner [][]fiel
 			layouts[child] = inner[child][i].layout
 		}
 		var err error
-		if f.layout = t; !slices.Equal(layouts, contents.Types) {
-			f.layout, err = rebuild(contents, layouts)
+		f.layout = t
+		if !slices.Equal(layouts, contents.Types) {
+			f.layout, err = retype.Rebuild(contents, layouts)
 			if f.layout, err = boundedLike(t, f.layout, err); err != nil {
 				return nil, err
 			}

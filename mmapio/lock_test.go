@@ -51,3 +51,37 @@ func TestLocks(t *testing.T) {
 	unlock()
 	assert.True(t, free(other, 0, 100))
 }
+
+func TestSharedRangesThatOverlapAreReleasedOneByOne(t *testing.T) {
+	f := fileOf(t, nil, WithWrite())
+	other, err := Open(f.Name(), WithWrite())
+	require.NoError(t, err)
+	defer other.Close()
+	// With a context that has ended, a lock is tried once.
+	once, cancel := context.WithCancel(t.Context())
+	cancel()
+	picture := func(g *File) (bytes string) {
+		for off := range int64(10) {
+			unlock, err := g.LockRange(once, off, 1)
+			if err != nil {
+				bytes += "x"
+				continue
+			}
+			bytes += "."
+			unlock()
+		}
+		return bytes
+	}
+	var unlocks []func()
+	for _, r := range [][2]int64{{1, 8}, {2, 2}, {6, 1}} {
+		unlock, err := f.LockRangeShared(t.Context(), r[0], r[1])
+		require.NoError(t, err)
+		unlocks = append(unlocks, unlock)
+	}
+	for i, want := range []string{".xxxxxxxx.", "..xx..x...", "......x..."} {
+		assert.Equal(t, want, picture(f))
+		assert.Equal(t, want, picture(other))
+		unlocks[i]()
+	}
+	assert.Equal(t, "..........", picture(other))
+}

@@ -7,5 +7,6 @@
 //
 // A Go program calls Run, which starts and ends MPI, and then Exit. A program
 // that has started MPI itself, in C or Fortran perhaps, hands one of its
-// communicators to Adopt.
+// communicators to Adopt. Unless it asked for MPI_THREAD_MULTIPLE, it must not
+// call MPI itself while another goroutine is in a call on a Comm.
 package mpi

@@ -8,7 +8,6 @@ import "C"
 import (
 	"context"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"unsafe"
@@ -20,15 +19,13 @@ import (
 // Exchange implements [comm.Comm], for messages of any length. MPI cannot take
 // back a collective call, so ctx is looked at only on entry.
 func (c *Comm) Exchange(ctx context.Context, send, recv [][]byte) error {
-	if c.broken != nil {
-		return c.broken
-	}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if err := checkCaller(); err != nil {
+	end, err := c.begin()
+	if err != nil {
 		return err
 	}
+	defer end()
 	switch {
+	case c.broken != nil:
 	case len(send) != c.size || len(recv) != c.size:
 		c.broken = c.leave(fmt.Errorf("%d messages to send and %d to receive, among %d ranks", len(send), len(recv), c.size))
 	case ctx.Err() != nil:
@@ -41,10 +38,8 @@ func (c *Comm) Exchange(ctx context.Context, send, recv [][]byte) error {
 
 // leave takes part in one last exchange, which tells the others why.
 func (c *Comm) leave(cause error) error {
-	var reason []byte
-	if cause != nil {
-		reason = ranks.EncodeError(cause)
-	}
+	reason := reasonFor(cause)
+	c.sayFarewell(reason)
 	return c.exchange(slices.Repeat([][]byte{reason}, c.size), make([][]byte, c.size), true)
 }
 
@@ -69,11 +64,22 @@ func (c *Comm) exchange(send, recv [][]byte, leaving bool) error {
 	if left < 0 {
 		return nil
 	}
-	err := fmt.Errorf("rank %d %w", left, comm.ErrRankLeft)
-	if len(recv[left]) > 0 {
-		err = fmt.Errorf("%w: %w", err, ranks.DecodeError(recv[left]))
+	return departure(left, recv[left])
+}
+
+func reasonFor(cause error) []byte {
+	if cause == nil {
+		return nil
 	}
-	return err
+	return ranks.EncodeError(cause)
+}
+
+// departure returns the error for a rank that has left.
+func departure(rank int, reason []byte) error {
+	if len(reason) == 0 {
+		return fmt.Errorf("rank %d %w", rank, comm.ErrRankLeft)
+	}
+	return fmt.Errorf("rank %d %w: %w", rank, comm.ErrRankLeft, ranks.DecodeError(reason))
 }
 
 func (c *Comm) transfer(send, recv [][]byte) {
@@ -81,12 +87,7 @@ func (c *Comm) transfer(send, recv [][]byte) {
 	defer pinner.Unpin()
 	code := C.dtio_messages(c.handle, C.int(c.size),
 		&pin(&pinner, send)[0], &lengths(send)[0], &pin(&pinner, recv)[0], &lengths(recv)[0])
-	if err := check("exchanging messages over", code); err != nil {
-		// Requests may still point at the buffers, and the other ranks cannot
-		// be told, so the job cannot go on.
-		fmt.Fprintf(os.Stderr, "rank %d: %v\n", c.rank, err)
-		C.dtio_abort(c.handle)
-	}
+	c.must("exchanging messages over", code)
 }
 
 func lengths(messages [][]byte) []C.int64_t {

@@ -10,7 +10,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
+	"sync"
 
 	"github.com/dtio/dtio/comm"
 )
@@ -21,6 +23,9 @@ import (
 // As in [comm.Run], no rank waits for one that has returned: its exchanges fail
 // with [comm.ErrRankLeft] instead.
 func Run(ctx context.Context, rank func(ctx context.Context, c comm.Comm) error) (err error) {
+	if rank == nil {
+		return errors.New("the function that the ranks are to run is nil")
+	}
 	// The thread that starts MPI must also end it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -51,12 +56,23 @@ func Run(ctx context.Context, rank func(ctx context.Context, c comm.Comm) error)
 // registered, and MPICH's launcher may then report a failure.
 func Exit(status int) { C.exit(C.int(status)) }
 
-// A Comm is a [comm.Comm] over an MPI communicator.
+// A Comm is a [comm.Comm] over an MPI communicator, and also a [comm.Messenger]
+// and a [comm.Duplicator]. Different goroutines may use different Comms at the
+// same time: the package makes its calls into MPI one after another.
 type Comm struct {
 	handle     C.int
 	rank, size int
-	broken     error
-	closed     bool
+	duplicates sync.Map // whose keys are the *Comm not yet released
+
+	// mu is held during each call, since a duplicate is closed with its parent
+	// even if a goroutine is still using it.
+	mu          sync.Mutex
+	broken      error
+	left        bool // this rank has said farewell
+	closed      bool
+	posted      []*C.dtio_packet // the oldest first
+	ownMessages int              // sent to this rank by itself, and not yet received
+	departures  map[int]error    // of the ranks whose farewell has come
 }
 
 // Adopt returns a Comm over a duplicate of a communicator, so that its messages
@@ -78,7 +94,7 @@ func Adopt(handle int) (*Comm, error) {
 	if err := check("adopting a communicator of", C.dtio_dup(C.int(handle), &dup, &rank, &size)); err != nil {
 		return nil, err
 	}
-	return &Comm{handle: dup, rank: int(rank), size: int(size)}, nil
+	return &Comm{handle: dup, rank: int(rank), size: int(size), departures: map[int]error{}}, nil
 }
 
 // Rank implements [comm.Comm].
@@ -91,20 +107,41 @@ func (c *Comm) Size() int { return c.size }
 // rank must call it. A rank that is still in an exchange gets [comm.ErrRankLeft].
 func (c *Comm) Close() error { return c.close(nil) }
 
-func (c *Comm) close(cause error) error {
+func (c *Comm) closeOwn(cause error) error {
+	end, err := c.begin()
+	if err != nil {
+		return err
+	}
+	defer end()
 	if c.closed {
 		return nil
-	}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if err := checkCaller(); err != nil {
-		return err
 	}
 	if c.broken == nil {
 		c.broken = c.leave(cause)
 	}
+	c.sayFarewell(reasonFor(cause))
+	c.drain()
 	c.closed = true
 	return check("freeing a communicator of", C.dtio_free(c.handle))
+}
+
+// begin gives the calling goroutine the Comm, and keeps it on its thread, until
+// end is called.
+func (c *Comm) begin() (end func(), err error) {
+	runtime.LockOSThread()
+	c.mu.Lock()
+	end = func() {
+		c.mu.Unlock()
+		runtime.UnlockOSThread()
+	}
+	if c.closed {
+		return end, nil // no call on it reaches MPI, which may have ended
+	}
+	if err := checkCaller(); err != nil {
+		end()
+		return nil, err
+	}
+	return end, nil
 }
 
 // checkCaller refuses the calls that MPI would answer by aborting the job.
@@ -127,4 +164,13 @@ func check(doing string, code C.int) error {
 	var text [512]C.char
 	C.dtio_error_text(code, &text[0], C.int(len(text)))
 	return fmt.Errorf("%s MPI: %s", doing, C.GoString(&text[0]))
+}
+
+// must ends the job if a message has failed. Requests may still point at its
+// buffers, and the other ranks cannot be told, so the job cannot go on.
+func (c *Comm) must(doing string, code C.int) {
+	if err := check(doing, code); err != nil {
+		fmt.Fprintf(os.Stderr, "rank %d: %v\n", c.rank, err)
+		C.dtio_abort(c.handle)
+	}
 }

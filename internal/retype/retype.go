@@ -1,4 +1,5 @@
-package checkpoint
+// Package retype builds a datatype again from other parts.
+package retype
 
 import (
 	"fmt"
@@ -6,13 +7,14 @@ import (
 	"github.com/dtio/dtio/datatype"
 )
 
-// rebuild calls the constructor of a type again, on other children.
-func rebuild(c datatype.Contents, children []*datatype.Type) (*datatype.Type, error) {
+// Rebuild calls the constructor of a type again, on other children. It takes no
+// record, and leaves it to the caller to give a resized type its bounds.
+func Rebuild(c datatype.Contents, children []*datatype.Type) (*datatype.Type, error) {
 	ints, t := c.Ints, children[0]
 	half := len(ints) / 2
 	switch c.Constructor {
 	case datatype.ByDup, datatype.ByResized:
-		return t, nil // the caller restores the bounds
+		return t, nil
 	case datatype.ByContiguous:
 		return datatype.Contiguous(ints[0], t)
 	case datatype.ByVector:
