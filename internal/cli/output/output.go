@@ -50,10 +50,10 @@ func (t Target) create() (*File, error) {
 		if IsTerminal(t.Stdout) && !t.Text && !t.Force {
 			return nil, errors.New("binary data would garble the terminal: redirect it, name a file, or give --force")
 		}
-		return &File{Writer: t.Stdout}, nil
+		return &File{Writer: t.forStream(t.Stdout)}, nil
 	case info != nil && !info.Mode().IsRegular() && !info.IsDir():
 		device, err := os.OpenFile(t.Name, os.O_WRONLY, 0)
-		return &File{Writer: device, device: device}, err
+		return &File{Writer: t.forStream(device), device: device}, err
 	}
 	var opts []mmapio.Option
 	if !t.Force {
