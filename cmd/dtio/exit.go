@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -59,14 +58,7 @@ func (c *console) report(ctx context.Context, err error) int {
 
 // withHints words an error, and then the flags that would get past it.
 func withHints(err error) string {
-	message := err.Error()
-	var hints []string
-	for hint, ok := errors.AsType[*errkind.Hint](err); ok; hint, ok = errors.AsType[*errkind.Hint](hint.Err) {
-		hints = append(hints, strings.TrimSpace(fmt.Sprintf("--%s %s", hint.Setting, hint.Effect)))
-	}
-	for _, hint := range slices.Backward(slices.Compact(hints)) {
-		message += "; " + hint
-	}
+	message := errkind.Explain(err)
 	if _, ok := errors.AsType[*compressed.LimitError](err); ok && !strings.Contains(message, "--spool-limit") {
 		message += "; --spool-limit raises it"
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -16,8 +17,11 @@ const probeRecords = 64
 // records, of which the last may be cut short. The format has no magic number,
 // so it checks that the markers of the first records match.
 func Detect(r io.ReaderAt, size int64) bool {
+	if checked.Input("", r, size) != nil {
+		return false
+	}
 	// A grid that starts with many zeros, or many fours, would pass for records.
-	start := make([]byte, min(max(size, 0), windowSize))
+	start := make([]byte, min(size, windowSize))
 	if n, _ := r.ReadAt(start, 0); n < max(len(start), 8) || n >= 32 && bytes.Equal(start[8:], start[:n-8]) {
 		return false
 	}

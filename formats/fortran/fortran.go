@@ -27,6 +27,8 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/raw"
+	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/headerless"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -48,6 +50,9 @@ type file struct {
 // messages. The caller keeps r open while the dataset is in use. If the file is
 // damaged or cut short, the records before that place can be read.
 func Open(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...raw.Option) (*formats.Dataset, error) {
+	if err := checked.Input(name, r, size); err != nil {
+		return nil, err
+	}
 	f := &file{reader: r, size: size, source: model.NewSource(r, size)}
 	for _, opt := range opts {
 		opt(&f.layout)
@@ -74,12 +79,13 @@ func (f *file) open(ctx context.Context) (err error) {
 	if err := f.layout.Check(); err != nil {
 		return err
 	}
-	if f.index, f.eitherOrder, err = bestIndex(ctx, f.reader, f.size, math.MaxInt64); err != nil {
+	f.index, f.eitherOrder, err = bestIndex(ctx, f.reader, f.size, math.MaxInt64)
+	if err != nil {
 		return err
 	}
 	if f.records == 0 {
-		return model.Errorf(model.ErrMalformed, "it does not start with a whole record between markers of 4 or 8 bytes: "+
-			"it is truncated, or a stream or direct-access file (read those with --from raw)")
+		return errkind.WithHint(model.Errorf(model.ErrMalformed, "it does not start with a whole record between markers of 4 or 8 bytes: "+
+			"it is truncated, or a stream or direct-access file"), "from raw", "reads those")
 	}
 	return nil
 }
@@ -121,11 +127,11 @@ func (f *file) variable(s selection, name string) *model.Variable {
 func (f *file) describe(s selection) (*model.Variable, error) {
 	switch {
 	case !f.layout.IsGiven():
-		return nil, model.Errorf(model.ErrSelection,
-			"a Fortran record does not say what it holds: describe it with --dtype and --shape, as in --dtype f4 --shape 360,180 --order F, or with --type")
+		return nil, errkind.WithHint(model.Errorf(model.ErrSelection, "a Fortran record does not say what it holds, so it needs a type and a shape"),
+			"dtype f4 --shape 360,180 --order F", "is one way to give them, and --type another")
 	case f.eitherOrder && !f.layout.HasByteOrder():
-		return nil, model.Errorf(model.ErrSelection,
-			"its markers read the same in both byte orders: give the order in --dtype, as in '<f4' or '>f4', or with --datarep")
+		return nil, errkind.WithHint(model.Errorf(model.ErrSelection,
+			"its markers read the same in both byte orders: give the order in the dtype, as in '<f4' or '>f4'"), "datarep", "also gives it")
 	}
 	region, err := f.region(s)
 	if err != nil {

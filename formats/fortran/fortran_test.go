@@ -106,7 +106,7 @@ func TestAnEqualsSignMeansTheHostsByteOrder(t *testing.T) {
 func TestRecordsNeedADescription(t *testing.T) {
 	_, err := mustOpen(t, usual.file("abcd")).Array("record0")
 	assert.ErrorIs(t, err, formats.ErrSelection)
-	assert.ErrorContains(t, err, "--dtype")
+	assert.ErrorContains(t, err, "needs a type and a shape")
 
 	_, err = mustOpen(t, usual.file("abcd"), raw.WithDType("i2"), raw.WithShape(3)).Array("record0")
 	assert.ErrorContains(t, err, "needs 6 bytes, but the record has 4 bytes")
@@ -143,4 +143,13 @@ func FuzzOpen(f *testing.F) {
 		_, err = formattest.Read(ds, name)
 		formattest.RequireKind(t, err)
 	})
+}
+
+func TestNilReaderAndNegativeSize(t *testing.T) {
+	_, err := Open(t.Context(), "a.dat", nil, 8)
+	require.EqualError(t, err, "a.dat: the reader is nil")
+	_, err = Open(t.Context(), "a.dat", bytes.NewReader(nil), -8)
+	require.EqualError(t, err, "a.dat: the size -8 is negative")
+	assert.False(t, Detect(nil, 8))
+	assert.False(t, Detect(bytes.NewReader(make([]byte, 64)), -8))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
@@ -38,7 +39,7 @@ func TestDamage(t *testing.T) {
 		assert.ErrorContains(t, err, cause)
 	}
 	_, err := open([]byte("no markers here"))
-	assert.ErrorContains(t, err, "--from raw")
+	assert.Contains(t, errkind.Explain(err), "--from raw")
 }
 
 func TestLimitOnRuns(t *testing.T) {

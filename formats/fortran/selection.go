@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -46,10 +47,11 @@ func (f *file) lookup(name string) (*model.Variable, error) {
 		stop = s.first + 1
 	}
 	if stop > f.records && f.damage != nil {
-		return nil, fmt.Errorf("%w; the records before it are whole (%s), and --from raw reads a file that has no markers",
-			f.damage, selection{count: f.records, stacked: f.records > 1})
+		return nil, errkind.WithHint(fmt.Errorf("%w; the records before it are whole (%s)",
+			f.damage, selection{count: f.records, stacked: f.records > 1}), "from raw", "reads a file that has no markers")
 	}
-	if stop = min(stop, f.records); s.first >= stop {
+	stop = min(stop, f.records)
+	if s.first >= stop {
 		return nil, model.Errorf(model.ErrNotFound, "%s selects nothing: the records are record0 to record%d", name, f.records-1)
 	}
 	s.count = (stop-s.first-1)/s.step + 1
@@ -70,9 +72,9 @@ func (f *file) checkStack(s selection) error {
 		n := s.first + i*s.step
 		switch other, at := f.locate(n); {
 		case other.size != first.size:
-			return model.Errorf(model.ErrSelection,
-				"record%d has %d bytes and record%d has %d, so they do not stack: choose one, or equal ones, as in --var %s",
-				s.first, first.size, n, other.size, f.largestRun())
+			return errkind.WithHint(model.Errorf(model.ErrSelection,
+				"record%d has %d bytes and record%d has %d, so they do not stack: choose one, or equal ones, such as %s",
+				s.first, first.size, n, other.size, f.largestRun()), errkind.Setting(fmt.Sprint("var ", f.largestRun())), "does that")
 		case other != first || at != offset+i*(second-offset):
 			return model.Errorf(model.ErrSelection, "record%d does not lie as evenly in the file as those before it: end the range there", n)
 		}

@@ -21,7 +21,7 @@ func TestSelections(t *testing.T) {
 		assert.Equal(t, want, got, name)
 	}
 	for name, cause := range map[string]string{
-		"data":       "record0 has 4 bytes and record1 has 1, so they do not stack: choose one, or equal ones, as in --var record6:9",
+		"data":       "record0 has 4 bytes and record1 has 1, so they do not stack: choose one, or equal ones, such as record6:9",
 		"record2::2": "record8 does not lie as evenly",
 		"record9":    "record0 to record8", "record3:3": "selects nothing", "record1::0": "no variable",
 	} {

@@ -15,6 +15,7 @@ import (
 	"io"
 
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -39,6 +40,9 @@ func WithSpoolLimit(bytes int64) Option {
 // Open reads the headers of a .npy or .npz file of the given size. The name
 // appears in messages. The caller keeps r open while the dataset is in use.
 func Open(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...Option) (*formats.Dataset, error) {
+	if err := checked.Input(name, r, size); err != nil {
+		return nil, err
+	}
 	var c config
 	for _, opt := range opts {
 		opt(&c)

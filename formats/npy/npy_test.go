@@ -88,3 +88,10 @@ func FuzzOpen(f *testing.F) {
 		}
 	})
 }
+
+func TestNilArguments(t *testing.T) {
+	_, err := Open(t.Context(), "a.npy", nil, 10)
+	require.EqualError(t, err, "a.npy: the reader is nil")
+	require.EqualError(t, Write(t.Context(), nil, nil), "the writer is nil")
+	require.EqualError(t, Write(t.Context(), new(bytes.Buffer), nil), "the table is nil")
+}

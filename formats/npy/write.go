@@ -13,6 +13,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -25,6 +26,9 @@ import (
 // among integers or bools is a [formats.ErrValue], and a variable-length list a
 // [formats.ErrUnsupported]. After an error, w may hold a part of the file.
 func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
+	if err := cmp.Or(checked.NotNil("writer", w), checked.NotNil("table", table)); err != nil {
+		return err
+	}
 	t := (*model.Table)(table)
 	if err := t.Check(); err != nil {
 		return err

@@ -16,6 +16,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/headerless"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -57,6 +59,9 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...O
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	if err := checked.Input(name, r, size); err != nil {
+		return nil, err
+	}
 	var c config
 	for _, opt := range opts {
 		opt(&c)
@@ -79,8 +84,8 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...O
 
 func describe(c *config, r io.ReaderAt, size int64) (*model.Variable, error) {
 	if !c.IsGiven() {
-		return nil, model.Errorf(model.ErrSelection,
-			"its %d bytes have no header: describe them with --dtype and --shape, as in --dtype '>f4' --shape 180,360, or with --type", size)
+		return nil, errkind.WithHint(model.Errorf(model.ErrSelection, "its %d bytes have no header, so they need a type and a shape", size),
+			"dtype '>f4' --shape 180,360", "is one way to give them, and --type another")
 	}
 	if err := c.Check(); err != nil {
 		return nil, err

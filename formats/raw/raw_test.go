@@ -80,26 +80,26 @@ func TestLayouts(t *testing.T) {
 func TestMisfits(t *testing.T) {
 	f4 := WithDType("<f4")
 	for cause, opts := range map[string][]Option{
-		"--dtype": nil,
+		"need a type and a shape":                                     nil,
 		"needs 32 bytes, but the file has 24 bytes":                   {f4, WithShape(2, 4)},
 		"needs 16 bytes, but the file has 24 bytes":                   {f4, WithShape(4)},
 		"needs a multiple of 16 bytes, but the file has 24 bytes":     {f4, WithShape(-1, 4)},
 		"multiple of 4 bytes, but the file has 23 bytes after the of": {f4, WithOffset(1)},
-		"the offset is 25":      {f4, WithOffset(25)},
-		"is negative":           {f4, WithOffset(-1)},
-		"one -1":                {f4, WithShape(-1, -1)},
-		"no other negative":     {f4, WithShape(-2)},
-		"any length":            {f4, WithShape(-1, 0)},
-		"overflows":             {f4, WithShape(1<<40, 1<<40)},
-		"give one of them":      {f4, typed("int8")},
-		"different byte orders": {f4, WithRep(datatype.External32)},
-		"not a representation":  {typed("vector(2,1,2,int8)"), WithRep(3)},
-		"neither OrderC":        {f4, WithOrder('F')},
-		",0,0… has a size of 0": {typed("indexed_block(0,[" + strings.Repeat("0,", 99) + "0],int8)")},
-		"unknown dtype":         {WithDType("real")},
-		"no fixed size":         {WithDType("O")},
-		"must be positive":      {typed("resized(int8,0,0)")},
-		"2 bytes back":          {typed("vector(2,1,-2,int8)")},
+		"the offset is 25":                                            {f4, WithOffset(25)},
+		"is negative":                                                 {f4, WithOffset(-1)},
+		"one -1":                                                      {f4, WithShape(-1, -1)},
+		"no other negative":                                           {f4, WithShape(-2)},
+		"any length":                                                  {f4, WithShape(-1, 0)},
+		"overflows":                                                   {f4, WithShape(1<<40, 1<<40)},
+		"give one of them":                                            {f4, typed("int8")},
+		"different byte orders":                                       {f4, WithRep(datatype.External32)},
+		"not a representation":                                        {typed("vector(2,1,2,int8)"), WithRep(3)},
+		"neither OrderC":                                              {f4, WithOrder('F')},
+		",0,0… has a size of 0":                                       {typed("indexed_block(0,[" + strings.Repeat("0,", 99) + "0],int8)")},
+		"unknown dtype":                                               {WithDType("real")},
+		"no fixed size":                                               {WithDType("O")},
+		"must be positive":                                            {typed("resized(int8,0,0)")},
+		"2 bytes back":                                                {typed("vector(2,1,-2,int8)")},
 	} {
 		_, err := open(counting(24), opts...)
 		assert.ErrorIs(t, err, formats.ErrSelection, cause)
@@ -167,4 +167,11 @@ func TestSpareBytesAfterAnOffsetGetANote(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNilReaderAndNegativeSize(t *testing.T) {
+	_, err := Open(t.Context(), "a.bin", nil, 8, WithDType("f4"))
+	require.EqualError(t, err, "a.bin: the reader is nil")
+	_, err = Open(t.Context(), "a.bin", strings.NewReader(""), -8, WithDType("f4"))
+	require.EqualError(t, err, "a.bin: the size -8 is negative")
 }

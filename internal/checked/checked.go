@@ -1,4 +1,5 @@
-// Package checked does int64 arithmetic that reports overflow.
+// Package checked does int64 arithmetic that reports overflow, and tests the
+// arguments that would otherwise cause a panic.
 package checked
 
 import (

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -82,7 +83,7 @@ func describeArray(a *model.Array) variable {
 		v.Dimensions, v.Shape = append(v.Dimensions, dim.Name), append(v.Shape, dim.Len)
 	}
 	if err := a.Err(); err != nil {
-		v.Error = cmp.Or(source.Refusal, err).Error()
+		v.Error = errkind.Explain(cmp.Or(source.Refusal, err))
 		if errors.Is(err, model.ErrSelection) || source.Type == datatype.Uint8 { // the type is only a placeholder
 			v.DType = ""
 		}

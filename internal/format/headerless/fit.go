@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // fit resolves the shape against a block's size, and counts its items. The
@@ -50,7 +51,7 @@ func (l *Layout) fit(it item, r Region) (shape []int64, items int64, err error) 
 		return nil, 0, usage("%s", needs)
 	case held == items && exact:
 	case l.Offset == nil:
-		return nil, 0, usage("%s; to read only its start, give --offset 0", needs)
+		return nil, 0, errkind.WithHint(usage("%s", needs), "offset 0", "reads only its start")
 	default:
 		it.Notes = []string{needs + "; the rest is not read"}
 	}

@@ -56,7 +56,7 @@ func (l *Layout) Check() error {
 	unknown := slices.Index(l.Shape, -1)
 	switch {
 	case l.DType != "" && l.Type != nil:
-		return usage("--dtype and --type both describe the values: give one of them")
+		return usage("a dtype and a datatype both describe the values: give one of them")
 	case l.Rep != nil && *l.Rep > datatype.LittleEndian:
 		return usage("%v is not a representation", *l.Rep)
 	case l.Order != datatype.OrderC && l.Order != datatype.OrderFortran:
