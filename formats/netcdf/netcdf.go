@@ -44,6 +44,7 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 		return nil, err
 	}
 	h := model.Header{Name: name, Format: "netcdf", Detail: file.Version.String(), Attrs: decodeAttrs(file.Attrs), Coordinates: true}
+	h.Notes = noteUncounted(file, r, size)
 	for _, d := range file.Dims {
 		dim := model.Dim{Name: model.UTF8([]byte(d.Name)), Len: d.Len}
 		if d.Len == 0 {

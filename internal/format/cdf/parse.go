@@ -33,7 +33,7 @@ func Parse(r io.ReaderAt, size int64) (*Header, error) {
 		return nil, err
 	}
 	if streaming {
-		h.Records = h.recordsIn(size)
+		h.Records = h.RecordsIn(size)
 	}
 	if err := h.checkPlaces(); err != nil {
 		return nil, err
@@ -41,9 +41,9 @@ func Parse(r io.ReaderAt, size int64) (*Header, error) {
 	return h, nil
 }
 
-// recordsIn counts the whole records in a file of size bytes. The last may
+// RecordsIn counts the whole records in a file of size bytes. The last may
 // lack its padding.
-func (h *Header) recordsIn(size int64) int64 {
+func (h *Header) RecordsIn(size int64) int64 {
 	if h.RecordSize == 0 {
 		return 0
 	}
