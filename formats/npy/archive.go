@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"math"
 	"strings"
 
-	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zip"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
@@ -57,7 +56,7 @@ func (c config) listArchive(ctx context.Context, list *model.Header, r io.Reader
 			return model.Errorf(model.ErrUnsupported, "its members' headers exceed the limit of %d MiB in all", maxAllHeaderBytes>>20)
 		}
 		if err != nil {
-			v = &model.Variable{Type: datatype.Uint8, Refusal: zipError(err)}
+			v = &model.Variable{Type: datatype.Uint8, Refusal: blob.ZipError(err)}
 		}
 		name := model.UTF8([]byte(f.Name))
 		v.Name, v.Aliases = strings.TrimSuffix(name, ".npy"), []string{name}
@@ -74,13 +73,9 @@ func (c config) listArchive(ctx context.Context, list *model.Header, r io.Reader
 
 // readDirectory returns the archive's .npy members.
 func readDirectory(r io.ReaderAt, size int64) ([]*zip.File, error) {
-	// A section makes the offsets of a damaged directory end the file, even negative ones.
-	z, err := zip.NewReader(io.NewSectionReader(r, 0, size), size)
-	if errors.Is(err, zip.ErrFormat) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, model.Errorf(model.ErrTruncated, "the zip archive lacks a sound directory at its end: it is truncated or damaged")
-	}
-	if z == nil {
-		return nil, model.Errorf(model.ErrMalformed, "the zip archive cannot be read: %w", err)
+	z, err := blob.ZipDirectory(r, size)
+	if err != nil {
+		return nil, err
 	}
 	var members []*zip.File
 	for _, f := range z.File {
@@ -137,7 +132,7 @@ func (a *archive) place(v *model.Variable, size int64, f *zip.File) error {
 		v.Detail = "deflated"
 		v.Source = model.LazySource(held, func(ctx context.Context) (io.ReaderAt, error) {
 			r, err := a.inflate(ctx, f)
-			return r, zipError(err)
+			return r, blob.ZipError(err)
 		})
 		return nil
 	}
@@ -162,17 +157,4 @@ func (a *archive) inflate(ctx context.Context, f *zip.File) (io.ReaderAt, error)
 	}
 	data, err := io.ReadAll(stream)
 	return bytes.NewReader(data), err
-}
-
-// zipError gives the errors of the zip and flate packages a kind and a cause.
-func zipError(err error) error {
-	var corrupt flate.CorruptInputError
-	switch {
-	case errors.Is(err, model.ErrTruncated):
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return model.Errorf(model.ErrTruncated, "its compressed data ends early: it is truncated")
-	case errors.Is(err, zip.ErrChecksum), errors.Is(err, zip.ErrFormat), errors.As(err, &corrupt):
-		return model.Errorf(model.ErrMalformed, "the archive is damaged (%w)", err)
-	}
-	return err
 }

@@ -47,14 +47,11 @@ func copyAll(w io.Writer, r io.Reader) error {
 // It runs fill on a goroutine of its own, since a read from a pipe cannot
 // be interrupted. Once the context has ended, fill's next write fails.
 func SpoolFrom(ctx context.Context, limit int64, fill func(io.Writer) error) (Source, error) {
-	file, err := os.CreateTemp("", "dtio-spool-")
+	s, err := NewSpooled()
 	if err != nil {
-		return nil, spoolError(err)
+		return nil, err
 	}
-	// Unix keeps an open file without a name, so that not even a kill leaves
-	// it behind. Windows refuses, and leaves the removal to Close.
-	s := &Spooled{file: file, named: os.Remove(file.Name()) != nil}
-	w := &spoolWriter{file: file, limit: cmp.Or(limit, DefaultLimit)}
+	w := &spoolWriter{file: s.file, limit: cmp.Or(limit, DefaultLimit)}
 	done := make(chan error, 1)
 	go func() { done <- fill(w) }()
 	select {
@@ -67,6 +64,17 @@ func SpoolFrom(ctx context.Context, limit int64, fill func(io.Writer) error) (So
 	}
 	s.size = w.size
 	return s, nil
+}
+
+// NewSpooled returns an empty temporary file, for a caller that writes to its File.
+func NewSpooled() (*Spooled, error) {
+	file, err := os.CreateTemp("", "dtio-spool-")
+	if err != nil {
+		return nil, spoolError(err)
+	}
+	// Unix keeps an open file without a name, so that not even a kill leaves
+	// it behind. Windows refuses, and leaves the removal to Close.
+	return &Spooled{file: file, named: os.Remove(file.Name()) != nil}, nil
 }
 
 func spoolError(err error) error {
