@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/retype"
 	"github.com/dtio/dtio/internal/testkit/shared"
 	"github.com/dtio/dtio/segment"
 )
@@ -78,7 +79,7 @@ func withElement(t, element *datatype.Type) (*datatype.Type, error) {
 	case datatype.ByDup:
 		return datatype.Dup(c.Types[0])
 	}
-	return rebuild(c, c.Types)
+	return retype.Rebuild(c, c.Types)
 }
 
 func TestBuffersOfTypesThatGoLacks(t *testing.T) {

@@ -75,7 +75,8 @@ func BenchmarkCheckpoint(b *testing.B) {
 
 // compareWithPlain reports the median time of each call over the rounds.
 func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int) Item, opts ...Option) {
-	path, seconds := tempPath(b), map[string][]float64{}
+	series, seconds := mustSeries(b, b.TempDir()), map[string][]float64{}
+	path := series.Path(0)
 	var extra float64
 	timed := func(name string, call func() error) {
 		before := resetPeak(b)
@@ -98,19 +99,27 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 		require.NoError(b, os.Remove(path))
 		timed("save", collective(Save))
 		timed("load", collective(Load))
+		timed("series", collective(func(ctx context.Context, _ string, items []Item, opts ...Option) error {
+			_, err := mustSeries(b, series.dir, opts...).Load(ctx, items)
+			return err
+		}))
 		timed("verify", func() error { _, err := Verify(b.Context(), path); return err })
 		require.NoError(b, os.Remove(path))
 	}
-	median := func(name string) float64 { return slices.Sorted(slices.Values(seconds[name]))[len(seconds[name])/2] }
+	median := func(name string) float64 { return medianOf(seconds[name]) }
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median("write"), "write-s")
 	b.ReportMetric(median("read"), "read-s")
 	b.ReportMetric(median("save")/median("write"), "save/write")
 	b.ReportMetric(median("load")/median("read"), "load/read")
 	b.ReportMetric(median("load cpu")/median("read cpu"), "load/read-cpu")
+	b.ReportMetric(median("series")/median("read"), "series/read")
+	b.ReportMetric(median("series cpu")/median("read cpu"), "series/read-cpu")
 	b.ReportMetric(median("verify")/median("read"), "verify/read")
 	b.ReportMetric(extra/float64(ranks), "MiB/rank")
 }
+
+func medianOf(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func cpuTime(b *testing.B) time.Duration {
 	var usage syscall.Rusage

@@ -14,8 +14,12 @@ func (t *Type) Elements() int64 { return t.forms[Native].elements }
 
 // ElementsIn returns the number of whole basic elements in the first bytes of a
 // packed stream of t repeated, and whether those bytes end between elements. It
-// is MPI_Get_elements, and takes O(depth · log blocks).
+// is MPI_Get_elements, and takes O(depth · log blocks). With a rep that is none of
+// the three it returns 0 and false.
 func (t *Type) ElementsIn(bytes int64, rep Rep) (n int64, whole bool) {
+	if rep.check() != nil {
+		return 0, false
+	}
 	item := t.compile(basic.Rep(rep)).Item()
 	if bytes <= 0 || item.Node == nil {
 		return 0, bytes == 0
@@ -27,6 +31,9 @@ func (t *Type) ElementsIn(bytes int64, rep Rep) (n int64, whole bool) {
 // BytesFor returns the bytes that the first elements of a packed stream of t
 // repeated take. It is the inverse of [Type.ElementsIn].
 func (t *Type) BytesFor(elements int64, rep Rep) (int64, error) {
+	if err := rep.check(); err != nil {
+		return 0, err
+	}
 	item := t.compile(basic.Rep(rep)).Item()
 	switch {
 	case elements == 0:

@@ -29,6 +29,13 @@ func (r Rep) String() string {
 	return repNames[r]
 }
 
+func (r Rep) check() error {
+	if int(r) >= len(repNames) {
+		return fmt.Errorf("%w: %v is not a representation", ErrInvalid, r)
+	}
+	return nil
+}
+
 // ParseRep returns the representation called native, external32 or little-endian.
 func ParseRep(name string) (Rep, error) {
 	for r, known := range repNames {

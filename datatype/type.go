@@ -123,6 +123,12 @@ func (t *Type) copies(n int64, rep basic.Rep) loop.Placed {
 // WriteDot writes a Graphviz picture of the type's loop in rep, with the names
 // and offsets of its fields.
 func (t *Type) WriteDot(w io.Writer, rep Rep) error {
+	if err := rep.check(); err != nil {
+		return err
+	}
+	if w == nil {
+		return fmt.Errorf("%w: the writer is nil", ErrInvalid)
+	}
 	b := t.Bounds(rep)
 	caption := []string{fmt.Sprintf("size %d, lb %d, extent %d", b.Size, b.LB, b.Extent)}
 	seen := map[*Type]bool{}

@@ -115,7 +115,7 @@ func (a *aggregator) place(ctx context.Context, image []byte, s share, message [
 
 // writeRuns writes each run of bytes that the mask marks, or without one all.
 func (a *aggregator) writeRuns(ctx context.Context, mask []byte) error {
-	unlock, err := a.holdOffSieves(ctx)
+	unlock, err := a.holdOffSieves(ctx, a.lo, a.hi-a.lo)
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func (a *aggregator) writeShares(ctx context.Context) error {
 	for _, s := range a.shares {
 		message, _ := a.messageFrom(s.rank, s.n) // write has checked its length
 		t := transfer{tally: *a.tally}
-		view := &View{layout: s.layout, storage: a.storage, etype: datatype.Byte, etypeSize: 1}
+		view := &View{layout: s.layout, storage: a.storage, config: config{buffer: a.buffer}, etype: datatype.Byte, etypeSize: 1}
 		err := t.startAt(view, bytesIn(message, s.rep), s.first)
 		if err == nil {
 			err = t.write(ctx)

@@ -70,9 +70,8 @@ func (t *transfer) together(ctx context.Context, c comm.Comm, writing bool, err 
 func (t *transfer) sideBySide(ctx context.Context, c comm.Comm, writing bool) (err error) {
 	t.releases = true // the memory of a collective call is bounded
 	t.alone = t.alone && c.Size() == 1
-	if writing {
-		err = t.write(ctx)
-	} else if err = t.read(ctx); errors.Is(err, io.EOF) {
+	err = t.run(ctx, writing)
+	if !writing && err == io.EOF { //nolint:errorlint // an io.EOF inside another error is a failure
 		err = nil
 	}
 	return ranks.Agree(ctx, c, t.named(err))
@@ -92,16 +91,13 @@ type request struct {
 func (t *transfer) describe(r *request) (err error) {
 	r.Strategy, r.N = t.strategy, t.n
 	r.Local = t.local()
-	r.Alone = t.strategy != Auto && t.strategy != TwoPhase || r.Writing && t.writer == nil
-	switch {
-	case t.n == 0:
-		return nil
-	case r.Writing:
-		err = t.checkWritable()
-	case t.tileSize == 0:
+	forced := t.strategy != Auto && t.strategy != TwoPhase
+	r.Alone = forced || r.Writing && t.writer == nil || t.group.locksAll()
+	if t.n == 0 || !r.Writing && t.tileSize == 0 {
 		r.N = 0
 		return nil
 	}
+	err = t.prepare(r.Writing)
 	if err == nil {
 		_, _, err = t.span(t.first, t.n)
 	}

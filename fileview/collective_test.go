@@ -37,7 +37,7 @@ func TestCollectiveConformance(t *testing.T) {
 		refill(t, f, shared.Pattern(c.FileLen))
 		want := c.read(t, f, Auto)
 		v := c.view(t, f, TwoPhase)
-		v.stripe = 1 + c.FileLen/7
+		WithStripeSize(1 + c.FileLen/7)(&v.config)
 		// Rank 1 moves the data, and the others only aggregate.
 		run := func(call func(context.Context, comm.Comm, segment.Buffer, int64) (int64, error), memory segment.Buffer) (n int64, err error) {
 			errs := onRanks(t, 3, func(ctx context.Context, group comm.Comm) (err error) {

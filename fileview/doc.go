@@ -17,4 +17,8 @@
 // [Strategy] for each. [View.ReadAll] and [View.WriteAll] are their collective
 // forms, in which the ranks of a [comm.Comm] pool small interleaved pieces into
 // large ones. A [Cursor] makes a view an [io.ReadWriteSeeker].
+//
+// [New] lays a view over any storage. For the rest of MPI-IO, the ranks [Open] a
+// [File] together. It has a pointer that they share, ordered and nonblocking
+// calls, and an atomic mode.
 package fileview

@@ -50,6 +50,11 @@ type config struct {
 	soleWriter  bool
 	aggregators int
 	stripe      int64
+	stripeGiven bool
+	stripeUnit  int64
+	buffer      int64
+
+	representation Representation
 }
 
 // WithStrategy overrules the planner. A call fails with [errors.ErrUnsupported]
@@ -67,7 +72,7 @@ func WithStreaming() Option { return func(c *config) { c.streaming = true } }
 
 // WithSoleWriter promises that nobody else writes between the first and last
 // byte of a write while it runs. The view may then rewrite its holes without a
-// lock. A collective call of several ranks takes no notice of it.
+// lock, and takes none for any write. A collective call of several ranks takes no notice of it.
 func WithSoleWriter() Option { return func(c *config) { c.soleWriter = true } }
 
 // WithAggregators sets how many ranks reach the file in a two-phase call. The
@@ -75,5 +80,23 @@ func WithSoleWriter() Option { return func(c *config) { c.soleWriter = true } }
 func WithAggregators(n int) Option { return func(c *config) { c.aggregators = n } }
 
 // WithStripeSize sets how many bytes of the file an aggregator holds at a time.
-// The default is 1 MiB. Rank 0's value counts.
-func WithStripeSize(bytes int64) Option { return func(c *config) { c.stripe = bytes } }
+// The default is 1 MiB, rounded up to a multiple of the block size that the file
+// system reports. Rank 0's value counts.
+func WithStripeSize(bytes int64) Option {
+	return func(c *config) { c.stripe, c.stripeGiven = bytes, true }
+}
+
+// WithStripeUnit gives the length of the file system's own stripes, for one that
+// does not report it. The aggregators' stripes are rounded up to a multiple of it,
+// so that no two aggregators write to the same one. Rank 0's value counts.
+func WithStripeUnit(bytes int64) Option { return func(c *config) { c.stripeUnit = bytes } }
+
+// WithBufferSize sets the length of the buffer through which an independent call
+// sieves or converts, and so that of its longest read or write from there. The
+// default is 512 KiB, and the least 4 KiB.
+func WithBufferSize(bytes int64) Option { return func(c *config) { c.buffer = bytes } }
+
+// WithRepresentation stores values in a form that the program defines. The view's
+// [datatype.Rep] then says in which form r sees them. Each call holds all its
+// values in the stored form, so it takes that much more memory.
+func WithRepresentation(r Representation) Option { return func(c *config) { c.representation = r } }

@@ -21,23 +21,27 @@ func (v *View) checkArguments(disp int64, filetype *datatype.Type, rep datatype.
 		return invalid("%d aggregators: there must be at least one", v.aggregators)
 	case v.stripe < 1 || v.stripe > maxStripe:
 		return invalid("a stripe of %d bytes: it must have from 1 to %d", v.stripe, maxStripe)
+	case v.stripeUnit < 0 || v.stripeUnit > maxStripe:
+		return invalid("a stripe unit of %d bytes: it must have from 1 to %d", v.stripeUnit, maxStripe)
+	case v.buffer < page || v.buffer > maxStripe:
+		return invalid("a buffer of %d bytes: it must have from %d to %d", v.buffer, page, maxStripe)
 	}
 	return nil
 }
 
 // checkTypes applies MPI 4.1, 14.3 ("File Views"), in the file's sizes. It lets
 // holes have any length, as the columns of a packed table need.
-func (v *View) checkTypes() error {
+func (v *View) checkTypes(storedEtype *datatype.Type) error {
 	if v.etypeSize == 0 {
 		return invalid("the etype holds no data")
 	}
-	if _, err := v.ordering("etype", v.etype); err != nil {
+	if _, err := v.ordering("etype", storedEtype); err != nil {
 		return err
 	}
 	if v.tileSize == 0 {
 		return nil // a rank's share of a darray may be empty
 	}
-	if v.etype.Basic() != datatype.Byte && (v.tileSize%v.etypeSize != 0 || !sameElements(v.filetype, v.etype)) {
+	if v.etype.Basic() != datatype.Byte && (v.tileSize%v.etypeSize != 0 || !sameElements(v.givenFiletype, v.etype)) {
 		return invalid("the filetype is not built of etypes: its elements are not those of %.80s, repeated", v.etype)
 	}
 	order, err := v.ordering("filetype", v.filetype)
@@ -101,7 +105,7 @@ func (v *View) checkWritable() error {
 	case v.overlaps:
 		return invalid("the filetype overlaps itself in %v, so it can only be read", v.rep)
 	}
-	return nil
+	return v.group.checkWrite()
 }
 
 // sameElements reports whether a and b, each repeated without end, are the same

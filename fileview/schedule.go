@@ -44,7 +44,11 @@ func (v *View) schedule(requests []request) ([]schedule, error) {
 	s.Sparse = 4*data < float64(s.Hi-s.Lo)
 	// The stripe is shortened where several ranks ask for the same bytes, so that
 	// an aggregator's messages together stay near the length that was set.
-	s.Stripe = max(v.stripe/max(int64(depthOf(busy)), 1), 1)
+	stripe, unit := v.alignedStripe()
+	s.Stripe = max(stripe/max(int64(depthOf(busy)), 1), 1)
+	if s.Stripe > unit {
+		s.Stripe -= s.Stripe % unit
+	}
 	return []schedule{s}, nil
 }
 

@@ -17,7 +17,21 @@ func getScratch() *[scratchSize]byte {
 	}
 }
 
+// takeBuffer returns a buffer of the view's size, or of n bytes if that is less.
+// The caller passes pooled, which may be nil, to putScratch.
+func (v *View) takeBuffer(n int64) (buffer []byte, pooled *[scratchSize]byte) {
+	n = min(n, v.buffer)
+	if n > scratchSize {
+		return make([]byte, n), nil
+	}
+	pooled = getScratch()
+	return pooled[:n], pooled
+}
+
 func putScratch(scratch *[scratchSize]byte) {
+	if scratch == nil {
+		return
+	}
 	select {
 	case spareScratch <- scratch:
 	default:

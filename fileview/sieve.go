@@ -9,14 +9,18 @@ import (
 // eachSieve hands move the pieces of the transfer, each with a buffer as long as
 // its span, or nil if that is too long. It ends a piece at a long hole.
 func (t *transfer) eachSieve(ctx context.Context, move func(piece, []byte) error) error {
-	scratch := getScratch()
-	defer putScratch(scratch)
-	return t.eachPiece(ctx, scratchSize, func(p piece) error {
+	lo, hi, err := t.span(t.first+t.done, t.n-t.done)
+	if err != nil {
+		return err
+	}
+	scratch, pooled := t.takeBuffer(hi - lo)
+	defer putScratch(pooled)
+	return t.eachPiece(ctx, t.buffer, func(p piece) error {
 		p, err := t.trim(p)
 		if err != nil {
 			return err
 		}
-		if p.span() > scratchSize { // one element, parted by a long hole
+		if p.span() > t.buffer { // one element, parted by a long hole
 			return move(p, nil)
 		}
 		return move(p, scratch[:p.span()])
@@ -25,7 +29,7 @@ func (t *transfer) eachSieve(ctx context.Context, move func(piece, []byte) error
 
 // trim halves a piece until its holes cost less to read than to skip.
 func (t *transfer) trim(p piece) (piece, error) {
-	for limit := int64(scratchSize / 2); limit >= callCost; limit /= 2 {
+	for limit := t.buffer / 2; limit >= callCost; limit /= 2 {
 		at := t.first + t.done
 		blocks, err := t.upTo(at+p.n).CountVectors(at, p.n)
 		if err != nil || (p.span()-p.n)/blocks <= callCost {
@@ -94,15 +98,4 @@ func (t *transfer) lockSieve(ctx context.Context, p piece) (unlock func(), err e
 		err = fmt.Errorf("a sieved write needs byte-range locks, or else WithSoleWriter: %w", err)
 	}
 	return unlock, err
-}
-
-// holdOffSieves keeps others from writing back stale copies of the bytes that
-// this view is about to write. Where there are no locks, nobody can sieve.
-func (v *View) holdOffSieves(ctx context.Context) (unlock func(), err error) {
-	if v.locker != nil {
-		if unlock, err = v.locker.LockShared(ctx); !errors.Is(err, errors.ErrUnsupported) {
-			return unlock, err
-		}
-	}
-	return func() {}, nil
 }

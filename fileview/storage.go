@@ -19,7 +19,8 @@ import (
 //   - Size() int64, Size() (int64, error) or Stat, for [View.Size];
 //   - Map, Release and SyscallConn, for the strategy [Mapped];
 //   - ReadVectors and WriteVectors, to spare [Vectored] calls;
-//   - LockRange and LockShared, to make [Sieved] writes safe;
+//   - LockRange and LockShared, to make [Sieved] writes safe, and LockRangeShared,
+//     so that other writes lock only their own range;
 //   - Name, for error messages.
 type Storage interface {
 	io.ReaderAt
@@ -41,6 +42,10 @@ type locker interface {
 	LockShared(ctx context.Context) (unlock func(), err error)
 }
 
+type rangeSharer interface {
+	LockRangeShared(ctx context.Context, off, n int64) (unlock func(), err error)
+}
+
 // storage is a Storage with its optional parts, each nil if it is absent.
 type storage struct {
 	reader   Storage
@@ -49,6 +54,7 @@ type storage struct {
 	vectorer vectorer
 	locker   locker
 	disjoint bool
+	group    *groupRules // of the File that the view belongs to
 }
 
 func newStorage(f Storage) storage {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
@@ -21,6 +22,8 @@ type transfer struct {
 	releases bool // mapped pages, as it passes them
 	alone    bool // nobody else writes within its span
 	tally    Report
+
+	conversion *conversion // only with a Representation, and then memory is its bytes
 }
 
 func (t *transfer) start(v *View, memory segment.Buffer, offset int64) error {
@@ -41,23 +44,55 @@ func (t *transfer) startAt(v *View, memory segment.Buffer, first int64) error {
 	if err := memory.Check(); err != nil {
 		return err
 	}
-	n, ok := checked.Mul(memory.Count, memory.Type.Bounds(v.rep).Size)
-	if _, fits := checked.Add(first, n); !ok || !fits {
-		return fmt.Errorf("the reach of %d items from byte %d of the view %w", memory.Count, first, datatype.ErrOverflow)
-	}
-	if t.n = n; n == 0 {
+	if memory.Type.Size() == 0 {
 		return nil
+	}
+	if err := v.checkMemory(memory.Type); err != nil {
+		return err
 	}
 	if memory.Type.Basic() == datatype.Byte {
 		t.memory.Rep = v.rep // or the engine would convert the file's values to fill them
+	} else if v.representation != nil {
+		if err := t.startConversion(); err != nil {
+			return err
+		}
 	}
-	return v.checkMemory(memory.Type)
+	n, ok := checked.Mul(t.memory.Count, t.memory.Type.Bounds(v.rep).Size)
+	if _, fits := checked.Add(first, n); !ok || !fits {
+		return fmt.Errorf("the reach of %d items from byte %d of the view %w", memory.Count, first, datatype.ErrOverflow)
+	}
+	t.n = n
+	return nil
+}
+
+// startUnplaced starts a transfer whose offset is not yet known, and returns its
+// length in etypes. A transfer that is bound to fail thus moves no shared pointer.
+func (t *transfer) startUnplaced(v *View, memory segment.Buffer, writing bool) (etypes int64, err error) {
+	if err := t.startAt(v, memory, 0); err != nil {
+		return 0, err
+	}
+	if t.n%v.etypeSize != 0 {
+		return 0, invalid("the shared pointer counts etypes of %d bytes, so it cannot move by %d bytes", v.etypeSize, t.n)
+	}
+	return t.n / v.etypeSize, t.prepare(writing)
+}
+
+// placeAt gives such a transfer its offset.
+func (t *transfer) placeAt(offset int64) (err error) {
+	t.first, err = t.position(offset)
+	if err == nil && t.n > math.MaxInt64-t.first {
+		err = fmt.Errorf("the reach of %d bytes from offset %d %w", t.n, offset, datatype.ErrOverflow)
+	}
+	return err
 }
 
 // finish returns what ReadAt and WriteAt do.
 func (t *transfer) finish(err error) (int64, error) {
 	if t.report != nil {
 		t.report(t.tally)
+	}
+	if t.conversion != nil {
+		return t.conversion.inMemory(t.done), t.named(err)
 	}
 	return t.inMemory(t.done), t.named(err)
 }
@@ -101,8 +136,10 @@ func (t *transfer) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if t.tally.Strategy = p.strategy; p.strategy == Mapped {
-		if err = t.readMapped(ctx, p); !t.mayFallBack(err) {
+	t.tally.Strategy = p.strategy
+	if p.strategy == Mapped {
+		err = t.readMapped(ctx, p)
+		if !t.mayFallBack(err) {
 			return err
 		}
 		t.tally.Strategy = p.unmappedRead()
@@ -121,16 +158,20 @@ func (t *transfer) write(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if t.tally.Strategy = p.strategy; p.strategy == Sieved {
+	t.tally.Strategy = p.strategy
+	if p.strategy == Sieved {
 		return t.writeSieved(ctx)
 	}
-	unlock, err := t.holdOffSieves(ctx)
-	if err != nil {
-		return err
+	if !t.alone {
+		unlock, err := t.holdOffSieves(ctx, p.lo, p.span())
+		if err != nil {
+			return err
+		}
+		defer unlock()
 	}
-	defer unlock()
 	if p.strategy == Mapped {
-		if err = t.writeMapped(ctx, p.hi); !t.mayFallBack(err) {
+		err = t.writeMapped(ctx, p.hi)
+		if !t.mayFallBack(err) {
 			return err
 		}
 		t.tally.Strategy = Vectored

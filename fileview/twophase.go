@@ -56,6 +56,9 @@ func (t *transfer) twoPhase(ctx context.Context, c comm.Comm, r request, s sched
 	if agreed != nil {
 		return agreed
 	}
+	if own == nil && !r.Writing {
+		own = t.decode()
+	}
 	return ranks.Agree(ctx, c, t.named(own))
 }
 

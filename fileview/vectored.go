@@ -34,7 +34,8 @@ func (t *transfer) readVectored(ctx context.Context) error {
 	if err != nil {
 		return t.readStaged(ctx, t.n)
 	}
-	if err = t.moveDirect(ctx, end, t.readBuffers); err == nil && end < t.n {
+	err = t.moveDirect(ctx, end, t.readBuffers)
+	if err == nil && end < t.n {
 		err = io.EOF
 	}
 	return err
@@ -111,7 +112,8 @@ func (t *transfer) moveDirect(ctx context.Context, end int64, move func([][]byte
 func (t *transfer) moveBlocks(ctx context.Context, n int64, move func(at, off, n int64) (int64, error)) (moved int64, err error) {
 	walkErr := t.eachBlock(t.first+t.done, n, func(b segment.Vector) bool {
 		for k := int64(0); b.Length > 0 && err == nil; b.Offset, b.Length = b.Offset+k, b.Length-k {
-			if err = ctx.Err(); err == nil {
+			err = ctx.Err()
+			if err == nil {
 				k, err = move(moved, b.Offset, b.Length)
 				moved += k
 			}
@@ -127,17 +129,18 @@ func (t *transfer) moveBlocks(ctx context.Context, n int64, move func(at, off, n
 // readStaged reads the blocks up to byte end of the transfer side by side into a
 // buffer, and unpacks that.
 func (t *transfer) readStaged(ctx context.Context, end int64) error {
-	scratch := getScratch()
-	defer putScratch(scratch)
+	scratch, pooled := t.takeBuffer(end - t.done)
+	defer putScratch(pooled)
 	for t.done < end {
-		n, err := t.moveBlocks(ctx, t.whole(min(scratchSize, end-t.done)), func(at, off, n int64) (int64, error) {
+		n, err := t.moveBlocks(ctx, t.whole(min(t.buffer, end-t.done)), func(at, off, n int64) (int64, error) {
 			return t.readBlock(scratch[at:at+n], off, &t.tally)
 		})
 		n = t.whole(n)
 		if err := t.unpack(scratch[:n], t.done); err != nil {
 			return err
 		}
-		if t.done += n; err != nil {
+		t.done += n
+		if err != nil {
 			return err
 		}
 	}
@@ -146,17 +149,18 @@ func (t *transfer) readStaged(ctx context.Context, end int64) error {
 
 // writeStaged is the reverse of readStaged.
 func (t *transfer) writeStaged(ctx context.Context, end int64) error {
-	scratch := getScratch()
-	defer putScratch(scratch)
+	scratch, pooled := t.takeBuffer(end - t.done)
+	defer putScratch(pooled)
 	for t.done < end {
-		n := t.whole(min(scratchSize, end-t.done))
+		n := t.whole(min(t.buffer, end-t.done))
 		if err := t.pack(scratch[:n], t.done); err != nil {
 			return err
 		}
 		n, err := t.moveBlocks(ctx, n, func(at, off, n int64) (int64, error) {
 			return t.writeFull(scratch[at:at+n], off, &t.tally)
 		})
-		if t.done += t.whole(n); err != nil {
+		t.done += t.whole(n)
+		if err != nil {
 			return err
 		}
 	}

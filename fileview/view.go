@@ -1,9 +1,11 @@
 package fileview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"sync/atomic"
 
 	"github.com/dtio/dtio/datatype"
@@ -12,8 +14,8 @@ import (
 )
 
 var (
-	// ErrInvalid reports a view that MPI forbids, or a call that does not fit
-	// its view.
+	// ErrInvalid reports a view or a mode that MPI forbids, or a call that
+	// does not fit its view or its group.
 	ErrInvalid = errors.New("invalid view")
 
 	// ErrMismatch reports a memory datatype that is not made of the view's etype.
@@ -30,9 +32,10 @@ type View struct {
 	layout
 	storage
 	config
-	etype     *datatype.Type
-	etypeSize int64 // in the file
-	overlaps  bool  // some byte of the file is seen twice
+	etype         *datatype.Type
+	givenFiletype *datatype.Type // the layout's own, but for a Representation
+	etypeSize     int64          // in the file
+	overlaps      bool           // some byte of the file is seen twice
 
 	lastPlan  atomic.Pointer[plan]          // of the last read
 	lastMatch atomic.Pointer[datatype.Type] // the last memory type found to match
@@ -45,17 +48,27 @@ type View struct {
 // displacements, in the file's sizes, may not be negative or decrease. It may
 // overlap itself only for reading. Otherwise the error is [ErrInvalid].
 func New(f Storage, disp int64, etype, filetype *datatype.Type, rep datatype.Rep, opts ...Option) (*View, error) {
-	v := &View{storage: newStorage(f), etype: etype}
-	v.aggregators, v.stripe = defaultAggregators, defaultStripe
+	if value := reflect.ValueOf(f); value.Kind() == reflect.Pointer && value.IsNil() {
+		f = nil
+	}
+	v := &View{storage: newStorage(f), etype: etype, givenFiletype: filetype}
+	v.aggregators, v.stripe, v.buffer = defaultAggregators, defaultStripe, scratchSize
 	for _, opt := range opts {
-		opt(&v.config)
+		if opt != nil {
+			opt(&v.config)
+		}
 	}
 	if err := v.checkArguments(disp, filetype, rep); err != nil {
 		return nil, v.named(err)
 	}
-	v.layout = newLayout(disp, filetype, rep)
-	v.etypeSize = etype.Bounds(rep).Size
-	if err := v.checkTypes(); err != nil {
+	storedEtype, etypeErr := v.storedType(etype)
+	storedFiletype, err := v.storedType(filetype)
+	if err := cmp.Or(etypeErr, err); err != nil {
+		return nil, v.named(err)
+	}
+	v.layout = newLayout(disp, storedFiletype, rep)
+	v.etypeSize = storedEtype.Bounds(rep).Size
+	if err := v.checkTypes(storedEtype); err != nil {
 		return nil, v.named(err)
 	}
 	return v, nil
@@ -69,8 +82,9 @@ func New(f Storage, disp int64, etype, filetype *datatype.Type, rep datatype.Rep
 // receive the file's own bytes, unconverted.
 func (v *View) ReadAt(ctx context.Context, dst segment.Buffer, offset int64) (n int64, err error) {
 	var t transfer
-	if err = t.start(v, dst, offset); err == nil {
-		err = t.read(ctx)
+	err = t.start(v, dst, offset)
+	if err == nil {
+		err = t.run(ctx, false)
 	}
 	return t.finish(err)
 }
@@ -80,8 +94,9 @@ func (v *View) ReadAt(ctx context.Context, dst segment.Buffer, offset int64) (n 
 // keep their contents, so others may write there at the same time.
 func (v *View) WriteAt(ctx context.Context, src segment.Buffer, offset int64) (n int64, err error) {
 	var t transfer
-	if err = t.start(v, src, offset); err == nil {
-		err = t.write(ctx)
+	err = t.start(v, src, offset)
+	if err == nil {
+		err = t.run(ctx, true)
 	}
 	return t.finish(err)
 }

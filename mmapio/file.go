@@ -45,7 +45,9 @@ type config struct {
 func newConfig(opts []Option) config {
 	c := config{portable: !canMap}
 	for _, opt := range opts {
-		opt(&c)
+		if opt != nil {
+			opt(&c)
+		}
 	}
 	return c
 }
