@@ -2,7 +2,10 @@
 // regions that they make, and where chunks cut them. It does no I/O.
 package grid
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 // A Grid says where chunks begin, with one entry for each dimension.
 type Grid []Cuts
@@ -49,4 +52,9 @@ func (c Cuts) Longest() int64 {
 		longest = max(longest, c.Edges[i]-c.Edges[i-1])
 	}
 	return longest
+}
+
+// Equal reports whether two grids are written alike.
+func (g Grid) Equal(h Grid) bool {
+	return slices.EqualFunc(g, h, func(a, b Cuts) bool { return a.Len == b.Len && slices.Equal(a.Edges, b.Edges) })
 }

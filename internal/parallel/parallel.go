@@ -25,9 +25,14 @@ var (
 // them. After a failure it starts no later task but still runs the earlier
 // ones, so the error is that of the first task that fails.
 func Do(ctx context.Context, n int, task func(i int) error) error {
+	return DoAtMost(ctx, n, n, task)
+}
+
+// DoAtMost is [Do] on at most so many goroutines, for tasks that each take much memory.
+func DoAtMost(ctx context.Context, n, most int, task func(i int) error) error {
 	workers := 1
-	if n > 1 {
-		workers = min(n, runtime.GOMAXPROCS(0))
+	if min(n, most) > 1 {
+		workers = min(n, most, runtime.GOMAXPROCS(0))
 	}
 	if workers == 1 {
 		return serial(ctx, n, task)
