@@ -1,0 +1,104 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/fileview"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/grid"
+	"github.com/dtio/dtio/mmapio"
+	"github.com/dtio/dtio/segment"
+)
+
+// A transfer is one copy from a view into memory.
+type transfer struct {
+	view   *fileview.View
+	memory segment.Buffer // without Data
+
+	// What the view was made of.
+	storage io.ReaderAt
+	offset  int64
+	file    *datatype.Type
+}
+
+func runTransfers(ctx context.Context, transfers []transfer, dst []byte) error {
+	for _, t := range transfers {
+		t.memory.Data = dst
+		if err := readView(ctx, t.view, t.memory, 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// plan returns a transfer for each way to take one run from every dimension of a
+// region. The origin and the strides place its values in memory, as a Target's do.
+func (f *flat) plan(ctx context.Context, region grid.Region, origin int64, strides []int64) ([]transfer, error) {
+	r, err := f.source.reader(ctx, f.resources)
+	if err != nil {
+		return nil, err
+	}
+	var transfers []transfer
+	var descend func(dim int, levels []level, offset, origin int64) error
+	descend = func(dim int, levels []level, offset, origin int64) error {
+		if dim < 0 {
+			t, err := f.transfer(r, slices.Clone(levels), offset, origin)
+			transfers = append(transfers, t)
+			return err
+		}
+		pitch := strides[dim] * f.size
+		for _, run := range region[dim].Runs {
+			deeper := levels
+			if run.N > 1 {
+				deeper = append(deeper, level{run.N, run.Step * f.strides[dim], pitch})
+			}
+			if err := descend(dim-1, deeper, offset+run.Start*f.strides[dim], origin); err != nil {
+				return err
+			}
+			origin += run.N * pitch
+		}
+		return nil
+	}
+	err = descend(len(region)-1, nil, f.offset, origin*f.size)
+	return transfers, err
+}
+
+// transfer builds the two datatypes of a strided copy. A filetype must ascend,
+// so reversing and transposing fall to the memory type.
+func (f *flat) transfer(r io.ReaderAt, levels []level, offset, origin int64) (transfer, error) {
+	for i, l := range levels {
+		if l.src < 0 {
+			offset, origin = offset+(l.n-1)*l.src, origin+(l.n-1)*l.dst
+			levels[i] = level{l.n, -l.src, -l.dst}
+		}
+	}
+	slices.SortStableFunc(levels, func(a, b level) int { return cmp.Compare(a.src, b.src) })
+	file, memory, err := nest(f.unit, f.units, levels)
+	if err != nil {
+		return transfer{}, err
+	}
+	view, err := fileview.New(r, offset, f.unit, file, f.rep)
+	return transfer{view, segment.Buffer{Origin: origin, Type: memory, Count: 1}, r, offset, file}, err
+}
+
+// readView fills dst. The source's size was checked, so an early end means
+// that it has shrunk, or that a container promised more than it holds.
+func readView(ctx context.Context, v *fileview.View, dst segment.Buffer, offset int64) error {
+	n, err := v.ReadAt(ctx, dst, offset)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, io.EOF) && n == dst.Count*dst.Type.Size():
+		return nil
+	case errors.Is(err, io.EOF):
+		return errkind.Errorf(errkind.ErrTruncated, "the file ends before its values do: it is truncated")
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, mmapio.ErrTruncated):
+		return errkind.Errorf(errkind.ErrTruncated, "%w", err)
+	}
+	return err
+}
