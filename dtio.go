@@ -27,11 +27,23 @@ import (
 )
 
 type (
-	// A Dataset is an open file.
+	// A Dataset is an open file. Its methods are those of [formats.Dataset]
+	// ("go doc formats.Dataset"): Names and Array find an array, Select makes a
+	// table, and Close ends it.
 	Dataset = formats.Dataset
-	// An Array is a variable or a column of a dataset, or a part of one.
+
+	// An Array is a variable or a column of a dataset, or a part of one. [Read],
+	// [ReadMasked] and [Batches] give its values. Its methods are those of
+	// [formats.Array] ("go doc formats.Array"):
+	//
+	//   - Name, Shape, Dims, Len, Type, Units, Attrs and ChunkShape describe it.
+	//   - Slice chooses by index with text, Pick with numbers, and Sel by coordinate.
+	//   - Coordinate, Columns and Column lead to other arrays.
+	//   - Raw and WithoutAttrs change how it is decoded, and Notes says what to know of that.
 	Array = formats.Array
-	// A Table is arrays that share their dimensions, beside their coordinates.
+
+	// A Table is arrays that share their dimensions, beside their coordinates. Its
+	// methods are those of [formats.Table] ("go doc formats.Table").
 	Table = formats.Table
 )
 

@@ -29,8 +29,13 @@ func WithFormat(name string) Option { return func(c *config) { c.Format = name }
 
 // WithSpoolLimit sets how many bytes may go to a temporary file, as standard
 // input and compressed data other than seekable zstd do. The default is 32 GiB.
-// A scan of a large array in Fortran order also uses one, if that stays within it.
+// A scan also uses one where chunks or Fortran order cut across its rows.
 func WithSpoolLimit(bytes int64) Option { return func(c *config) { c.SpoolLimit = bytes } }
+
+// WithMemory sets the budget for the buffers of a conversion or a loop over
+// [Batches]. The default is 128 MiB. What a scan needs beyond it goes to a
+// temporary file, within the spool limit.
+func WithMemory(bytes int64) Option { return func(c *config) { c.Memory = bytes } }
 
 // WithDType gives the values' type as numpy names it: ">f4", "int16", "S8".
 func WithDType(name string) Option { return describe(raw.WithDType(name)) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
@@ -27,19 +28,29 @@ type Element interface {
 // [time.Duration]. Read as numbers, times count the units of their type,
 // timestamps and dates from 1970 on.
 func Read[T Element](ctx context.Context, a *Array) ([]T, error) {
-	m := (*model.Array)(a)
-	// A header can claim any size, so make no room that the file cannot fill.
-	if err := m.Check(); err != nil {
-		return nil, err
+	values, err := allocateAll[T]((*model.Array)(a))
+	if err == nil {
+		err = readInto(ctx, (*model.Array)(a), values, nil)
 	}
-	if a.Len() > min(math.MaxInt, 1<<46)/int64(reflect.TypeFor[T]().Size()) {
-		return nil, m.Fail(model.ErrUnsupported, "its %d values exceed this machine's address space: read it in slices", a.Len())
-	}
-	values := make([]T, a.Len())
-	if err := ReadInto(ctx, a, values); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return values, nil
+}
+
+// ReadMasked is [Read] that also says of each value whether it is missing. That
+// tells a fill value from a stored NaN, and lets integers have missing values: such
+// an integer, bool or duration is zero.
+func ReadMasked[T Element](ctx context.Context, a *Array) (values []T, missing []bool, err error) {
+	values, err = allocateAll[T]((*model.Array)(a))
+	if err != nil {
+		return nil, nil, err
+	}
+	missing = make([]bool, len(values))
+	if err := readInto(ctx, (*model.Array)(a), values, rawbytes.Of(missing)); err != nil {
+		return nil, nil, err
+	}
+	return values, missing, nil
 }
 
 // ReadInto is [Read] into the caller's slice, whose length must be a.Len().
@@ -48,20 +59,67 @@ func Read[T Element](ctx context.Context, a *Array) ([]T, error) {
 // Large reads use every core. The first read of an Array plans the copy, and
 // later ones of numbers reuse the plan.
 func ReadInto[T Element](ctx context.Context, a *Array, values []T) error {
-	m := (*model.Array)(a)
-	if n := m.Count(); int64(len(values)) != n {
-		return m.Fail(model.ErrSelection, "it has %d values, but the slice to read them into has %d", n, len(values))
+	return readInto(ctx, (*model.Array)(a), values, nil)
+}
+
+func readInto[T Element](ctx context.Context, a *model.Array, values []T, missing []byte) error {
+	if a == nil {
+		return checked.NotNil("array", a)
+	}
+	if n := a.Count(); int64(len(values)) != n {
+		return a.Fail(model.ErrSelection, "it has %d values, but the slice to read them into has %d", n, len(values))
+	}
+	if objects, ok := objectsOf(values); ok {
+		return a.ReadObjects(ctx, objects, missing)
+	}
+	return a.ReadNumbers(ctx, rawbytes.Of(values), numberType[T](), missing)
+}
+
+// checkReadable returns the error that reading an array as T would meet, as far
+// as that is known without reading.
+func checkReadable[T Element](a *model.Array) error {
+	if a == nil {
+		return checked.NotNil("array", a)
+	}
+	if objects, ok := objectsOf[T](nil); ok {
+		return a.CheckObjects(objects)
+	}
+	return a.CheckNumbers(numberType[T]())
+}
+
+// allocateAll makes room for an array's values. A header can claim any size, so
+// it makes none that the file cannot fill.
+func allocateAll[T Element](a *model.Array) ([]T, error) {
+	if err := checkReadable[T](a); err != nil {
+		return nil, err
+	}
+	return allocate[T](a, a.Count())
+}
+
+func allocate[T Element](a *model.Array, n int64) ([]T, error) {
+	if n > min(math.MaxInt, 1<<46)/int64(reflect.TypeFor[T]().Size()) {
+		return nil, a.Fail(model.ErrUnsupported, "its %d values exceed this machine's address space: read it in slices", n)
+	}
+	return make([]T, n), nil
+}
+
+// objectsOf reports whether T is no number, and then returns the slice for the model.
+func objectsOf[T Element](values []T) (model.Objects, bool) {
+	if values == nil {
+		values = []T{}
 	}
 	switch values := any(&values).(type) {
 	case *[]string:
-		return m.ReadStrings(ctx, *values)
+		return model.Objects{Strings: *values}, true
 	case *[]time.Time:
-		return m.ReadTimes(ctx, *values)
+		return model.Objects{Times: *values}, true
 	case *[]time.Duration:
-		return m.ReadDurations(ctx, *values)
+		return model.Objects{Durations: *values}, true
 	}
-	return m.ReadNumbers(ctx, rawbytes.Of(values), basicTypes[reflect.TypeFor[T]().Kind()])
+	return model.Objects{}, false
 }
+
+func numberType[T Element]() *datatype.Type { return basicTypes[reflect.TypeFor[T]().Kind()] }
 
 var basicTypes = [...]*datatype.Type{
 	reflect.Bool: datatype.Bool,

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -12,6 +13,10 @@ import (
 type Option func(*config)
 
 type config struct{ model.Selection }
+
+// WithGroup looks names up in a group of the file, such as "gt1l/heights", and
+// chooses the default arrays there.
+func WithGroup(path string) Option { return func(c *config) { c.Group = path } }
 
 // WithVars takes the named arrays, which must share their dimensions.
 func WithVars(names ...string) Option { return func(c *config) { c.Vars = names } }
@@ -83,5 +88,5 @@ func (t *Table) Notes() []string { return t.model().Notes() }
 // timestamp or duration as the least int64; in any other type it is an
 // [ErrValue], as is a column of lists.
 func WriteBin(ctx context.Context, w io.Writer, t *Table, rep datatype.Rep) error {
-	return model.WriteBin(ctx, w, t.model(), rep)
+	return records.WriteBin(ctx, w, t.model(), rep)
 }

@@ -18,6 +18,7 @@ type console struct {
 	stdout, stderr io.Writer
 	quiet          bool
 	spoolLimit     int64
+	memory         int64
 
 	said map[string]bool
 	bar  *progressbar.ProgressBar

@@ -33,6 +33,14 @@ type file struct {
 	compression string
 }
 
+// close closes the file, and says what reading it has found.
+func (f *file) close(c *console) {
+	for _, text := range f.ReadNotes() {
+		c.note(text)
+	}
+	f.Close()
+}
+
 // inputFormats are the library's, and those that need Arrow.
 var inputFormats = input.Formats.With(input.Plain(arrowio.Open), "parquet", "arrow", "arrows")
 
@@ -48,6 +56,7 @@ func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, 
 		Format:     string(f.From),
 		Layout:     layout,
 		SpoolLimit: c.spoolLimit,
+		Memory:     c.memory,
 		Stdin:      c.stdin,
 	})
 	if err != nil {

@@ -34,7 +34,8 @@ import (
 // commands is the grammar of the command line.
 type commands struct {
 	Quiet      bool             `short:"q" help:"Print no notes and no progress bar, only results and errors."`
-	SpoolLimit byteCount        `placeholder:"BYTES" help:"Most that a piped or compressed input may take in a temporary file (default 32GiB)."`
+	SpoolLimit byteCount        `placeholder:"BYTES" help:"Most that temporary files may take, as for a piped or compressed input (default 32GiB)."`
+	Memory     byteCount        `placeholder:"BYTES" help:"The budget for buffers (default 128MiB)."`
 	Version    kong.VersionFlag `help:"Print the version."`
 
 	Info       infoCommand       `cmd:"" help:"List a file's dimensions, variables and attributes."`
@@ -102,7 +103,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case err != nil:
 		return c.report(ctx, explainParseError(err, words))
 	}
-	c.quiet, c.spoolLimit = line.Quiet, int64(line.SpoolLimit)
+	c.quiet, c.spoolLimit, c.memory = line.Quiet, int64(line.SpoolLimit), int64(line.Memory)
 	return c.report(ctx, parsed.Run())
 }
 

@@ -9,6 +9,7 @@ import (
 
 // selectionFlags choose a table from a file.
 type selectionFlags struct {
+	Group      string   `group:"Selection" placeholder:"PATH" help:"The group of an HDF5 file or a Zarr store in which to look names up."`
 	Var        []string `group:"Selection" placeholder:"NAME" help:"Variables, a FITS HDU, a Fortran record or an .npz member (default: the group with the most values)."`
 	Columns    []string `group:"Selection" placeholder:"NAME" help:"Columns of a table."`
 	Slice      []string `group:"Selection" sep:"none" placeholder:"TEXT" help:"By index, as in numpy (0,:,10:20:2) or by name (time=0,lat=10:20)."`
@@ -20,7 +21,7 @@ type selectionFlags struct {
 
 func (f *selectionFlags) selection() model.Selection {
 	return model.Selection{
-		Vars: f.Var, Columns: f.Columns, Slice: strings.Join(f.Slice, ","), Sel: strings.Join(f.Sel, ","),
+		Group: f.Group, Vars: f.Var, Columns: f.Columns, Slice: strings.Join(f.Slice, ","), Sel: strings.Join(f.Sel, ","),
 		Raw: f.Raw, IgnoreAttrs: f.IgnoreAttr,
 	}
 }
@@ -31,7 +32,7 @@ func (f *selectionFlags) withTable(ctx context.Context, c *console, name string,
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer file.close(c)
 	table, err := c.selectTable(ctx, file, f.selection())
 	if err != nil {
 		return err

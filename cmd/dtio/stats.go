@@ -31,7 +31,7 @@ func (cmd *statsCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer file.close(c)
 	tables, err := cmd.tables(ctx, c, file)
 	if err != nil {
 		return err

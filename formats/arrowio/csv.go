@@ -33,6 +33,7 @@ func (s *csvSink) begin(p *scan.Plan) error {
 }
 
 func (s *csvSink) workers(p *scan.Plan) (int64, func(int) scan.Worker, error) {
+	p.Start(p.Columns)
 	return p.BatchRows(csvBatchBytes), func(i int) scan.Worker {
 		s.pool[i].sink, s.pool[i].plan = s, p
 		return &s.pool[i]

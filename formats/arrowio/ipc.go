@@ -52,6 +52,7 @@ func (s *ipcSink) begin(p *scan.Plan) (err error) {
 }
 
 func (s *ipcSink) workers(p *scan.Plan) (int64, func(int) scan.Worker, error) {
+	p.Start(p.Columns)
 	return p.BatchRows(recordBytes), func(i int) scan.Worker {
 		s.pool[i].sink, s.pool[i].plan = s, p
 		return &s.pool[i]

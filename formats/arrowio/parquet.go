@@ -58,14 +58,14 @@ func (s *parquetSink) end() error {
 type groupWorker struct {
 	sink    *parquetSink
 	plan    *groupPlan
-	batch   scan.Batch
+	batch   model.Batch
 	extra   [2]model.Values // what the batch does not hold
 	builder records.Builder
 	encoder *pages.Encoder
 }
 
 func (w *groupWorker) Prepare(ctx context.Context, first, n int64) error {
-	if err := w.batch.Read(ctx, w.plan.read, first, n); err != nil {
+	if err := w.plan.Scan.ReadBatch(ctx, &w.batch, first, n); err != nil {
 		return err
 	}
 	w.encoder.Reset(w.batch.Rows, int(n*w.plan.rowBytes))
@@ -91,10 +91,10 @@ func (w *groupWorker) addColumn(ctx context.Context, i int, r route, first int64
 	case r.cycles:
 		return w.addCoordinate(ctx, i, r.column, first)
 	case r.lookup != nil:
-		w.encoder.AddStored(r.lookup, w.batch.Values[r.place].Data)
+		w.encoder.AddStored(r.lookup, w.batch.Values[i].Data)
 		return nil
 	}
-	return w.addValues(i, &w.batch.Values[r.place])
+	return w.addValues(i, &w.batch.Values[i])
 }
 
 func (w *groupWorker) array(i int, v *model.Values, rows int) (arrow.ArrayData, error) {
@@ -123,16 +123,15 @@ func (w *groupWorker) addCycle(i int, phase, repeat int64) error {
 // through, in that order, and never spreads them over the rows unless one is null.
 func (w *groupWorker) addCoordinate(ctx context.Context, i int, c *model.Column, first int64) error {
 	rows, length := int64(w.batch.Rows), c.Array.Len()
-	defer c.Release(first, rows) // a record coordinate lies all through the file
 	from := first / c.Repeat
 	count := min((first+rows-1)/c.Repeat-from+1, length)
 	head, tail := &w.extra[0], &w.extra[1]
 	beforeEnd := min(count, length-from%length)
-	if err := c.Array.Read(ctx, head, from%length, beforeEnd); err != nil {
+	if err := w.plan.Scan.ReadElements(ctx, i, head, from%length, beforeEnd); err != nil {
 		return err
 	}
 	if count > beforeEnd {
-		if err := c.Array.Read(ctx, tail, 0, count-beforeEnd); err != nil {
+		if err := w.plan.Scan.ReadElements(ctx, i, tail, 0, count-beforeEnd); err != nil {
 			return err
 		}
 		head.Data = append(head.Data, tail.Data...)
@@ -141,7 +140,7 @@ func (w *groupWorker) addCoordinate(ctx context.Context, i int, c *model.Column,
 	if head.Nulls == 0 {
 		return w.addCycle(i, first%c.Repeat, c.Repeat)
 	}
-	if err := c.Read(ctx, head, first, rows); err != nil {
+	if err := w.plan.Scan.ReadColumn(ctx, i, head, first, rows); err != nil {
 		return err
 	}
 	return w.addValues(i, head)

@@ -2,6 +2,7 @@ package arrowio
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/apache/arrow/go/v15/arrow"
@@ -16,6 +17,7 @@ import (
 // NewRecordReader returns the rows of t as Arrow records of a few megabytes,
 // each read when Next asks for it. The table's dataset must stay open until
 // then, and ctx governs every read. Check Err once Next has returned false.
+// Release frees the buffers and temporary files of a reader that is left earlier.
 //
 // A record has memory of its own, which the garbage collector frees: it stays
 // valid after the next one is read and after the dataset is closed. The options
@@ -30,7 +32,9 @@ func NewRecordReader(ctx context.Context, t *formats.Table, opts ...Option) (arr
 	if err != nil {
 		return nil, inFile(plan, err)
 	}
-	return &recordReader{ctx: ctx, plan: plan, schema: schema, progress: c.progress}, nil
+	r := &recordReader{ctx: ctx, plan: plan, schema: schema, progress: c.progress}
+	r.references.Store(1)
+	return r, nil
 }
 
 type recordReader struct {
@@ -41,10 +45,19 @@ type recordReader struct {
 	done     int64
 	record   arrow.Record
 	err      error
+
+	references atomic.Int64
 }
 
-func (r *recordReader) Retain()               {}
-func (r *recordReader) Release()              {}
+func (r *recordReader) Retain() { r.references.Add(1) }
+
+// Release frees the scan of a reader that is left before its end.
+func (r *recordReader) Release() {
+	if r.references.Add(-1) == 0 {
+		r.plan.Close()
+	}
+}
+
 func (r *recordReader) Schema() *arrow.Schema { return r.schema }
 func (r *recordReader) Record() arrow.Record  { return r.record }
 func (r *recordReader) Err() error            { return r.err }
@@ -58,6 +71,9 @@ func (r *recordReader) Next() bool {
 			r.progress(r.done, total)
 		}
 	}
+	if r.record == nil {
+		r.plan.Close()
+	}
 	return r.record != nil
 }
 
@@ -65,6 +81,9 @@ func (r *recordReader) Next() bool {
 func (r *recordReader) read(n int64) (arrow.Record, error) {
 	if err := r.ctx.Err(); err != nil {
 		return nil, err
+	}
+	if r.plan.Scan == nil {
+		r.plan.Start(r.plan.Columns)
 	}
 	var batch scan.Batch
 	if err := batch.Read(r.ctx, r.plan, r.done, n); err != nil || batch.Rows == 0 {

@@ -1,6 +1,8 @@
 package arrowio
 
 import (
+	"slices"
+
 	"github.com/apache/arrow/go/v15/arrow"
 
 	"github.com/dtio/dtio/datatype"
@@ -21,10 +23,9 @@ const (
 // A groupPlan says how a table becomes Parquet row groups.
 type groupPlan struct {
 	*scan.Plan
-	routes   []route    // one for each field
-	read     *scan.Plan // the columns that are read row by row
-	rowBytes int64      // of those
-	rows     int64      // in a group
+	routes   []route // one for each field
+	rowBytes int64   // of the columns that are read row by row
+	rows     int64   // in a group
 }
 
 // A route is the cheapest way from a column to its pages.
@@ -32,16 +33,18 @@ type route struct {
 	column *model.Column // nil for the source column
 	cycles bool          // a coordinate, whose own values are the dictionary
 	lookup *pages.Lookup // for a small integer, whose stored values are the indices
-	place  int           // among the columns read, unless it cycles
 }
 
 func planGroups(p *scan.Plan, schema *arrow.Schema) (*groupPlan, error) {
-	g := &groupPlan{Plan: p, read: &scan.Plan{DropNull: p.DropNull}, routes: make([]route, len(p.Fields))}
+	g := &groupPlan{Plan: p, routes: make([]route, len(p.Fields))}
+	cycling := make([]bool, len(p.Columns))
 	for i, c := range p.Columns {
 		// Once rows are dropped, the rest follow no pattern.
-		g.routes[i] = route{column: c, cycles: !p.DropNull && cycles(c, p.Table.Rows())}
+		cycling[i] = !p.DropsRows() && cycles(c, p.Table.Rows())
+		g.routes[i] = route{column: c, cycles: cycling[i]}
 	}
 	g.size()
+	read := slices.Clone(p.Columns)
 	for i, c := range p.Columns {
 		r := &g.routes[i]
 		if r.cycles {
@@ -54,12 +57,10 @@ func planGroups(p *scan.Plan, schema *arrow.Schema) (*groupPlan, error) {
 			}
 		}
 		if r.lookup != nil {
-			c = c.Raw()
+			read[i] = c.Raw()
 		}
-		r.place = len(g.read.Columns)
-		g.read.Columns = append(g.read.Columns, c)
 	}
-	g.read.Fields = make([]model.Field, len(g.read.Columns))
+	p.Scan = p.Table.Scan(read, model.ScanOptions{DropNull: p.DropNull, Apart: cycling})
 	return g, nil
 }
 
@@ -126,7 +127,7 @@ func heldBytes(t *model.Type, nested bool) (bytes int64, fixed bool) {
 // wantsLookup reports whether c is stored as a small integer, with enough rows
 // in a group to repay decoding every value that the integer can have.
 func (g *groupPlan) wantsLookup(c *model.Column) bool {
-	if g.DropNull || c.Type.Kind != model.Number || !isScalar(c.Type) {
+	if g.DropsRows() || c.Type.Kind != model.Number || !isScalar(c.Type) {
 		return false
 	}
 	stored := c.Raw().Type

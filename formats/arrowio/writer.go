@@ -34,8 +34,8 @@ var ErrMismatch = scan.ErrMismatch
 type sink interface {
 	// begin writes what precedes the rows, given the first table.
 	begin(*scan.Plan) error
-	// workers returns the rows in a batch of this table, and the source of the
-	// workers that write them.
+	// workers starts the plan's scan. It returns the rows in a batch of this
+	// table, and the source of the workers that write them.
 	workers(*scan.Plan) (batch int64, worker func(int) scan.Worker, err error)
 	end() error
 }
@@ -107,6 +107,7 @@ func (w *Writer) append(ctx context.Context, t *model.Table) error {
 	if err != nil {
 		return err
 	}
+	defer plan.Close()
 	batch, worker, err := w.sink.workers(plan)
 	if err != nil {
 		return err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -38,7 +37,7 @@ func (w *walker) walk(ctx context.Context) error {
 		}
 		budget -= u.start - offset
 		v := u.variable(w.source)
-		hollow.Refuse(v, w.size)
+		model.RefuseSizeless(v, w.size)
 		w.vars, w.labels = append(w.vars, v), append(w.labels, u.label())
 		if u.size > 0 && u.size > w.size-u.start {
 			return model.Errorf(model.ErrTruncated, "HDU %d has %d bytes of data from byte %d on, but the file ends at byte %d: it is truncated",

@@ -34,7 +34,13 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	if isImage {
 		out.cols = values
 	}
-	if err := out.plan(ctx, isImage); err != nil {
+	surveys, err := out.chooseColumns(isImage)
+	if err != nil {
+		return err
+	}
+	out.source = records.NewSource(out.cols, surveys)
+	defer out.source.Close()
+	if err := out.plan(ctx, surveys); err != nil {
 		return err
 	}
 	if isImage {
@@ -52,30 +58,36 @@ type writer struct {
 	w       io.Writer
 	table   *model.Table
 	cols    []*model.Column
+	source  records.Source
 	columns []*column
 	format  records.Format
 	heap    int64 // bytes
 }
 
-// plan reads the columns whose form depends on their values, and lays out a row.
-func (w *writer) plan(ctx context.Context, isImage bool) error {
+// chooseColumns finds the form of each column, and returns those that must see their values first.
+func (w *writer) chooseColumns(isImage bool) (records.Visitors, error) {
 	leaves := records.Leaves(w.cols)
 	if len(leaves) > maxAxes || isImage && len(w.table.Shape()) > maxAxes {
-		return model.Errorf(model.ErrUnsupported, "%s: FITS holds at most %d columns or axes: choose fewer with --columns or --slice",
+		return nil, model.Errorf(model.ErrUnsupported, "%s: FITS holds at most %d columns or axes: choose fewer with --columns or --slice",
 			w.table.Dataset().Header().Name, maxAxes)
 	}
-	surveys := map[*records.Leaf]func(*model.Values) error{}
+	surveys := records.Visitors{}
 	for _, leaf := range leaves {
 		c, err := newColumn(leaf, isImage)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if c.survey != nil || c.isList() {
 			surveys[leaf] = c.see
 		}
 		w.columns = append(w.columns, c)
 	}
-	if err := records.Survey(ctx, w.cols, w.table.Rows(), surveys); err != nil {
+	return surveys, nil
+}
+
+// plan reads the columns whose form depends on their values, and lays out a row.
+func (w *writer) plan(ctx context.Context, surveys records.Visitors) error {
+	if err := w.source.Survey(ctx, surveys); err != nil {
 		return err
 	}
 	for _, c := range w.columns {
@@ -158,7 +170,7 @@ func (w *writer) writeHDU(ctx context.Context, header []byte) error {
 	if _, err := w.w.Write(header); err != nil {
 		return err
 	}
-	if err := w.format.Write(ctx, w.w, w.cols, w.table.Rows()); err != nil {
+	if err := w.format.Write(ctx, w.w, w.source); err != nil {
 		return err
 	}
 	for _, c := range w.columns {
@@ -177,7 +189,7 @@ func (w *writer) writeHeap(ctx context.Context, c *column) error {
 		return nil
 	}
 	var buffer []byte
-	return records.Survey(ctx, w.cols, w.table.Rows(), map[*records.Leaf]func(*model.Values) error{
+	return w.source.Survey(ctx, records.Visitors{
 		c.Leaf: func(lists *model.Values) error {
 			data, err := c.encode(&lists.Children[0], 0)
 			if err != nil {

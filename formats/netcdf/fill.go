@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -40,13 +39,10 @@ var fillCandidates = map[cdf.Type][][]byte{
 // because readers would take an element that equals the default fill for one.
 // netCDF4-python does so in 1-byte types too.
 func (o *output) chooseFill(ctx context.Context) error {
-	if t := o.array.Type(); t.Number == datatype.Bool && !t.Nullable {
-		return nil
-	}
 	candidates := fillCandidates[o.typ]
 	taken, nulls := make([]bool, len(candidates)), false
 	var s scratch
-	err := o.array.Scan(ctx, func(_ int64, v *model.Values) {
+	err := o.scan.EachOf(ctx, o.column, func(_ int64, v *model.Values) {
 		nulls = nulls || v.Nulls > 0
 		data := o.encode(&s, v)
 		for i, candidate := range candidates {

@@ -10,6 +10,7 @@ import (
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -24,6 +25,13 @@ type output struct {
 	verbatim bool   // the stored values are copied
 	widened  bool   // the decoded values are converted to typ
 	fill     []byte // a native value of typ that stands for null, or nil
+
+	name    string
+	isValue bool
+	// survey, unless nil, reads the values to complete the output's form.
+	survey func(context.Context) error
+	scan   *model.Scan
+	column int // in the scan
 }
 
 // scratch is the memory that reading an output needs.
@@ -33,16 +41,8 @@ type scratch struct {
 	numbers []float64
 }
 
-// grown returns n bytes, aligned for any number, in b if they fit.
-func grown(b []byte, n int64) []byte {
-	if int64(cap(b)) < n {
-		b = rawbytes.Of(make([]uint64, (n+7)/8))
-	}
-	return b[:n]
-}
-
 // newStoredOutput copies a variable of a NetCDF file.
-func newStoredOutput(_ context.Context, a *model.Array, _ string) (*output, error) {
+func newStoredOutput(a *model.Array, _ string) (*output, error) {
 	v := a.Variable()
 	o := &output{array: a, attrs: a.Attrs(), verbatim: true}
 	o.typ, _ = cdf.TypeOf(v.Type)
@@ -57,7 +57,7 @@ var unitNames = map[time.Duration]string{
 }
 
 // newDecodedOutput finds a NetCDF form for the decoded values of another format.
-func newDecodedOutput(ctx context.Context, a *model.Array, name string) (*output, error) {
+func newDecodedOutput(a *model.Array, name string) (*output, error) {
 	t := a.Type()
 	// Attributes that a reader would decode by must not act a second time.
 	o := &output{array: a, attrs: a.Attrs().Without(model.CodingAttrs...)}
@@ -76,7 +76,8 @@ func newDecodedOutput(ctx context.Context, a *model.Array, name string) (*output
 	case model.List:
 		return nil, a.Fail(model.ErrValue, "NetCDF classic cannot hold lists whose lengths vary; Parquet, Arrow and FITS can")
 	case model.Text:
-		return o, o.planText(ctx, name)
+		o.survey = o.planText
+		return o, nil
 	case model.Time:
 		o.setClock(unitNames[t.Unit])
 	case model.Date:
@@ -88,7 +89,8 @@ func newDecodedOutput(ctx context.Context, a *model.Array, name string) (*output
 	if len(t.Shape) > 0 {
 		o.inner = []model.Dim{{Name: name + "_bit", Len: t.Cell()}}
 	}
-	return o, o.planNumbers(ctx, t.Number)
+	o.planNumbers(t)
+	return o, nil
 }
 
 func (o *output) setClock(unit string) {
@@ -96,20 +98,20 @@ func (o *output) setClock(unit string) {
 }
 
 // planText makes room for the longest string. A null becomes an empty one.
-func (o *output) planText(ctx context.Context, name string) error {
+func (o *output) planText(ctx context.Context) error {
 	width := 1
-	err := o.array.Scan(ctx, func(_ int64, v *model.Values) {
+	err := o.scan.EachOf(ctx, o.column, func(_ int64, v *model.Values) {
 		for i := range v.Len {
 			width = max(width, len(v.Bytes(i)))
 		}
 	})
-	o.typ, o.inner = cdf.Char, []model.Dim{{Name: name + "_strlen", Len: int64(width)}}
+	o.typ, o.inner = cdf.Char, []model.Dim{{Name: o.name + "_strlen", Len: int64(width)}}
 	o.attrs = withAttr(o.attrs, "_Encoding", "utf-8")
 	return err
 }
 
-func (o *output) planNumbers(ctx context.Context, number *datatype.Type) error {
-	switch number {
+func (o *output) planNumbers(t *model.Type) {
+	switch t.Number {
 	case datatype.Bool:
 		o.typ = cdf.Byte
 	case datatype.Float16:
@@ -119,9 +121,11 @@ func (o *output) planNumbers(ctx context.Context, number *datatype.Type) error {
 	case datatype.Complex128:
 		o.typ, o.inner = cdf.Double, []model.Dim{{Name: "complex", Len: 2}}
 	default:
-		o.typ, _ = cdf.TypeOf(number)
+		o.typ, _ = cdf.TypeOf(t.Number)
 	}
-	return o.chooseFill(ctx)
+	if t.Number != datatype.Bool || t.Nullable {
+		o.survey = o.chooseFill
+	}
 }
 
 // elementSize returns the bytes that one of the array's elements takes in the file.
@@ -140,13 +144,12 @@ func (o *output) batch() int64 {
 
 // read returns n elements, from first on, as native values of the output's type.
 func (o *output) read(ctx context.Context, s *scratch, first, n int64) (segment.Buffer, error) {
-	defer o.array.Release(first, n)
 	b := segment.Buffer{Type: o.typ.Basic(), Count: n * o.elementSize() / o.typ.Size()}
 	var err error
 	if o.verbatim {
-		s.bytes, err = o.array.ReadStored(ctx, s.bytes, first, n)
+		s.bytes, err = o.scan.ReadStored(ctx, o.column, s.bytes, first, n)
 		b.Data = s.bytes
-	} else if err = o.array.Read(ctx, &s.values, first, n); err == nil {
+	} else if err = o.scan.ReadElements(ctx, o.column, &s.values, first, n); err == nil {
 		b.Data = o.encode(s, &s.values)
 		o.putFills(b.Data, &s.values)
 	}
@@ -159,7 +162,7 @@ func (o *output) encode(s *scratch, v *model.Values) []byte {
 		return v.Data
 	}
 	if o.typ == cdf.Char {
-		s.bytes = grown(s.bytes, int64(v.Len)*o.elementSize())
+		s.bytes = storage.Sized(s.bytes, int64(v.Len)*o.elementSize())
 		clear(s.bytes)
 		for i, cell := range slices.Collect(slices.Chunk(s.bytes, int(o.elementSize()))) {
 			copy(cell, v.Bytes(i))
@@ -168,7 +171,7 @@ func (o *output) encode(s *scratch, v *model.Values) []byte {
 	}
 	// The wider type holds every value, so the way through float64 is exact.
 	s.numbers = v.Float64s(o.array.Type(), s.numbers)
-	s.bytes = grown(s.bytes, int64(v.Len)*o.typ.Size())
+	s.bytes = storage.Sized(s.bytes, int64(v.Len)*o.typ.Size())
 	switch o.typ {
 	case cdf.Short:
 		narrow(rawbytes.As[int16](s.bytes), s.numbers)

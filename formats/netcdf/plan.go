@@ -22,7 +22,7 @@ type plan struct {
 	scalars            []string // the coordinates of dropped dimensions
 }
 
-func newPlan(ctx context.Context, t *model.Table) (*plan, error) {
+func newPlan(t *model.Table) (*plan, error) {
 	if err := t.Check(); err != nil {
 		return nil, err
 	}
@@ -43,23 +43,49 @@ func newPlan(ctx context.Context, t *model.Table) (*plan, error) {
 		if c.Role == model.RoleDimension && len(c.Array.Dims()) == 0 {
 			p.scalars = append(p.scalars, c.Name)
 		}
-		if err := p.add(ctx, c.Name, c.Array, c.Role == model.RoleValue); err != nil {
+		if err := p.add(c.Name, c.Array, c.Role == model.RoleValue); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.addCompanions(ctx); err != nil {
-		return nil, err
+	return p, p.addCompanions()
+}
+
+// startScan returns the one scan that reads all the outputs, so that those which
+// share their bytes or chunks take one pass over them.
+func (p *plan) startScan() *model.Scan {
+	var columns []*model.Column
+	options, interleaved := model.ScanOptions{}, 0
+	for _, o := range p.outputs {
+		columns, options.Revisit = append(columns, o.array.AsColumn()), append(options.Revisit, o.survey != nil)
+		if dims := o.array.Dims(); len(dims) > 1 && dims[0].Unlimited {
+			interleaved++
+		}
+	}
+	options.ByColumn = interleaved < 2
+	scan := model.NewScan(columns, options)
+	for i, o := range p.outputs {
+		o.scan, o.column = scan, i
+	}
+	return scan
+}
+
+// settle completes the header, for which it reads the outputs that need a survey.
+func (p *plan) settle(ctx context.Context) error {
+	for _, o := range p.outputs {
+		if err := p.declare(ctx, o); err != nil {
+			return err
+		}
 	}
 	if err := p.settleRecords(); err != nil {
-		return nil, err
+		return err
 	}
 	for i, o := range p.outputs {
 		o.stored = &p.header.Vars[i]
 	}
 	if err := p.header.Layout(); err != nil {
-		return nil, p.fail("%w", err)
+		return p.fail("%w", err)
 	}
-	return p, nil
+	return nil
 }
 
 func (p *plan) fromNetCDF() bool { return p.table.Dataset().Header().Format == "netcdf" }
@@ -80,13 +106,13 @@ func (p *plan) dimID(d model.Dim) int {
 }
 
 // add plans an array as one variable, or a struct as one for each field.
-func (p *plan) add(ctx context.Context, name string, a *model.Array, isValue bool) error {
+func (p *plan) add(name string, a *model.Array, isValue bool) error {
 	if err := a.Check(); err != nil {
 		return err
 	}
 	if a.Type().Kind == model.Struct {
 		for _, f := range a.Fields() {
-			if err := p.add(ctx, name+"_"+f.Name(), f, isValue); err != nil {
+			if err := p.add(name+"_"+f.Name(), f, isValue); err != nil {
 				return err
 			}
 		}
@@ -97,18 +123,30 @@ func (p *plan) add(ctx context.Context, name string, a *model.Array, isValue boo
 	if p.fromNetCDF() && !isCheckpoint(p.table.Dataset().Header().Attrs) {
 		prepare = newStoredOutput
 	}
-	o, err := prepare(ctx, a, name)
+	o, err := prepare(a, name)
 	if err != nil {
 		return err
 	}
-	if isValue {
+	o.name, o.isValue = name, isValue
+	p.outputs, p.planned[a.Variable()] = append(p.outputs, o), true
+	return nil
+}
+
+// declare adds an output to the header.
+func (p *plan) declare(ctx context.Context, o *output) error {
+	if o.survey != nil {
+		if err := o.survey(ctx); err != nil {
+			return err
+		}
+	}
+	if o.isValue {
 		o.attrs = p.withScalarCoordinates(o.attrs)
 	}
-	v := cdf.Var{Name: p.varNames.Claim(cdf.SafeName(name)), Type: o.typ, Attrs: append(encodeAttrs(o.attrs, !p.fromNetCDF()), o.fillAttr()...)}
-	for _, d := range slices.Concat(a.Dims(), o.inner) {
+	v := cdf.Var{Name: p.varNames.Claim(cdf.SafeName(o.name)), Type: o.typ, Attrs: append(encodeAttrs(o.attrs, !p.fromNetCDF()), o.fillAttr()...)}
+	for _, d := range slices.Concat(o.array.Dims(), o.inner) {
 		v.Dims = append(v.Dims, p.dimID(d))
 	}
-	p.header.Vars, p.outputs, p.planned[a.Variable()] = append(p.header.Vars, v), append(p.outputs, o), true
+	p.header.Vars = append(p.header.Vars, v)
 	return nil
 }
 
@@ -135,7 +173,7 @@ func withAttr(attrs model.Attrs, name string, value any) model.Attrs {
 }
 
 // addCompanions adds the variables that CF attributes of the others point to.
-func (p *plan) addCompanions(ctx context.Context) error {
+func (p *plan) addCompanions() error {
 	if !p.fromNetCDF() {
 		return nil
 	}
@@ -145,7 +183,7 @@ func (p *plan) addCompanions(ctx context.Context) error {
 			// The last two may name several, as in "crs: x y wgs84: lat lon" and "sigma: lev ps: PS".
 			for _, name := range append([]string{text}, strings.Fields(strings.ReplaceAll(text, ":", " "))...) {
 				if a := p.table.Companion(name); a != nil && !p.planned[a.Variable()] {
-					if err := p.add(ctx, name, a, false); err != nil {
+					if err := p.add(name, a, false); err != nil {
 						return err
 					}
 				}

@@ -31,8 +31,8 @@ func BenchmarkDecoding(b *testing.B) {
 			name string
 			read func() error
 		}{
-			{"copy", func() error { _, err := a.ReadStored(ctx, dst, 0, a.Len()); return err }},
-			{"decode", func() error { return a.ReadNumbers(ctx, dst, datatype.Float32) }},
+			{"copy", func() error { _, err := a.ReadStoredBox(ctx, dst, nil); return err }},
+			{"decode", func() error { return a.ReadNumbers(ctx, dst, datatype.Float32, nil) }},
 		} {
 			b.Run(c[0]+"/"+way.name, func(b *testing.B) {
 				b.ReportAllocs()

@@ -9,6 +9,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -24,8 +25,13 @@ const batchBytes = 2 << 20
 // decoded, with a _FillValue that no value equals where one is needed, which
 // takes a pass over them first. A column of lists is a [formats.ErrValue].
 func Write(ctx context.Context, w io.Writer, t *formats.Table) error {
-	p, err := newPlan(ctx, (*model.Table)(t))
+	p, err := newPlan((*model.Table)(t))
 	if err != nil {
+		return err
+	}
+	scan := p.startScan()
+	defer scan.Close()
+	if err := p.settle(ctx); err != nil {
 		return err
 	}
 	out := &writer{Writer: bufio.NewWriter(w), header: &p.header}
@@ -66,7 +72,7 @@ func (w *writer) writeSlab(ctx context.Context, o *output, record, size int64) e
 		if err != nil {
 			return err
 		}
-		w.buffer = grown(w.buffer, n*o.elementSize())
+		w.buffer = storage.Sized(w.buffer, n*o.elementSize())
 		if _, err := segment.Pack(w.buffer, values, 0, datatype.External32); err != nil {
 			return err
 		}
@@ -106,7 +112,7 @@ func (w *writer) writeRecords(ctx context.Context, outputs []*output) error {
 
 // interleave writes n small records, with one copy for each variable.
 func (w *writer) interleave(ctx context.Context, outputs []*output, first, n int64) error {
-	w.buffer = grown(w.buffer, n*w.header.RecordSize)
+	w.buffer = storage.Sized(w.buffer, n*w.header.RecordSize)
 	clear(w.buffer)
 	for _, o := range outputs {
 		values, err := o.read(ctx, &w.scratch, first*w.perSlab(o), n*w.perSlab(o))

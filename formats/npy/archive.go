@@ -13,7 +13,6 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/blob/compressed"
-	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -127,7 +126,7 @@ func (a *archive) place(v *model.Variable, size int64, f *zip.File) error {
 	if size > held-v.Offset {
 		return model.Errorf(model.ErrTruncated, "its header announces %d bytes of values but %d follow: it is truncated", size, held-v.Offset)
 	}
-	hollow.Refuse(v, size)
+	model.RefuseSizeless(v, size)
 	if f.Method == zip.Deflate {
 		v.Detail = "deflated"
 		v.Source = model.LazySource(held, func(ctx context.Context) (io.ReaderAt, error) {

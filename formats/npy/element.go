@@ -2,7 +2,6 @@ package npy
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"math"
 	"unicode/utf8"
@@ -30,16 +29,16 @@ func (e *element) descr() string {
 	return "<" + e.name
 }
 
-// chooseElements reads text columns once, to learn how wide they must be.
-func chooseElements(ctx context.Context, cols []*model.Column, rows int64) ([]*element, error) {
+// chooseElements also returns the surveys that learn how wide text must be.
+func chooseElements(cols []*model.Column) ([]*element, records.Visitors, error) {
 	var elements []*element
-	surveys := map[*records.Leaf]func(*model.Values) error{}
+	surveys := records.Visitors{}
 	for _, leaf := range records.Leaves(cols) {
 		t := leaf.Type
 		e := &element{leaf: leaf, unit: t.Number, units: 1, encode: records.AsDecoded}
 		switch t.Kind {
 		case model.List:
-			return nil, leaf.Errorf(model.ErrUnsupported,
+			return nil, nil, leaf.Errorf(model.ErrUnsupported,
 				"a .npy file cannot hold variable-length lists: leave it out with --columns, or write Parquet or FITS")
 		case model.Text:
 			e.startText()
@@ -57,13 +56,7 @@ func chooseElements(ctx context.Context, cols []*model.Column, rows int64) ([]*e
 		}
 		elements = append(elements, e)
 	}
-	err := records.Survey(ctx, cols, rows, surveys)
-	for _, e := range elements {
-		if e.leaf.Type.Kind == model.Text {
-			e.finishText()
-		}
-	}
-	return elements, err
+	return elements, surveys, nil
 }
 
 func putDate(dst []int64, v *model.Values, i int) error {

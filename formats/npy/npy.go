@@ -16,7 +16,6 @@ import (
 
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -69,7 +68,7 @@ func listArray(list *model.Header, r io.ReaderAt, size int64) error {
 	if err != nil {
 		return err
 	}
-	hollow.Refuse(v, size)
+	model.RefuseSizeless(v, size)
 	v.Name, v.Source = "data", model.NewSource(r, size)
 	list.Format, list.Detail, list.Vars = "npy", fmt.Sprintf("version %d", h.version), []*model.Variable{v}
 	if spare := size - h.size - bytes; spare > 0 && v.Refusal == nil {

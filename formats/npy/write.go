@@ -34,11 +34,19 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 		return err
 	}
 	cols := t.Values()
-	elements, err := chooseElements(ctx, cols, t.Rows())
+	elements, surveys, err := chooseElements(cols)
 	if err != nil {
 		return err
 	}
-	b := builder{elements: elements}
+	source := records.NewSource(cols, surveys)
+	defer source.Close()
+	if err := source.Survey(ctx, surveys); err != nil {
+		return err
+	}
+	format, err := layOut(cols, elements)
+	if err != nil {
+		return err
+	}
 	root := &model.Type{Kind: model.Struct}
 	for _, c := range cols {
 		root.Fields = append(root.Fields, model.Field{Name: c.Name, Type: c.Type})
@@ -46,60 +54,53 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	if len(cols) == 1 && !t.IsRecords() {
 		root = cols[0].Type
 	}
-	descr, format, err := b.build(root)
-	if err != nil {
-		return err
-	}
-	shape := slices.Concat(t.Shape(), root.Shape)
-	header, err := encodeHeader(descr, shape)
+	header, err := encodeHeader((&describer{elements}).describe(root), slices.Concat(t.Shape(), root.Shape))
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.Dataset().Header().Name, err)
 	}
 	if _, err := w.Write(header); err != nil {
 		return err
 	}
-	format.Rep = datatype.LittleEndian
-	return format.Write(ctx, w, cols, t.Rows())
+	return format.Write(ctx, w, source)
 }
 
-// builder hands out the leaves' elements as it meets them, depth first.
-type builder struct{ elements []*element }
-
-// build returns the dtype of one of t's values, and the layout of its cell.
-func (b *builder) build(t *model.Type) (descr string, f records.Format, err error) {
-	if t.Kind != model.Struct {
-		e := b.elements[0]
-		b.elements = b.elements[1:]
-		place, err := datatype.Contiguous(e.units*t.Cell(), e.unit)
-		if err != nil {
-			return "", f, err
+// layOut settles the surveyed elements, and returns the record that they make.
+func layOut(cols []*model.Column, elements []*element) (records.Format, error) {
+	fields := make([]records.Field, len(elements))
+	for i, e := range elements {
+		if e.leaf.Type.Kind == model.Text {
+			e.finishText()
 		}
-		field := records.Field{Leaf: e.leaf, Encode: e.encode, Place: place}
-		return "'" + e.descr() + "'", records.Format{Fields: []records.Field{field}, Width: place.Size()}, nil
+		place, err := datatype.Contiguous(e.units, e.unit)
+		if err != nil {
+			return records.Format{}, err
+		}
+		fields[i] = records.Field{Leaf: e.leaf, Encode: e.encode, Place: place}
+	}
+	return records.Dense(cols, fields, datatype.LittleEndian)
+}
+
+// A describer takes the leaves' elements as it meets them, depth first.
+type describer struct{ elements []*element }
+
+// describe returns the dtype of one of t's values.
+func (d *describer) describe(t *model.Type) string {
+	if t.Kind != model.Struct {
+		e := d.elements[0]
+		d.elements = d.elements[1:]
+		return "'" + e.descr() + "'"
 	}
 	var entries []string
 	names := model.NameSet{}
 	for i, member := range t.Fields {
-		descr, inner, err := b.build(member.Type)
-		if err != nil {
-			return "", f, err
-		}
+		descr := d.describe(member.Type)
 		if len(member.Type.Shape) > 0 {
 			descr += ", " + formatShape(member.Type.Shape)
 		}
 		name := names.Claim(cmp.Or(member.Name, fmt.Sprintf("f%d", i)))
 		entries = append(entries, "("+quote(name)+", "+descr+")")
-		for _, field := range inner.Fields {
-			field.Offset += f.Width
-			f.Fields = append(f.Fields, field)
-		}
-		f.Width += inner.Width
 	}
-	for i := 0; i < len(f.Fields) && err == nil; i++ {
-		f.Fields[i].Place, err = datatype.HVector(t.Cell(), 1, f.Width, f.Fields[i].Place)
-	}
-	f.Width *= t.Cell()
-	return "[" + strings.Join(entries, ", ") + "]", f, err
+	return "[" + strings.Join(entries, ", ") + "]"
 }
 
 // quote writes a Python string in ASCII, which every version of the format

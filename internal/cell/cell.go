@@ -35,26 +35,6 @@ func IsNull(t *model.Type, v *model.Values, row int) bool {
 	return len(t.Shape) == 0 && v.IsNull(row)
 }
 
-// Missing reports whether every value in a row of v is null. An empty list
-// or string is a value.
-func Missing(t *model.Type, v *model.Values, row int) bool {
-	size := int(t.Cell())
-	for i := row * size; i < (row+1)*size; i++ {
-		if v.IsNull(i) {
-			continue
-		}
-		if t.Kind != model.Struct {
-			return false
-		}
-		for j, f := range t.Fields {
-			if !Missing(f.Type, &v.Children[j], i) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // appendNested appends the i'th array of the given shape in v.
 func appendNested(dst []byte, t *model.Type, shape []int64, v *model.Values, i, digits int) []byte {
 	if len(shape) == 0 {

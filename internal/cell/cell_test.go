@@ -42,8 +42,8 @@ func TestNullsInACell(t *testing.T) {
 	v := valuesOf[complex64](1-2i, 0, 0, 0)
 	v.Nulls, v.Valid = 3, []byte{0b0001}
 	require.Equal(t, "[[1,-2],null]", string(Append(nil, pair, v, 0, 0)))
-	require.False(t, Missing(pair, v, 0))
-	require.True(t, Missing(pair, v, 1))
+	require.False(t, v.IsMissing(pair, 0))
+	require.True(t, v.IsMissing(pair, 1))
 	require.False(t, IsNull(pair, v, 1))
 
 	single := &model.Type{Number: datatype.Complex64}
@@ -53,6 +53,6 @@ func TestNullsInACell(t *testing.T) {
 	record := &model.Type{Kind: model.Struct, Fields: []model.Field{{Name: "p", Type: pair}}}
 	records := &model.Values{Len: 2, Children: []model.Values{*v}}
 	require.Equal(t, `{"p":[null,null]}`, string(Append(nil, record, records, 1, 0)))
-	require.False(t, Missing(record, records, 0))
-	require.True(t, Missing(record, records, 1))
+	require.False(t, records.IsMissing(record, 0))
+	require.True(t, records.IsMissing(record, 1))
 }

@@ -90,4 +90,3 @@ func (t Tiles) Sides(tile int64) []Run {
 	}
 	return sides
 }
-

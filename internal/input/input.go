@@ -25,6 +25,7 @@ type Options struct {
 	Format     string       // a name or an alias; "" to go by the contents
 	Layout     []raw.Option // of bare values, or of each Fortran record
 	SpoolLimit int64        // bytes that may go to a temporary file; 0 for the default
+	Memory     int64        // bytes for the buffers of a scan; 0 for the default
 	Stdin      io.Reader    // what "-" reads; nil for os.Stdin
 }
 

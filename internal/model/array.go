@@ -3,125 +3,87 @@ package model
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
-	"sync/atomic"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/fileview"
+	"github.com/dtio/dtio/internal/grid"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // An Array is a variable or a field, with some of its indices chosen. It is
 // immutable and safe for concurrent use.
 type Array struct {
-	choice
+	selection
 
 	// What reading needs is worked out on first use, and kept.
-	once   sync.Once
-	typ    *Type
-	codec  *codec
-	stored layout
-	valid  layout // if the variable has a Valid source
-	fields []*Array
-	heap   *heap
-	views  atomic.Pointer[[]atomic.Pointer[fileview.View]] // see chunkViews
+	once    sync.Once
+	typ     *Type
+	decoder *value.Decoder
+	plan    *storage.Plan // nil for a struct that is never null
+	fields  []*Array
+	heap    storage.Heap
 }
 
-// A choice is what distinguishes one Array from another.
-type choice struct {
-	ds        *Dataset
-	v         *Variable
-	label     string // `variable "x"`, for messages
-	place     place
-	axes      []axis
-	cell      int   // how many of the last axes are a field's own
-	inRecords bool  // the array is a field that shares its records with others
-	validAt   place // of the bytes of v.Valid
-	sharers   int   // columns that are scanned beside it, itself included
-	raw       bool
-	ignored   []string
-	notes     []string
-	index     bool // the values are the indices of the one axis
-	err       error
+// A selection is what distinguishes one Array from another.
+type selection struct {
+	ds      *Dataset
+	v       *Variable
+	group   string // of the variable, or of the one that it is a field of
+	label   string // `variable "x"`, for messages
+	place   place
+	axes    []axis
+	cell    int // how many of the last axes are a field's own
+	raw     bool
+	ignored []string
+	notes   []string
+	index   bool // the values are the indices of the one axis
+	err     error
 }
 
 func newArray(d *Dataset, v *Variable) *Array {
-	c := choice{ds: d, v: v, label: fmt.Sprintf("variable %q", v.Name), axes: appendAxes(nil, v.Dims), notes: v.Notes}
-	c.locate(place{source: v.Source, offset: v.Offset, strides: v.Strides})
-	return &Array{choice: c}
+	s := selection{ds: d, v: v, group: v.Group, label: "variable " + strconv.Quote(v.Path()), axes: appendAxes(nil, v.Dims), notes: v.Notes}
+	s.locate(place{})
+	return &Array{selection: s}
 }
 
 // appendAxes adds the whole of each dimension, naming those without a name.
 func appendAxes(axes []axis, dims []Dim) []axis {
-	axes = slices.Clip(axes)
+	axes = slices.Grow(slices.Clip(axes), len(dims))
 	for _, d := range dims {
 		if d.Name == "" {
-			d.Name = fmt.Sprintf("dim_%d", len(axes))
+			d.Name = "dim_" + strconv.Itoa(len(axes))
 		}
 		axes = append(axes, wholeAxis(d))
 	}
 	return axes
 }
 
-// locate completes p, whose nil strides are dense, and checks its arithmetic.
-func (c *choice) locate(p place) {
-	v := c.v
-	if v.Refusal != nil {
-		c.err = v.Refusal
-		return
+// field returns a member of the records that s chooses.
+func (s *selection) field(v *Variable) *Array {
+	f := selection{
+		ds: s.ds, v: v, group: s.group, label: fmt.Sprintf("%s, column %q", s.label, v.Name),
+		axes: appendAxes(s.axes, v.Dims), cell: len(v.Dims), raw: s.raw, ignored: s.ignored, err: s.err,
 	}
-	if v.Kind != Struct {
-		p.rep = v.Rep
-		p.unit, p.units = v.unit()
+	if s.err == nil {
+		f.locate(s.place)
 	}
-	if p.strides == nil {
-		p.strides = denseStrides(c.axes, v.ElemSize())
-	}
-	c.place = p
-	if v.Width < 0 || v.Width > maxWidth || !p.fits(c.axes, v.ElemSize()) {
-		c.err = Errorf(ErrMalformed, "its size overflows 64 bits")
-	}
-	if v.Valid != nil {
-		c.validAt = place{source: v.Valid, strides: denseStrides(c.axes, 1), unit: datatype.Uint8, units: 1}
-	}
-}
-
-// maxWidth keeps a width times a character's size from overflowing.
-const maxWidth = 1 << 58
-
-// field returns a member of the records that c chooses.
-func (c *choice) field(v *Variable) *Array {
-	f := choice{
-		ds: c.ds, v: v, label: fmt.Sprintf("%s, column %q", c.label, v.Name),
-		axes: appendAxes(c.axes, v.Dims), cell: len(v.Dims), sharers: c.sharers,
-		raw: c.raw, ignored: c.ignored, err: c.err,
-	}
-	switch {
-	case c.err != nil:
-	case v.Source != nil:
-		f.locate(place{source: v.Source, offset: v.Offset})
-	case v.Refusal != nil:
-		f.err = v.Refusal
-	default:
-		f.inRecords = true
-		cell := v.Strides
-		if cell == nil {
-			cell = denseStrides(f.axes[len(c.axes):], v.ElemSize())
-		}
-		f.locate(place{source: c.place.source, offset: c.place.offset + v.Offset, strides: slices.Concat(c.place.strides, cell)})
-	}
-	return &Array{choice: f}
+	return &Array{selection: f}
 }
 
 // indexArray returns the indices that an axis chooses, as values.
 func indexArray(d *Dataset, x axis) *Array {
 	v := &Variable{Name: x.dim.Name, Dims: []Dim{x.dim}, Type: datatype.Int64}
-	return &Array{choice: choice{ds: d, v: v, label: fmt.Sprintf("dimension %q", v.Name), axes: []axis{x}, index: true}}
+	return &Array{selection: selection{
+		ds: d, v: v, label: fmt.Sprintf("dimension %q", v.Name), place: place{array: storage.Counting{}}, axes: []axis{x}, index: true,
+	}}
 }
 
-// with returns the array that results from a change to a's choice.
-func (a *Array) with(change func(*choice)) *Array {
-	b := &Array{choice: a.choice}
-	change(&b.choice)
+// with returns the array that results from a change to a's selection.
+func (a *Array) with(change func(*selection)) *Array {
+	b := &Array{selection: a.selection}
+	change(&b.selection)
 	return b
 }
 
@@ -132,27 +94,29 @@ func (a *Array) compiled() *Array {
 }
 
 func (a *Array) compile() {
-	v := a.v
-	for _, f := range v.Fields {
+	for _, f := range a.v.Fields {
 		a.fields = append(a.fields, a.field(f))
 	}
 	if a.err != nil {
 		a.typ = &Type{Kind: Struct}
 		return
 	}
-	a.codec = newCodec(v, a.Coding())
-	if v.Kind == List {
-		a.heap = newHeap(a)
-	}
-	a.typ = a.decodedType()
-	if v.Kind != Struct && !a.index {
-		a.stored.init(a.place, a.axes)
-		a.stored.planSlabs(slabBytes / int64(max(a.sharers, 1)))
-	}
-	if v.Valid != nil {
-		a.valid.init(a.validAt, a.axes)
+	a.plan = a.newPlan()
+	a.heap = a.newHeap()
+	a.decoder = value.NewDecoder(a.v.stored(a.plan != nil && a.plan.Layout().Nullable), a.Coding())
+	a.typ = new(a.decoder.Type())
+	for _, f := range a.fields {
+		a.typ.Fields = append(a.typ.Fields, Field{Name: f.Name(), Type: f.cellType(), Attrs: f.Attrs()})
 	}
 }
+
+// cellType returns the type of a field's values in one record.
+func (a *Array) cellType() *Type {
+	return a.Type().InCells(lengths(keptDims(a.axes[len(a.axes)-a.cell:])))
+}
+
+// perRecord returns how many of a field's elements lie in one record.
+func (a *Array) perRecord() int64 { return count(a.axes[len(a.axes)-a.cell:]) }
 
 // Dataset returns the file that the array lies in.
 func (a *Array) Dataset() *Dataset { return a.ds }
@@ -199,7 +163,7 @@ func (a *Array) IsRaw() bool { return a.raw }
 // Coding returns what decoding does to the stored values, or to a list's items.
 func (a *Array) Coding() Coding {
 	v := a.v
-	if v.Kind == List && v.Item != nil {
+	for v.Kind == List && v.Item != nil {
 		v = v.Item
 	}
 	if a.raw || v.Coding == nil {
@@ -214,11 +178,7 @@ func (a *Array) Notes() []string {
 	if a.compiled().err != nil {
 		return notes
 	}
-	c := a.codec
-	if a.heap != nil {
-		c = a.heap.codec
-	}
-	for _, note := range c.notes {
+	for _, note := range a.decoder.Notes() {
 		notes = append(notes, a.label+": "+note)
 	}
 	return notes
@@ -265,13 +225,23 @@ func (a *Array) Slice(text string) (*Array, error) {
 	if err != nil {
 		return nil, a.wrap(err)
 	}
-	return a.with(func(c *choice) { c.axes = axes }), nil
+	return a.with(func(c *selection) { c.axes = axes }), nil
+}
+
+// Part returns the array with only the given positions along each of its Dims.
+func (a *Array) Part(sides []grid.Run) *Array {
+	return a.with(func(s *selection) {
+		s.axes = slices.Clone(s.axes)
+		for i, side := range a.withDropped(sides) {
+			s.axes[i] = s.axes[i].pick(side)
+		}
+	})
 }
 
 // Raw returns the array without its coding.
-func (a *Array) Raw() *Array { return a.with(func(c *choice) { c.raw = true }) }
+func (a *Array) Raw() *Array { return a.with(func(c *selection) { c.raw = true }) }
 
 // WithoutAttrs returns the array as it would be without the named attributes.
 func (a *Array) WithoutAttrs(names ...string) *Array {
-	return a.with(func(c *choice) { c.ignored = slices.Concat(c.ignored, names) })
+	return a.with(func(c *selection) { c.ignored = slices.Concat(c.ignored, names) })
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func sourceOf(b []byte) *Source { return NewSource(bytes.NewReader(b), int64(len(b))) }
@@ -66,7 +67,7 @@ func arrayOf(vars ...*Variable) *Array { return datasetOf(vars...).Arrays()[0] }
 // list returns values as Go values: numbers as float64, and nulls as nil.
 func list(t *Type, v *Values) []any {
 	var numbers []float64
-	if realOf(t.Number) != nil {
+	if value.IsReal(t.Number) {
 		numbers = v.Float64s(t, nil)
 	}
 	values := make([]any, v.Len)
@@ -95,7 +96,7 @@ func all(t require.TestingT, a *Array) []any {
 func numbers[T any](a *Array) ([]T, error) {
 	basic, _ := datatype.Of[T]()
 	values := make([]T, a.Count())
-	return values, a.ReadNumbers(context.Background(), rawbytes.Of(values), basic)
+	return values, a.ReadNumbers(context.Background(), rawbytes.Of(values), basic, nil)
 }
 
 func sliced(t require.TestingT, a *Array, text string) *Array {

@@ -21,14 +21,14 @@ func TestNumpyTimes(t *testing.T) {
 		"h": "1969-12-31T21:00:00Z", "15m": "1969-12-31T23:15:00Z", "ms": "1969-12-31T23:59:59.997Z", "ns": "1969-12-31T23:59:59.999999997Z",
 	} {
 		times := make([]time.Time, 2)
-		require.NoError(t, numpyTimes(t, unit, false, -3, math.MinInt64).ReadTimes(t.Context(), times))
+		require.NoError(t, numpyTimes(t, unit, false, -3, math.MinInt64).ReadObjects(t.Context(), Objects{Times: times}, nil))
 		assert.Equal(t, want, times[0].Format(time.RFC3339Nano))
 		assert.Zero(t, times[1])
 	}
 	durations := make([]time.Duration, 1)
-	require.NoError(t, numpyTimes(t, "2D", true, 3).ReadDurations(t.Context(), durations))
+	require.NoError(t, numpyTimes(t, "2D", true, 3).ReadObjects(t.Context(), Objects{Durations: durations}, nil))
 	assert.Equal(t, 6*24*time.Hour, durations[0])
-	assert.ErrorIs(t, numpyTimes(t, "D", true, 1e6).ReadDurations(t.Context(), durations), ErrValue)
+	assert.ErrorIs(t, numpyTimes(t, "D", true, 1e6).ReadObjects(t.Context(), Objects{Durations: durations}, nil), ErrValue)
 }
 
 func TestUnitsThatNoTimeTypeHas(t *testing.T) {

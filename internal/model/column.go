@@ -4,7 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Role is the part that a column plays in its table.
@@ -31,12 +34,13 @@ type Column struct {
 	// whose dimensions are not neighbours in the table.
 	Repeat int64
 
-	rows []axis // the table's
-	has  []bool // for each of rows, whether a coordinate varies along it; nil for values
+	rows grid.Region // the table's
+	per  int64       // elements in a row, unless the column is repeated
+	has  []bool      // for each of rows, whether a coordinate varies along it; nil for values
 }
 
-func newColumn(name string, role Role, a *Array, rows []axis, has []bool) *Column {
-	c := &Column{Name: name, Role: role, Type: a.cellType(), Attrs: a.Attrs(), Units: a.Units(), Array: a, rows: rows, has: has}
+func newColumn(name string, role Role, a *Array, rows grid.Region, has []bool) *Column {
+	c := &Column{Name: name, Role: role, Type: a.cellType(), Attrs: a.Attrs(), Units: a.Units(), Array: a, rows: rows, per: a.perRecord(), has: has}
 	if has == nil {
 		return c
 	}
@@ -44,19 +48,29 @@ func newColumn(name string, role Role, a *Array, rows []axis, has []bool) *Colum
 	inner, outer := true, false
 	for i, x := range slices.Backward(rows) {
 		switch {
-		case x.n <= 1:
+		case x.N <= 1:
 		case has[i] && outer:
 			c.Repeat = 0
 		case has[i]:
 			inner = false
 		case inner:
-			c.Repeat *= x.n
+			c.Repeat *= x.N
 		default:
 			outer = true
 		}
 	}
 	return c
 }
+
+// AsColumn returns a column with a row for each of the array's elements.
+func (a *Array) AsColumn() *Column {
+	c := newColumn(a.Name(), RoleValue, a, regionOf(a.axes), nil)
+	c.Type, c.per = a.Type(), 1
+	return c
+}
+
+// Rows returns the number of rows.
+func (c *Column) Rows() int64 { return c.rows.Len() }
 
 // IsIndex reports whether the column holds the indices of a dimension.
 func (c *Column) IsIndex() bool { return c.Array.index }
@@ -71,8 +85,8 @@ func (c *Column) Decode(dst *Values, stored []byte) error {
 		return a.wrap(Errorf(ErrUnsupported, "its values are not stored as numbers"))
 	}
 	size := a.v.Type.Size()
-	copy(a.codec.buffer(dst, int64(len(stored))/size, size), stored)
-	return a.wrap(a.codec.decode(dst))
+	copy(a.decoder.Prepare(dst, int64(len(stored))/size, size, storage.Layout{}).Data, stored)
+	return a.wrap(a.decoder.Decode(dst))
 }
 
 // CodingAttrs are the CF attributes that describe stored numbers only.
@@ -88,98 +102,69 @@ func (c *Column) DecodedAttrs() Attrs {
 	return c.Attrs.Without(CodingAttrs...)
 }
 
-// Read decodes n rows, from first on, into dst.
+// Read decodes n rows, from first on, into dst. A loop over batches needs a [Scan].
 func (c *Column) Read(ctx context.Context, dst *Values, first, n int64) error {
 	if c.isRepeated() {
-		return c.readRepeated(ctx, dst, first, n, nil)
+		return c.readRepeated(dst, first, n, func(dst *Values, first, n int64) error { return c.Array.Read(ctx, dst, first, n) })
 	}
-	per := c.Array.perRecord()
-	return c.Array.Read(ctx, dst, first*per, n*per)
+	return c.Array.Read(ctx, dst, first*c.per, n*c.per)
 }
 
 // isRepeated reports whether some element of the array is in several rows.
-func (c *Column) isRepeated() bool { return c.has != nil && c.Array.Len() != count(c.rows) }
-
-// Release drops the mapped pages of n rows, from first on, from memory.
-func (c *Column) Release(first, n int64) {
-	if !c.isRepeated() {
-		c.Array.Release(first*c.Array.perRecord(), n*c.Array.perRecord())
-		return
-	}
-	var passed pages
-	_ = boxes(c.rows, first, n, func(b box) error { // never fails
-		c.pass(&passed, b)
-		return nil
-	})
-	passed.release()
-}
-
-// pass notes the pages of a coordinate, unless it is so small that they are better kept.
-func (c *Column) pass(passed *pages, b box) {
-	if s := c.Array.compiled().stored.bytes; s.hi-s.lo > releaseBytes {
-		first, n := c.elements(b)
-		passed.add(c.Array, first, n)
-	}
-}
+func (c *Column) isRepeated() bool { return c.has != nil && c.Array.Len() != c.Rows() }
 
 // elements returns the range of a coordinate that a box of rows holds.
-func (c *Column) elements(b box) (first, n int64) {
+func (c *Column) elements(b grid.Box) (first, n int64) {
 	n = 1
-	for i, side := range b.sides {
+	for i, side := range b.Sides {
 		if c.has[i] {
-			first, n = first*c.rows[i].n+side.start, n*side.n
+			first, n = first*c.rows[i].N+side.Start, n*side.N
 		}
 	}
 	return first, n
 }
 
 // readRepeated decodes each value of a coordinate once, and then repeats it.
-func (c *Column) readRepeated(ctx context.Context, dst *Values, first, n int64, passed *pages) error {
-	if rows := count(c.rows); first < 0 || n < 0 || n > rows-first {
+func (c *Column) readRepeated(dst *Values, first, n int64, read func(dst *Values, first, n int64) error) error {
+	if rows := c.Rows(); first < 0 || n < 0 || n > rows-first {
 		return c.Array.wrap(Errorf(ErrSelection, "%d rows from %d on are not among the table's %d", n, first, rows))
 	}
-	if dst.base == nil {
-		dst.base = new(Values)
-	}
-	dst.reset(n)
+	dst.Reset(n)
 	if c.Type.Kind == Text {
 		dst.Offsets = append(dst.Offsets, 0)
 	} else {
-		dst.Data = sized(dst.Data, n*c.Type.Number.Size())
+		dst.Data = storage.Sized(dst.Data, n*c.Type.Number.Size())
 	}
-	defer dst.countNulls()
-	return boxes(c.rows, first, n, func(b box) error {
+	defer dst.CountNulls()
+	return c.rows.Boxes(first, n, func(b grid.Box) error {
 		from, elements := c.elements(b)
-		if err := c.Array.Read(ctx, dst.base, from, elements); err != nil {
+		if err := read(dst.Spare(), from, elements); err != nil {
 			return err
 		}
-		if passed != nil {
-			c.pass(passed, b)
-		}
-		return c.Array.wrap(c.spread(dst, int(b.first-first), b))
+		return c.Array.wrap(c.spread(dst, int(b.First-first), b))
 	})
 }
 
-// spread fills a box of dst's rows, from row at on, with the values in dst.base.
-func (c *Column) spread(dst *Values, at int, b box) error {
-	base := dst.base
+// spread fills a box of dst's rows, from row at on, with the values in its spare.
+func (c *Column) spread(dst *Values, at int, b grid.Box) error {
+	base := dst.Spare()
 	if c.Type.Kind != Text {
 		size := int(c.Type.Number.Size())
-		repeat(dst.Data[at*size:][:int(b.n)*size], base.Data, b.sides, c.has)
+		repeat(dst.Data[at*size:][:int(b.N)*size], base.Data, b.Sides, c.has)
 		if base.Nulls == 0 {
 			return nil
 		}
 	}
 	// Strings and nulls follow the positions of the values, repeated likewise.
-	dst.scratch = sized(dst.scratch, 4*(b.n+int64(base.Len)))
-	positions := rawbytes.As[int32](dst.scratch)
+	scratch := dst.Scratch(4 * (b.N + int64(base.Len)))
+	positions := rawbytes.As[int32](scratch)
 	for i := range base.Len {
 		positions[i] = int32(i)
 	}
-	repeat(dst.scratch[4*base.Len:], dst.scratch[:4*base.Len], b.sides, c.has)
+	repeat(scratch[4*base.Len:], scratch[:4*base.Len], b.Sides, c.has)
 	for row, i := range positions[base.Len:] {
 		if base.IsNull(int(i)) {
-			dst.setNull(at + row)
+			dst.SetNull(at + row)
 		}
 		if c.Type.Kind == Text {
 			dst.Data = append(dst.Data, base.Bytes(int(i))...)
@@ -187,23 +172,23 @@ func (c *Column) spread(dst *Values, at int, b box) error {
 		}
 	}
 	if c.Type.Kind == Text {
-		return checkOffsets(int64(len(dst.Data)))
+		return value.CheckOffsets(int64(len(dst.Data)))
 	}
 	return nil
 }
 
 // repeat fills dst, which has the given sides, from src, which has only those
 // that has marks.
-func repeat(dst, src []byte, sides []run, has []bool) {
+func repeat(dst, src []byte, sides []grid.Run, has []bool) {
 	if len(dst) == len(src) {
 		copy(dst, src)
 		return
 	}
-	n := int(sides[0].n)
+	n := int(sides[0].N)
 	part := len(dst) / n
 	if !has[0] {
 		repeat(dst[:part], src, sides[1:], has[1:])
-		fill(dst, part)
+		storage.Repeat(dst, part)
 		return
 	}
 	for i, from := 0, len(src)/n; i < n; i++ {

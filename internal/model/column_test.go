@@ -44,7 +44,7 @@ func TestCoordinatesLineUpWithTheValues(t *testing.T) {
 		cols, first := table.Columns(), r.Int64N(table.Rows())
 		n := 1 + r.Int64N(table.Rows()-first)
 		require.Len(t, cols, 8)
-		require.NoError(t, ReadColumns(t.Context(), cols, values, first, n))
+		require.NoError(t, NewScan(cols, ScanOptions{}).Read(t.Context(), values, first, n))
 		for c, col := range cols {
 			got, once := list(col.Type, &values[c]), all(t, col.Array)
 			for i, v := range rawbytes.As[int32](values[7].Data) {

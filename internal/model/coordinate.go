@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/dtio/dtio/internal/storage"
 )
 
 // isCoordinate reports whether v is named as its one dimension (CF 1.11, section 5).
 func (d *Dataset) isCoordinate(v *Variable) bool {
-	return d.header.Coordinates && len(v.Dims) == 1 && v.Dims[0].Name == v.Name
+	return d.header.Coordinates && len(v.Dims) == 1 && (v.Dims[0].Name == v.Name || v.Dims[0].Path == v.Path())
 }
 
 // canLabel reports whether a variable's values can stand beside others'.
@@ -17,11 +19,17 @@ func canLabel(v *Variable) bool {
 }
 
 // coordinate returns the variable that holds a dimension's coordinates, or nil.
-func (d *Dataset) coordinate(dim Dim) *Variable {
+func (d *Dataset) coordinate(dim Dim, group string) *Variable {
 	if !d.header.Coordinates {
 		return nil
 	}
-	if v := d.byName()[dim.Name]; canLabel(v) && d.isCoordinate(v) && v.Dims[0].Len == dim.Len {
+	var v *Variable
+	if dim.Path != "" {
+		v = d.near("", "/"+dim.Path)
+	} else {
+		v = d.near(group, dim.Name)
+	}
+	if canLabel(v) && len(v.Dims) == 1 && (dim.Path != "" || d.isCoordinate(v)) && v.Dims[0].Len == dim.Len {
 		return v
 	}
 	return nil
@@ -37,7 +45,7 @@ func (a *Array) auxiliaries() []*Variable {
 	var found []*Variable
 	seen := map[*Variable]bool{a.v: true}
 	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r <= ' ' || r == ',' }) {
-		v := a.ds.byName()[name]
+		v := a.ds.near(a.group, name)
 		if canLabel(v) && !seen[v] && !a.ds.isCoordinate(v) && !slices.Contains(matchAxes(appendAxes(nil, v.Dims), a.axes), -1) {
 			found = append(found, v)
 		}
@@ -71,13 +79,13 @@ func (a *Array) alongside(rows []axis) (*Array, []bool) {
 		order[i], has[at] = i, true
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(positions[i], positions[j]) })
-	return a.with(func(c *choice) {
-		c.axes, c.place.strides = nil, nil
+	return a.with(func(c *selection) {
+		c.axes = nil
 		for _, i := range order {
 			c.axes = append(c.axes, rows[positions[i]])
-			if a.err == nil {
-				c.place.strides = append(c.place.strides, a.place.strides[i])
-			}
+		}
+		if a.err == nil {
+			c.place.array = storage.Transposed(c.place.array, order)
 		}
 	}), has
 }
@@ -96,7 +104,7 @@ func (a *Array) Coordinate(name string) (*Array, error) {
 func (a *Array) coordinateNamed(name string, auxiliaries []*Variable) *Array {
 	like := func(v *Variable) *Array {
 		c, _ := newArray(a.ds, v).alongside(a.axes)
-		return c.with(func(c *choice) { c.raw, c.ignored = a.raw, a.ignored })
+		return c.with(func(c *selection) { c.raw, c.ignored = a.raw, a.ignored })
 	}
 	for _, v := range auxiliaries {
 		if v.Name == name {
@@ -107,8 +115,8 @@ func (a *Array) coordinateNamed(name string, auxiliaries []*Variable) *Array {
 		if x.dim.Name != name {
 			continue
 		}
-		if v := a.ds.coordinate(x.dim); v != nil {
-			return like(v)
+		if v := a.ds.coordinate(x.dim, a.group); v != nil {
+			return newArray(a.ds, v).with(func(c *selection) { c.axes, c.raw, c.ignored = []axis{x}, a.raw, a.ignored })
 		}
 		return indexArray(a.ds, x)
 	}

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/dtio/dtio/internal/blob/compressed"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 // A Header is all that a parser learns of a file.
@@ -21,6 +19,9 @@ type Header struct {
 	Attrs  Attrs
 	Dims   []Dim // those that the file itself declares
 	Vars   []*Variable
+	// Tree, if not nil, holds the variables of a file with groups, in place of Vars.
+	// Attrs and Dims are then those of its root.
+	Tree Tree
 	// Lookup, if not nil, resolves a name that nothing in Vars answers to. It
 	// returns nil and no error for one that it does not know either.
 	Lookup func(name string) (*Variable, error)
@@ -39,11 +40,8 @@ type Dataset struct {
 	header Header
 	byName func() map[string]*Variable
 
-	closed  atomic.Bool
-	mu      sync.Mutex
-	closers []io.Closer
-
-	spoolLimit, spooled int64 // bytes of temporary files for scans
+	resources storage.Resources
+	failure   atomic.Pointer[error] // see near
 }
 
 // NewDataset returns the dataset that h describes.
@@ -60,63 +58,58 @@ func NewDataset(h Header) *Dataset {
 // Header returns the dataset's description, which the caller must not change.
 func (d *Dataset) Header() *Header { return &d.header }
 
+// Resources returns what the dataset's reads share.
+func (d *Dataset) Resources() *storage.Resources { return &d.resources }
+
 // OnClose has c closed with the dataset, or at once if that is already closed.
-func (d *Dataset) OnClose(c io.Closer) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.closed.Load() {
-		c.Close()
-		return
-	}
-	d.closers = append(d.closers, c)
-}
+func (d *Dataset) OnClose(c io.Closer) { d.resources.OnClose(c) }
 
 // LimitSpool bounds the temporary files that scans may make; 0 is the default.
-func (d *Dataset) LimitSpool(bytes int64) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.spoolLimit = bytes
-}
+func (d *Dataset) LimitSpool(bytes int64) { d.resources.LimitSpool(bytes) }
 
-// reserveSpool counts so many more bytes of them, if the limit allows.
-func (d *Dataset) reserveSpool(bytes int64) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if bytes > cmp.Or(d.spoolLimit, compressed.DefaultLimit)-d.spooled {
-		return false
-	}
-	d.spooled += bytes
-	return true
-}
+// LimitMemory sets the budget for the buffers of a scan; 0 is the default.
+func (d *Dataset) LimitMemory(bytes int64) { d.resources.LimitMemory(bytes) }
+
+// ReadNotes returns what reads have found so far that the user should know.
+func (d *Dataset) ReadNotes() []string { return d.resources.Notes() }
 
 // Close releases the dataset's files. A second call does nothing.
-func (d *Dataset) Close() error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.closed.Store(true)
-	var err error
-	for _, c := range d.closers {
-		err = errors.Join(err, c.Close())
+func (d *Dataset) Close() error { return d.resources.Close() }
+
+// Names returns the names of the listed variables. In a file with groups they are
+// paths, of the variables in every group that can be read.
+func (d *Dataset) Names() []string {
+	if d.header.Tree == nil {
+		return namesOf(d.header.Vars)
 	}
-	d.closers = nil
-	return err
+	var paths []string
+	d.walk("", func(path string, g *Group) bool {
+		for _, name := range g.Variables {
+			paths = append(paths, joinPath(path, name))
+		}
+		return true
+	})
+	return paths
 }
 
-// Names returns the names of the listed variables.
-func (d *Dataset) Names() []string { return namesOf(d.header.Vars) }
+// Arrays returns every listed variable of a file without groups, also those that
+// cannot be read.
+func (d *Dataset) Arrays() []*Array { return d.arraysOf(d.header.Vars) }
 
-// Arrays returns every listed variable, also those that cannot be read.
-func (d *Dataset) Arrays() []*Array {
-	arrays := make([]*Array, len(d.header.Vars))
-	for i, v := range d.header.Vars {
+// ArrayOf returns the whole of one of the dataset's variables, even if it cannot be read.
+func (d *Dataset) ArrayOf(v *Variable) *Array { return newArray(d, v) }
+
+func (d *Dataset) arraysOf(vars []*Variable) []*Array {
+	arrays := make([]*Array, len(vars))
+	for i, v := range vars {
 		arrays[i] = newArray(d, v)
 	}
 	return arrays
 }
 
-// Array returns the whole of a variable, by its name or an alias.
+// Array returns the whole of a variable, by its name, its path or an alias.
 func (d *Dataset) Array(name string) (*Array, error) {
-	v, err := d.lookup(name)
+	v, err := d.lookup("", name)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +120,11 @@ func (d *Dataset) Array(name string) (*Array, error) {
 	return a, nil
 }
 
-func (d *Dataset) lookup(name string) (*Variable, error) {
+// lookup returns the variable that a user names in a group.
+func (d *Dataset) lookup(group, name string) (*Variable, error) {
+	if d.header.Tree != nil {
+		return d.lookupInTree(group, name)
+	}
 	if v := d.find(d.header.Vars, name); v != nil {
 		return v, nil
 	}

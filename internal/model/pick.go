@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/dtio/dtio/internal/grid"
 )
 
 // turn is the degrees after which longitudes repeat.
@@ -47,11 +49,11 @@ func (r *ruler) pick(ctx context.Context, term string) (p pick, err error) {
 	return p, err
 }
 
-func (r *ruler) pickRange(ctx context.Context, in interval) (runs []run, err error) {
+func (r *ruler) pickRange(ctx context.Context, in interval) (runs []grid.Run, err error) {
 	slack := r.slack()
 	err = r.each(ctx, func(position int64, x float64) {
 		if x >= in.lo-slack && x <= in.hi+slack && len(runs) <= maxRuns {
-			runs = appendIndex(runs, position)
+			runs = grid.AppendIndex(runs, position)
 		}
 	})
 	return runs, err
@@ -88,7 +90,7 @@ func (r *ruler) pickNearest(ctx context.Context, term string, want interval) (pi
 	if err == nil && circular && best.distance > r.widest/2+r.slack() {
 		return pick{}, r.refuse(term, "is out of range")
 	}
-	p := pick{runs: []run{{best.position, 1, 1}}, single: true}
+	p := pick{runs: []grid.Run{grid.Range(best.position, 1)}, single: true}
 	if asked, _ := r.parse(term); math.Abs(best.x-asked.lo) > r.slack() {
 		p.note = "took the nearest, " + r.format(best.x)
 	}
@@ -128,7 +130,7 @@ func (r *ruler) arc(from, to float64) (interval, bool) {
 
 // pickArc takes the longitudes on an arc. Those of an axis are joined across its
 // seam, in its direction; those of stations or a track stay in the file's order.
-func (r *ruler) pickArc(ctx context.Context, arc interval) (runs []run, err error) {
+func (r *ruler) pickArc(ctx context.Context, arc interval) (runs []grid.Run, err error) {
 	type point struct {
 		position    int64
 		east, shift float64 // from the arc's start; by which the value was moved onto it
@@ -142,7 +144,7 @@ func (r *ruler) pickArc(ctx context.Context, arc interval) (runs []run, err erro
 		case within && isAxis:
 			points = append(points, point{position, east, math.Round(math.Abs(arc.lo+east-x) / turn)})
 		case within && len(runs) <= maxRuns:
-			runs = appendIndex(runs, position)
+			runs = grid.AppendIndex(runs, position)
 		}
 	})
 	slices.SortStableFunc(points, func(a, b point) int { return cmp.Or(cmp.Compare(a.east, b.east), cmp.Compare(a.shift, b.shift)) })
@@ -153,7 +155,7 @@ func (r *ruler) pickArc(ctx context.Context, arc interval) (runs []run, err erro
 		slices.Reverse(points)
 	}
 	for _, p := range points {
-		runs = appendIndex(runs, p.position)
+		runs = grid.AppendIndex(runs, p.position)
 	}
 	return runs, err
 }

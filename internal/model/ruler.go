@@ -12,6 +12,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cftime"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A ruler is a 1-D coordinate of numbers or times, and what one pass over it found.
@@ -37,8 +38,11 @@ func newRuler(ctx context.Context, a *Array) (*ruler, error) {
 	last, isLongitude := -inf, r.isLongitude()
 	err := r.each(ctx, func(_ int64, x float64) {
 		r.n++
-		r.rises += int64(bit(x > last))
-		r.falls += int64(bit(x < last))
+		if x > last {
+			r.rises++
+		} else if x < last {
+			r.falls++
+		}
 		if x != last {
 			r.finest = min(r.finest, math.Abs(x-last))
 		}
@@ -121,7 +125,7 @@ func (r *ruler) covers(v interval) bool {
 // finest step, since an axis may span many powers of ten, or hold a sentinel.
 func (r *ruler) slack() float64 {
 	slack := min(0x1p-22*max(math.Abs(r.least[0]), math.Abs(r.most[0])), r.finest/100)
-	if r.isTime() || isInteger(r.typ.Number) || math.IsInf(slack, 0) {
+	if r.isTime() || value.IsInteger(r.typ.Number) || math.IsInf(slack, 0) {
 		return 0
 	}
 	return slack
@@ -168,7 +172,7 @@ func (r *ruler) parseSeconds(text string) (float64, bool) {
 
 func (r *ruler) fromTime(t time.Time) float64 {
 	if r.typ.Kind == Date {
-		return math.Floor(float64(t.Unix()) / secondsPerDay)
+		return math.Floor(float64(t.Unix()) / value.SecondsPerDay)
 	}
 	origin := r.typ.TimeOf(r.origin)
 	units := int64(t.Nanosecond()-origin.Nanosecond()+1e9)/int64(r.typ.Unit) - int64(time.Second/r.typ.Unit)
@@ -206,7 +210,7 @@ func (r *ruler) format(x float64) string {
 		return strconv.FormatInt(r.origin+int64(x), 10)
 	case r.typ.Number == datatype.Float32:
 		return fmt.Sprint(float32(x))
-	case isInteger(r.typ.Number):
+	case value.IsInteger(r.typ.Number):
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(x, 'g', 15, 64)

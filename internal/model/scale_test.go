@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 func TestOffsetOfAComplexNumberIsReal(t *testing.T) {
@@ -16,7 +17,7 @@ func TestOffsetOfAComplexNumberIsReal(t *testing.T) {
 }
 
 func TestEveryShortUnpacksByTheFormula(t *testing.T) {
-	shorts := make([]int16, patterns)
+	shorts := make([]int16, 1<<16)
 	for i := range shorts {
 		shorts[i] = int16(i * 3)
 	}
@@ -53,11 +54,11 @@ func BenchmarkUnpack(b *testing.B) {
 	}
 	a := arrayOf(coded(stored("v", values), Coding{Missing: []any{int64(-999)}, Scaled: true, Single: true, Scale: 0.01})).compiled()
 	var v Values
-	copy(a.codec.buffer(&v, a.Len(), 2), rawbytes.Of(values))
+	copy(a.decoder.Prepare(&v, a.Len(), 2, storage.Layout{}).Data, rawbytes.Of(values))
 	b.SetBytes(2 * a.Len())
 	for b.Loop() {
-		a.codec.buffer(&v, a.Len(), 2)
-		if err := a.codec.decode(&v); err != nil {
+		a.decoder.Prepare(&v, a.Len(), 2, storage.Layout{})
+		if err := a.decoder.Decode(&v); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,19 +15,21 @@ import (
 // A watched source tracks the bytes that were read and not released.
 type watched struct {
 	*bytes.Reader
-	held span
-	most int64
+	lo, hi, most int64
 }
 
 func (w *watched) ReadAt(p []byte, off int64) (int, error) {
-	w.held = w.held.union(span{off, off + int64(len(p))})
-	w.most = max(w.most, w.held.hi-w.held.lo)
+	if w.hi == 0 {
+		w.lo = off
+	}
+	w.lo, w.hi = min(w.lo, off), max(w.hi, off+int64(len(p)))
+	w.most = max(w.most, w.hi-w.lo)
 	return w.Reader.ReadAt(p, off)
 }
 
 func (w *watched) Release(off, n int64) {
-	if off <= w.held.lo && off+n >= w.held.hi {
-		w.held = span{}
+	if off <= w.lo && off+n >= w.hi {
+		w.lo, w.hi = 0, 0
 	}
 }
 
@@ -40,7 +43,9 @@ func TestScanOfRecordsReleasesWhatItHasPassed(t *testing.T) {
 	}), Selection{})
 
 	values := make([]Values, 2)
-	require.NoError(t, ReadColumns(t.Context(), table.Columns(), values, 7, rows-7))
+	scan := NewScan(table.Columns(), ScanOptions{})
+	defer scan.Close()
+	require.NoError(t, scan.Read(t.Context(), values, 7, rows-7))
 	a, b := rawbytes.As[int32](values[0].Data), rawbytes.As[int32](values[1].Data)
 	require.Len(t, a, rows-7)
 	for i := range a {
@@ -48,7 +53,31 @@ func TestScanOfRecordsReleasesWhatItHasPassed(t *testing.T) {
 			t.Fatalf("row %d is %d, %v", i+7, a[i], b[2*i:][:2])
 		}
 	}
-	assert.Zero(t, source.held)
+	assert.Zero(t, source.hi)
 	assert.Less(t, source.most, int64(len(data)/4))
 	assert.EqualValues(t, 100, table.BatchRows(1200))
+}
+
+func TestScanInFortranOrderHoldsLittleOfTheFile(t *testing.T) {
+	if testing.Short() {
+		t.Skip("checks 30 MB of values one by one")
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // the source keeps its tally without a lock
+	dims := []Dim{{Len: 1000}, {Len: 2500}, {Len: 3}}
+	data := rawbytes.Of(counting(1000 * 2500 * 3))
+	source := &watched{Reader: bytes.NewReader(data)}
+	a := arrayOf(&Variable{Dims: dims, Strides: FortranStrides(dims, 4), Type: datatype.Int32, Source: NewSource(source, int64(len(data)))})
+
+	wrong, seen := 0, 0
+	require.NoError(t, a.Scan(t.Context(), func(first int64, v *Values) {
+		for i, x := range rawbytes.As[int32](v.Data) {
+			at := int32(first) + int32(i)
+			if x != at/7500+at/3%2500*1000+at%3*2_500_000 {
+				wrong++
+			}
+		}
+		seen += v.Len
+	}))
+	assert.Equal(t, [2]int{0, len(data) / 4}, [2]int{wrong, seen})
+	assert.LessOrEqual(t, source.most, int64(4<<20))
 }

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dtio/dtio/internal/grid"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // maxRuns is the most separate stretches that a selection may take along an axis.
@@ -41,7 +44,7 @@ func (a *Array) sel(ctx context.Context, text string, auxiliaries []*Variable) (
 
 // selector returns the decoded 1-D coordinate of a name, and the axis that it lies along.
 func (a *Array) selector(name string, auxiliaries []*Variable) (*Array, int, error) {
-	decoded := a.with(func(c *choice) { c.raw = false })
+	decoded := a.with(func(c *selection) { c.raw = false })
 	c := decoded.coordinateNamed(name, auxiliaries)
 	if v := a.ds.find(a.v.Fields, name); v != nil {
 		c = decoded.field(v)
@@ -62,7 +65,7 @@ func (a *Array) selector(name string, auxiliaries []*Variable) (*Array, int, err
 		return nil, 0, Errorf(ErrSelection, "coordinate %q varies along %s, so it selects no box: use --slice", name, describeDims(c.Dims()))
 	case along >= len(c.axes)-c.cell:
 		return nil, 0, Errorf(ErrSelection, "column %q now lies within one row, so it selects no rows", name)
-	case c.Type().Kind != Text && (realOf(c.Type().Number) == nil || c.Type().Cell() != 1):
+	case c.Type().Kind != Text && (!value.IsReal(c.Type().Number) || c.Type().Cell() != 1):
 		return nil, 0, Errorf(ErrSelection, "%q holds values of type %v, which have no order", name, c.Type())
 	}
 	return c, slices.IndexFunc(a.axes, func(x axis) bool { return !x.dropped && x.dim == c.axes[along].dim }), nil
@@ -70,7 +73,7 @@ func (a *Array) selector(name string, auxiliaries []*Variable) (*Array, int, err
 
 // A pick is the positions that a term of a selection takes.
 type pick struct {
-	runs   []run
+	runs   []grid.Run
 	single bool
 	note   string
 }
@@ -87,7 +90,7 @@ func (a *Array) selAxis(ctx context.Context, coordinate *Array, at int, term str
 	if len(p.runs) > maxRuns {
 		return nil, coordinate.wrap(Errorf(ErrSelection, "its values are not in order, and %s takes over %d separate stretches", term, maxRuns))
 	}
-	return a.with(func(c *choice) {
+	return a.with(func(c *selection) {
 		c.axes = slices.Clone(c.axes)
 		c.axes[at] = c.axes[at].pick(p.runs...)
 		c.axes[at].dropped = p.single
@@ -105,7 +108,7 @@ func pickByText(ctx context.Context, coordinate *Array, term string) (pick, erro
 		for i := 0; i < v.Len && p.runs == nil; i++ {
 			text := strings.TrimSpace(string(v.Bytes(i)))
 			if text == term {
-				p.runs = []run{{first + int64(i), 1, 1}}
+				p.runs = []grid.Run{grid.Range(first+int64(i), 1)}
 			} else if len(seen) < maxListed {
 				seen = append(seen, text)
 			}

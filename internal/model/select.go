@@ -11,6 +11,8 @@ import (
 // A Selection says what to take from a dataset. The zero Selection takes the
 // file's own choice of variable, or else the group with the most values.
 type Selection struct {
+	// Group is where names are looked up, and the default variables are chosen.
+	Group   string
 	Vars    []string
 	Columns []string // of a struct variable
 	Slice   string   // by index; it applies before Sel
@@ -22,15 +24,18 @@ type Selection struct {
 
 // apply gives an array the selection's way of decoding.
 func (s *Selection) apply(a *Array) *Array {
-	return a.with(func(c *choice) { c.raw, c.ignored = s.Raw, s.IgnoreAttrs })
+	return a.with(func(c *selection) { c.raw, c.ignored = s.Raw, s.IgnoreAttrs })
 }
 
 // Select resolves a selection. It reads only the coordinates that Sel names.
 func (d *Dataset) Select(ctx context.Context, s Selection) (*Table, error) {
-	if len(s.Vars) == 0 && len(s.Columns) > 0 && !slices.ContainsFunc(d.header.Vars, isStruct) && d.header.Default == nil {
-		s.Vars, s.Columns = s.Columns, nil // the file's variables are its columns
-	}
 	t := &Table{ds: d, sel: s}
+	if err := t.listCandidates(); err != nil {
+		return nil, err
+	}
+	if len(s.Vars) == 0 && len(s.Columns) > 0 && !slices.ContainsFunc(t.candidates, isStruct) && d.header.Default == nil {
+		t.sel.Vars, t.sel.Columns = s.Columns, nil // the file's variables are its columns
+	}
 	arrays, err := t.chooseArrays()
 	if err != nil {
 		return nil, err
@@ -52,7 +57,25 @@ func (d *Dataset) Select(ctx context.Context, s Selection) (*Table, error) {
 	t.notes = append(t.notes, lead.notes...)
 	t.noteLeftOut()
 	t.noteAbsentAttrs()
+	if err := d.lookupFailure(); err != nil {
+		return nil, err
+	}
 	return t, nil
+}
+
+// listCandidates finds the variables that a selection without names chooses
+// among: those of its group or, if that has none, of the first group within it that has.
+func (t *Table) listCandidates() error {
+	group, err := t.ds.resolveGroup(t.sel.Group)
+	t.sel.Group = group
+	if err != nil || len(t.sel.Vars) > 0 {
+		return err
+	}
+	t.sel.Group, t.candidates, err = t.ds.firstVariables(group)
+	if t.sel.Group != group {
+		t.notes = append(t.notes, fmt.Sprintf("took the group %s, the first that has variables; --group chooses", plain(t.sel.Group)))
+	}
+	return err
 }
 
 func isStruct(v *Variable) bool { return v.Kind == Struct && v.Refusal == nil }
@@ -87,7 +110,7 @@ func (t *Table) namedVariables() ([]*Variable, error) {
 		}
 		if v == nil {
 			var err error
-			if v, err = t.ds.lookup(names[0]); err != nil {
+			if v, err = t.ds.lookup(t.sel.Group, names[0]); err != nil {
 				return nil, err
 			}
 		}
@@ -101,7 +124,7 @@ func (t *Table) namedVariables() ([]*Variable, error) {
 func (t *Table) defaultVariables() ([]*Variable, error) {
 	d := t.ds
 	if len(t.sel.Columns) > 0 {
-		for _, v := range d.header.Vars {
+		for _, v := range t.candidates {
 			if isStruct(v) && d.find(v.Fields, t.sel.Columns[0]) != nil {
 				return []*Variable{v}, nil
 			}
@@ -112,27 +135,27 @@ func (t *Table) defaultVariables() ([]*Variable, error) {
 			return []*Variable{v}, err
 		}
 	}
-	if vars := d.largestGroup(); vars != nil {
+	if vars := d.largestGroup(t.candidates); vars != nil {
 		return vars, nil
 	}
-	if len(d.header.Vars) == 0 {
+	if len(t.candidates) == 0 {
 		return nil, d.wrap(Errorf(ErrNotFound, "the file holds no variables"))
 	}
-	return d.header.Vars[:1], nil // whose refusal says what is wrong
+	return t.candidates[:1], nil // whose refusal says what is wrong
 }
 
 // largestGroup returns the variables with equal dimensions that together have
 // the most values. Coordinates and their bounds count only if there is nothing else.
-func (d *Dataset) largestGroup() []*Variable {
+func (d *Dataset) largestGroup(vars []*Variable) []*Variable {
 	labels := map[*Variable]bool{}
-	arrays := slices.DeleteFunc(d.Arrays(), func(a *Array) bool { return a.err != nil || a.v.Incidental })
+	arrays := slices.DeleteFunc(d.arraysOf(vars), func(a *Array) bool { return a.err != nil || a.v.Incidental })
 	for _, a := range arrays {
 		labels[a.v] = labels[a.v] || d.isCoordinate(a.v)
 		for _, v := range a.auxiliaries() {
 			labels[v] = true
 		}
 		if name, ok := a.Attrs().Text("bounds"); ok && d.header.Coordinates {
-			labels[d.byName()[name]] = true
+			labels[d.near(a.group, name)] = true
 		}
 	}
 	if data := slices.DeleteFunc(slices.Clone(arrays), func(a *Array) bool { return labels[a.v] }); len(data) > 0 {
@@ -243,12 +266,12 @@ func (t *Table) noteLeftOut() {
 		}
 	}
 	var left []string
-	for _, v := range t.ds.header.Vars {
+	for _, v := range t.candidates {
 		if !taken[v] && !v.Incidental && (v.Refusal == nil || errors.Is(v.Refusal, ErrUnsupported) || errors.Is(v.Refusal, ErrTruncated)) {
 			left = append(left, v.Name)
 		}
 	}
-	listed := slices.ContainsFunc(t.ds.header.Vars, func(v *Variable) bool { return taken[v] })
+	listed := slices.ContainsFunc(t.candidates, func(v *Variable) bool { return taken[v] })
 	if len(left) > 0 && listed {
 		t.notes = append(t.notes, fmt.Sprintf("took %s and left out %s; --var chooses", listNames(chosen), listNames(left)))
 	}

@@ -1,31 +1,67 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/grid"
 )
 
 // sliceAxes applies a slice, as numpy writes it or by name, to the axes that
 // are not dropped.
 func sliceAxes(axes []axis, text string) ([]axis, error) {
-	terms, err := assignTerms(keptDims(axes), text)
+	dims := keptDims(axes)
+	texts, err := assignTerms(dims, text)
 	if err != nil {
 		return nil, err
 	}
-	axes = slices.Clone(axes)
+	terms := make([]Term, len(dims))
+	for i, d := range dims {
+		if terms[i], err = parseTerm(texts[i], d); err != nil {
+			return nil, err
+		}
+	}
+	return pickAxes(axes, terms)
+}
+
+// A Term is what a slice says of one dimension: an index, or start:stop:step with
+// nil for what is left out.
+type Term struct {
+	Start, Stop, Step *int64
+	Single            bool // Start is an index
+
+	text string // as the user wrote it, if it was text
+}
+
+// Pick chooses indices by a term for each of the first of Dims.
+func (a *Array) Pick(terms []Term) (*Array, error) {
+	if dims := a.Dims(); len(terms) > len(dims) {
+		return nil, a.Fail(ErrSelection, "there are too many indices: %d, for %d dimensions %s", len(terms), len(dims), describeDims(dims))
+	}
+	axes, err := pickAxes(a.axes, terms)
+	if err != nil {
+		return nil, a.wrap(err)
+	}
+	return a.with(func(s *selection) { s.axes = axes }), nil
+}
+
+func pickAxes(axes []axis, terms []Term) (picked []axis, err error) {
+	picked = slices.Clone(axes)
 	for i, x := range axes {
-		if x.dropped {
+		if x.dropped || len(terms) == 0 {
 			continue
 		}
-		if axes[i], err = sliceAxis(x, terms[0]); err != nil {
+		if picked[i], err = terms[0].apply(x); err != nil {
 			return nil, err
 		}
 		terms = terms[1:]
 	}
-	return axes, nil
+	return picked, nil
 }
 
 // splitTerms cuts a list at its commas. Like Python, it allows brackets around
@@ -97,49 +133,56 @@ func cutName(item string) (name, term string, ok bool) {
 	return strings.TrimSpace(name), strings.TrimSpace(term), ok
 }
 
-// sliceAxis applies an index or start:stop:step.
-func sliceAxis(x axis, term string) (axis, error) {
-	parts := strings.Split(term, ":")
+// parseTerm reads an index or start:stop:step.
+func parseTerm(text string, d Dim) (Term, error) {
+	parts := strings.Split(text, ":")
 	var numbers [3]*int64
 	for i, part := range parts {
-		if part = strings.TrimSpace(part); part == "" && len(parts) > 1 && i < len(numbers) {
+		part = strings.TrimSpace(part)
+		if part == "" && len(parts) > 1 && i < len(numbers) {
 			continue
 		}
 		// A number beyond int64 arrives clamped, which is what a bound needs.
 		n, err := strconv.ParseInt(part, 10, 64)
 		if errors.Is(err, strconv.ErrSyntax) || i >= len(numbers) {
-			return x, Errorf(ErrSelection, "%q for dimension %q of length %d is neither an index nor start:stop:step "+
-				"in whole numbers (--sel selects by coordinate)", term, x.dim.Name, x.n)
+			return Term{}, errkind.WithHint(Errorf(ErrSelection, "%q for dimension %q of length %d is neither an index nor start:stop:step "+
+				"in whole numbers", text, d.Name, d.Len), "sel", "selects by coordinate")
 		}
 		numbers[i] = &n
 	}
-	if len(parts) == 1 {
-		return indexAxis(x, *numbers[0], term)
-	}
-	step := int64(1)
-	if numbers[2] != nil {
-		step = max(*numbers[2], -math.MaxInt64)
-	}
-	if step == 0 {
-		return x, Errorf(ErrSelection, "%q for dimension %q has a step of zero", term, x.dim.Name)
-	}
-	return x.pick(sliceRun(numbers[0], numbers[1], step, x.n)), nil
+	return Term{Start: numbers[0], Stop: numbers[1], Step: numbers[2], Single: len(parts) == 1, text: text}, nil
 }
 
-func indexAxis(x axis, index int64, term string) (axis, error) {
-	if index < -x.n || index >= x.n {
-		return x, Errorf(ErrSelection, "index %s is out of range for dimension %q of length %d", term, x.dim.Name, x.n)
+func (t Term) apply(x axis) (axis, error) {
+	if t.Single {
+		return t.applyIndex(x)
+	}
+	step := int64(1)
+	if t.Step != nil {
+		step = max(*t.Step, -math.MaxInt64)
+	}
+	if step == 0 {
+		return x, Errorf(ErrSelection, "%q for dimension %q has a step of zero", cmp.Or(t.text, "::0"), x.dim.Name)
+	}
+	return x.pick(sliceRun(t.Start, t.Stop, step, x.N)), nil
+}
+
+func (t Term) applyIndex(x axis) (axis, error) {
+	index := *t.Start
+	if index < -x.N || index >= x.N {
+		return x, Errorf(ErrSelection, "index %s is out of range for dimension %q of length %d",
+			cmp.Or(t.text, strconv.FormatInt(index, 10)), x.dim.Name, x.N)
 	}
 	if index < 0 {
-		index += x.n
+		index += x.N
 	}
-	x = x.pick(run{index, 1, 1})
+	x = x.pick(grid.Range(index, 1))
 	x.dropped = true
 	return x, nil
 }
 
 // sliceRun resolves bounds, nil where left out, by Python's rules.
-func sliceRun(start, stop *int64, step, length int64) run {
+func sliceRun(start, stop *int64, step, length int64) grid.Run {
 	lo, hi := int64(0), length
 	from, to := lo, hi
 	if step < 0 {
@@ -158,9 +201,9 @@ func sliceRun(start, stop *int64, step, length int64) run {
 	from, to = clamp(start, from), clamp(stop, to)
 	switch {
 	case step > 0 && from < to:
-		return run{from, step, (to-from-1)/step + 1}
+		return grid.Run{Start: from, Step: step, N: (to-from-1)/step + 1}
 	case step < 0 && from > to:
-		return run{from, step, (from-to-1)/-step + 1}
+		return grid.Run{Start: from, Step: step, N: (from-to-1)/-step + 1}
 	}
-	return run{}
+	return grid.Run{}
 }

@@ -15,6 +15,9 @@ type Table struct {
 	values  []*Array // as the selection chose them
 	extra   []*Variable
 	notes   []string
+	filter  Filter // or nil
+
+	candidates []*Variable // that a selection without names chose among
 
 	columns []*Column
 	axes    []*Column // for each of rows
@@ -31,17 +34,18 @@ func (t *Table) Name() string {
 	return t.values[0].Name()
 }
 
-// Attrs returns the file's attributes, followed by those of a struct variable.
+// Attrs returns the attributes of the file and the group, followed by those of a struct variable.
 func (t *Table) Attrs() Attrs {
+	attrs := t.ds.attrsAround(t.values[0].group)
 	if t.records != nil {
-		return slices.Concat(t.ds.header.Attrs, t.records.Attrs())
+		return slices.Concat(attrs, t.records.Attrs())
 	}
-	return t.ds.header.Attrs
+	return attrs
 }
 
 // Notes returns what the user should know of how the values are chosen and decoded.
 func (t *Table) Notes() []string {
-	notes := slices.Concat(t.ds.header.Notes, t.notes)
+	notes := slices.Concat(t.ds.header.Notes, t.notes, t.ds.ReadNotes())
 	for _, c := range t.columns {
 		notes = append(notes, c.Array.Notes()...)
 	}
@@ -104,22 +108,12 @@ func (t *Table) Check() error {
 // BatchRows returns how many rows, at least one, decode to about so many bytes.
 func (t *Table) BatchRows(bytes int64) int64 { return BatchRows(t.columns, bytes) }
 
-// BatchBytes raises the size of a batch of so many columns, if they are so many
-// that the fixed cost of reading each would outweigh its values.
-func BatchBytes(columns int, bytes int64) int64 {
-	const wide, perColumn, most = 256, 2 << 10, 32 << 20
-	if columns <= wide {
-		return bytes
-	}
-	return max(bytes, min(int64(columns)*perColumn, most))
-}
-
 // BatchRows returns how many rows of cols, at least one, decode to about so
-// many bytes, or to what [BatchBytes] makes of them.
+// many bytes, or to what [storage.BatchBytes] makes of them.
 func BatchRows(cols []*Column, bytes int64) int64 {
 	row := float64(0) // wide columns could overflow a sum of integers
 	for _, c := range cols {
-		row += float64(c.Array.weight()) * float64(c.Array.perRecord())
+		row += float64(c.Array.weight()) * float64(c.per)
 	}
 	return max(int64(float64(BatchBytes(len(cols), bytes))/max(row, 1)), 1)
 }
@@ -146,24 +140,25 @@ func (t *Table) arrange(rows []axis) {
 	}
 	t.rows, t.columns, t.axes = rows, nil, make([]*Column, len(rows))
 	// The values have the first call on a name.
-	names := NameSet{}
+	names, region := NameSet{}, regionOf(rows)
 	values := make([]*Column, len(t.values))
 	for i, a := range t.values {
-		a = a.with(func(c *choice) {
-			c.axes, c.notes, c.sharers = slices.Concat(rows, c.axes[len(rows):]), nil, len(t.values)
+		a = a.with(func(c *selection) {
+			c.axes, c.notes = slices.Concat(rows, c.axes[len(rows):]), nil
 		})
-		values[i] = newColumn(names.Claim(a.Name()), RoleValue, a, rows, nil)
+		values[i] = newColumn(names.Claim(a.Name()), RoleValue, a, region, nil)
 	}
 	for i, x := range rows {
 		c := t.axisColumn(i)
-		if t.axes[i] = c; !t.hasValue(c.Array.v) && (t.records == nil || len(rows) > 1) {
+		t.axes[i] = c
+		if !t.hasValue(c.Array.v) && (t.records == nil || len(rows) > 1) {
 			c.Name = names.Claim(x.dim.Name)
 			t.columns = append(t.columns, c)
 		}
 	}
 	for _, v := range t.extra {
 		a, has := t.sel.apply(newArray(t.ds, v)).alongside(rows)
-		t.columns = append(t.columns, newColumn(names.Claim(v.Name), RoleAuxiliary, a, rows, has))
+		t.columns = append(t.columns, newColumn(names.Claim(v.Name), RoleAuxiliary, a, region, has))
 	}
 	t.columns = append(t.columns, values...)
 }
@@ -173,10 +168,10 @@ func (t *Table) axisColumn(i int) *Column {
 	x := t.rows[i]
 	a, has := indexArray(t.ds, x), make([]bool, len(t.rows))
 	has[i] = true
-	if v := t.ds.coordinate(x.dim); v != nil {
-		a = t.sel.apply(newArray(t.ds, v)).with(func(c *choice) { c.axes = []axis{x} })
+	if v := t.ds.coordinate(x.dim, t.values[0].group); v != nil {
+		a = t.sel.apply(newArray(t.ds, v)).with(func(c *selection) { c.axes = []axis{x} })
 	}
-	return newColumn(x.dim.Name, RoleDimension, a, t.rows, has)
+	return newColumn(x.dim.Name, RoleDimension, a, regionOf(t.rows), has)
 }
 
 func (t *Table) hasValue(v *Variable) bool {
@@ -187,11 +182,11 @@ func (t *Table) hasValue(v *Variable) bool {
 // bounds, with the table's choice along the dimensions that they share. It
 // returns nil if there is no such variable.
 func (t *Table) Companion(name string) *Array {
-	v := t.ds.byName()[name]
+	v := t.ds.near(t.values[0].group, name)
 	if v == nil {
 		return nil
 	}
-	return t.sel.apply(newArray(t.ds, v)).with(func(c *choice) {
+	return t.sel.apply(newArray(t.ds, v)).with(func(c *selection) {
 		for i, at := range matchAxes(c.axes, t.rows) {
 			if at >= 0 {
 				c.axes[i] = t.rows[at]

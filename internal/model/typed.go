@@ -3,49 +3,72 @@ package model
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/fileview"
-	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/internal/engine/kernel"
+	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/parallel"
-	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 const (
-	// chunkBytes is how much of a typed read is copied and then decoded at a
+	// partBytes is how much of a typed read is copied and then decoded at a
 	// time, while it is in the cache.
-	chunkBytes = 128 << 10
+	partBytes = 128 << 10
 
-	// A result of minUncached bytes would not stay in the cache. Its chunks are
+	// A result of minUncached bytes would not stay in the cache. Its parts are
 	// decoded in a buffer that does, and then stored past the cache, which
 	// spares reading the memory that they overwrite. They are as large as the
 	// engine copies on the calling goroutine.
-	minUncached        = 32 << 20
-	uncachedChunkBytes = 248 << 10
+	minUncached       = 32 << 20
+	uncachedPartBytes = 248 << 10
+
+	// boxBytes of a chunked array are decoded at a time, unless one chunk has more.
+	boxBytes = 1 << 20
 )
 
 // Count returns the number of single values, which for a field of bits exceeds Len.
 func (a *Array) Count() int64 { return a.Len() * a.Type().Cell() }
 
 // ReadNumbers fills dst with all the array's values as native numbers of the
-// given type. Nulls become NaNs. It fails where that would change a value
-// other than by rounding one float to another.
-func (a *Array) ReadNumbers(ctx context.Context, dst []byte, to *datatype.Type) error {
-	if err := a.Check(); err != nil {
+// given type. It fails where that would change a value other than by rounding one
+// float to another. A null becomes NaN, and is an error in a type that has none,
+// unless missing is not nil: that gets 1 for each null, and 0 for the others.
+func (a *Array) ReadNumbers(ctx context.Context, dst []byte, to *datatype.Type, missing []byte) error {
+	if err := a.CheckNumbers(to); err != nil {
 		return err
 	}
-	from := a.typ.Number
-	if from == nil || from != to && (to == datatype.Bool || isComplex(from) && !isComplex(to)) {
-		return a.cannotRead(to.String())
-	}
 	r := typedReads.Get().(*typedRead)
-	r.ctx, r.array, r.dst, r.to = ctx, a, dst, to
+	r.ctx, r.array, r.dst, r.to, r.missing = ctx, a, dst, to, missing
 	err := r.run()
 	*r = typedRead{task: r.task}
 	typedReads.Put(r)
 	return err
+}
+
+// CheckNumbers returns an error unless the array's values can be numbers of a type.
+func (a *Array) CheckNumbers(to *datatype.Type) error {
+	if err := a.Check(); err != nil {
+		return err
+	}
+	from := a.typ.Number
+	if from == nil || from != to && (to == datatype.Bool || value.IsComplex(from) && !value.IsComplex(to)) {
+		return a.cannotRead(to.String())
+	}
+	return nil
+}
+
+// PutNumbers stores v, which holds the array's values from first on, in dst as
+// numbers of a type. A null becomes NaN or else zero, and the caller marks it.
+func (a *Array) PutNumbers(dst []byte, to *datatype.Type, v *Values, first int64) error {
+	v.ZeroNulls(a.typ)
+	if a.typ.Number == to {
+		copy(dst, v.Data)
+	} else if number, at := v.Convert(dst, to, a.typ.Number); at >= 0 {
+		return a.refuse(&misfit{number: number}, to, first+int64(at))
+	}
+	return nil
 }
 
 func (a *Array) cannotRead(as string) error {
@@ -62,22 +85,29 @@ type typedRead struct {
 	array   *Array
 	dst     []byte
 	to      *datatype.Type
-	size    int64                           // in dst, of an element
-	chunk   int64                           // elements
-	fetched bool                            // dst already holds the stored values
-	views   []atomic.Pointer[fileview.View] // one for each chunk, or nil
+	missing []byte
+	size    int64 // in dst, of an element
 	task    func(int) error
 
-	replacing engine.Replacing
+	// A strided array is read in parts, which are ranges of elements, and any other in boxes.
+	part    int64 // elements
+	fetched bool  // dst already holds the stored values
+	boxes   grid.Tiles
+}
+
+// partScratch is the memory that one part or box needs.
+type partScratch struct {
+	values       Values
+	out, missing []byte
 }
 
 var (
 	typedReads = sync.Pool{New: func() any {
 		r := new(typedRead)
-		r.task = r.readChunk
+		r.task = r.readPart
 		return r
 	}}
-	chunkValues = sync.Pool{New: func() any { return new(Values) }}
+	partScratches = sync.Pool{New: func() any { return new(partScratch) }}
 )
 
 func (r *typedRead) run() error {
@@ -85,142 +115,155 @@ func (r *typedRead) run() error {
 	if len(r.dst) == 0 {
 		return r.ctx.Err()
 	}
-	if a.codec.verbatim && a.typ.Number == r.to && a.stored.inOrder && !a.index && a.v.Valid == nil {
-		return a.wrap(r.readVerbatim())
+	fill, verbatim := a.decoder.Verbatim()
+	if verbatim && a.typ.Number == r.to && r.missing == nil && (fill == nil || a.plan.InOrder()) {
+		return a.wrap(a.plan.ReadAll(r.ctx, r.dst, fill))
 	}
 	r.size = int64(len(r.dst)) / n
-	r.chunk = chunkBytes
-	if len(r.dst) >= minUncached {
-		r.chunk = uncachedChunkBytes
+	if !a.plan.IsStrided() {
+		return r.runBoxes()
 	}
-	r.chunk = max(r.chunk/max(r.size, a.stored.size), 1)
-	if !a.stored.inOrder && !a.index && n > r.chunk {
+	r.part = partBytes
+	if len(r.dst) >= minUncached {
+		r.part = uncachedPartBytes
+	}
+	r.part = max(r.part/max(r.size, a.plan.Size()), 1)
+	if !a.plan.InOrder() && n > r.part {
 		// A reversal or transposition has one cached plan for the whole, and
 		// makes good use of the cache only in large pieces.
-		if r.fetched = a.codec.inPlace && a.typ.Number == r.to; !r.fetched {
-			r.chunk *= 32
-		} else if err := a.stored.readMapped(r.ctx, a.ds, r.dst, 0, n); err != nil {
+		r.fetched = a.decoder.InPlace() && a.typ.Number == r.to
+		if !r.fetched {
+			r.part *= 32
+		} else if err := a.plan.ReadAll(r.ctx, r.dst, nil); err != nil {
 			return a.wrap(err)
 		}
 	}
-	if n <= r.chunk {
-		return r.readChunk(0)
+	if n <= r.part {
+		return r.readPart(0)
 	}
-	chunks := int((n-1)/r.chunk + 1)
-	if a.stored.inOrder {
-		r.views = a.chunkViews(chunks)
-	}
-	return parallel.Do(r.ctx, chunks, r.task)
+	return parallel.Do(r.ctx, int((n-1)/r.part+1), r.task)
 }
 
-// chunkViews returns a place for a view of each chunk. A view remembers how it
-// made its last read, so a chunk with one of its own is planned only once.
-func (a *Array) chunkViews(chunks int) []atomic.Pointer[fileview.View] {
-	if views := a.views.Load(); views != nil && len(*views) == chunks {
-		return *views
+func (r *typedRead) readPart(i int) error {
+	a, first := r.array, int64(i)*r.part
+	n, cell := min(r.part, a.Len()-first), a.typ.Cell()
+	s := partScratches.Get().(*partScratch)
+	defer partScratches.Put(s)
+	var missing []byte
+	if r.missing != nil {
+		missing = r.missing[first*cell : (first+n)*cell]
 	}
-	views := make([]atomic.Pointer[fileview.View], chunks)
-	a.views.Store(&views)
-	return views
+	out := r.dst[first*r.size : (first+n)*r.size : (first+n)*r.size]
+	bad, err := r.convert(&s.values, out, missing, n, r.fetched || len(r.dst) < minUncached, func(block *storage.Block) error {
+		if r.fetched {
+			return nil
+		}
+		return a.plan.ReadPart(r.ctx, block, i, r.part)
+	})
+	if bad != nil {
+		return a.refuse(bad, r.to, first*cell+bad.at)
+	}
+	return err
 }
 
-func (r *typedRead) readChunk(i int) error {
-	a, first := r.array, int64(i)*r.chunk
-	n := min(r.chunk, a.Len()-first)
-	dst := r.dst[first*r.size : (first+n)*r.size : (first+n)*r.size]
-	v := chunkValues.Get().(*Values)
-	defer chunkValues.Put(v)
-	// Values of the wanted type are decoded where they are to end up.
+// runBoxes reads an array that is chunked, remote or worked out.
+func (r *typedRead) runBoxes() error {
+	a, bytes := r.array, int64(boxBytes)
+	if a.plan.Layout().Remote {
+		bytes = a.ds.resources.Memory() / 4
+	}
+	r.boxes = a.plan.Tile(max(bytes/max(r.size, a.plan.Size()), 1))
+	largest := grid.Count(r.boxes.Sides(0)) * (r.size + 3*a.plan.Size())
+	return parallel.DoAtMost(r.ctx, int(r.boxes.Len()), int(max(min(a.ds.resources.Memory()/largest, 1<<10), 2)), r.readBox)
+}
+
+func (r *typedRead) readBox(i int) error {
+	a, sides := r.array, r.boxes.Sides(int64(i))
+	n, cell, strides := grid.Count(sides), a.typ.Cell(), grid.DenseStrides(r.boxes.Shape, 1)
+	s := partScratches.Get().(*partScratch)
+	defer partScratches.Put(s)
+	// A box that is a range of elements is decoded where it is to end up.
+	first := grid.Offset(sides, strides)
+	isRange := grid.Position(sides, strides, n-1) == first+n-1
+	out := r.dst[first*r.size:][: n*r.size : n*r.size]
+	if !isRange {
+		s.out = storage.Sized(s.out, n*r.size)
+		out = s.out
+	}
+	var missing []byte
+	if r.missing != nil {
+		s.missing = storage.Sized(s.missing, n*cell)
+		missing = s.missing
+	}
+	bad, err := r.convert(&s.values, out, missing, n, true, func(block *storage.Block) error {
+		return a.plan.ReadBox(r.ctx, block, sides, r.boxes.Len() > 1)
+	})
+	if bad != nil {
+		return a.refuse(bad, r.to, grid.Position(sides, strides, bad.at/cell)*cell+bad.at%cell)
+	}
+	if err == nil && !isRange {
+		err = storage.Scatter(r.dst, r.boxes.Shape, sides, out, r.size)
+	}
+	if err == nil && missing != nil {
+		err = storage.Scatter(r.missing, r.boxes.Shape, sides, missing, cell)
+	}
+	return err
+}
+
+// A misfit is a value that the wanted type cannot hold.
+type misfit struct {
+	at     int64
+	number any // nil for a null
+}
+
+func (a *Array) refuse(m *misfit, to *datatype.Type, position int64) error {
+	if m.number == nil {
+		return a.Fail(ErrValue, "value %d is missing, which %s cannot show: read floats, the Raw array, or with ReadMasked", position, to)
+	}
+	return a.Fail(ErrValue, "value %d is %v, which %v cannot hold", position, m.number, to)
+}
+
+// convert has fetch copy n stored elements, and puts their values into out. If out
+// is to stay in the cache, values of the wanted type are decoded there.
+func (r *typedRead) convert(v *Values, out, missing []byte, n int64, cached bool, fetch func(*storage.Block) error) (*misfit, error) {
+	a := r.array
 	same := a.typ.Number == r.to
-	direct := same && (r.fetched || a.typ.Kind != Date && len(r.dst) < minUncached)
+	direct := same && cached && a.typ.Kind != Date
 	if direct {
 		own := v.Data
-		v.Data = dst
-		defer func() { v.Data = own }()
+		v.Data = out
+		defer func() { v.Data, v.Stored().Data = own, nil }()
 	}
-	err := a.reserve(v, n)
-	if err == nil && !r.fetched {
-		err = r.fetch(v, i, n)
-	}
-	if err == nil {
-		err = a.finish(r.ctx, v, first, false)
-	}
+	block, err := a.reserve(v, n)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	first *= a.typ.Cell()
-	if v.Nulls > 0 && (isInteger(r.to) || r.to == datatype.Bool) {
-		return a.missing(v, first, r.to.String())
+	if err := fetch(block); err != nil {
+		return nil, a.wrap(err)
+	}
+	if fill, verbatim := a.decoder.Verbatim(); verbatim && direct && missing == nil {
+		if fill != nil {
+			fill.Apply(out)
+		}
+		return nil, nil
+	}
+	if err := a.decode(r.ctx, v); err != nil {
+		return nil, err
+	}
+	if missing != nil {
+		v.MarkNulls(missing)
+		v.ZeroNulls(a.typ)
+	} else if v.Nulls > 0 && (value.IsInteger(r.to) || r.to == datatype.Bool) {
+		return &misfit{at: int64(v.FirstNull())}, nil
 	}
 	switch {
 	case direct:
 	case same:
-		kernel.MoveUncached(dst, v.Data)
+		kernel.MoveUncached(out, v.Data)
 	default:
-		return r.convert(v, dst, first)
-	}
-	return nil
-}
-
-// fetch copies the n stored elements of chunk i.
-func (r *typedRead) fetch(v *Values, i int, n int64) error {
-	a, first := r.array, int64(i)*r.chunk
-	switch {
-	case a.index:
-		return a.fetch(r.ctx, v, 0, first, n)
-	case r.views == nil:
-		return a.wrap(a.stored.readMapped(r.ctx, a.ds, a.codec.input(v), first, n))
-	}
-	view := r.views[i].Load()
-	if view == nil {
-		var err error
-		if view, err = a.stored.newView(r.ctx, a.ds); err != nil {
-			return a.wrap(err)
+		if number, at := v.Convert(out, r.to, a.typ.Number); at >= 0 {
+			return &misfit{int64(at), number}, nil
 		}
-		r.views[i].Store(view)
 	}
-	return a.wrap(a.stored.readThrough(r.ctx, view, a.codec.input(v), first, n))
-}
-
-// missing words the error for the first null of v, which starts at value first.
-func (a *Array) missing(v *Values, first int64, as string) error {
-	i := 0
-	for !v.IsNull(i) {
-		i++
-	}
-	return a.wrap(Errorf(ErrValue, "value %d is missing, which %s cannot show: read floats, or the Raw array", first+int64(i), as))
-}
-
-// convert turns v, which starts at value first, into the wanted type.
-func (r *typedRead) convert(v *Values, dst []byte, first int64) error {
-	from, to, out := r.array.typ.Number, r.to, dst
-	parts, marks := 1, v
-	if isComplex(from) {
-		from, parts, marks = partOf[from], 2, &Values{}
-	}
-	if isComplex(to) {
-		to = partOf[to]
-		out = dst[:len(dst)/2*parts]
-	}
-	if bad, at := realOf(from).convert(marks, out, to, v.Data); at >= 0 {
-		return r.array.wrap(Errorf(ErrValue, "value %d is %v, which %v cannot hold", first+int64(at/parts), bad, r.to))
-	}
-	switch {
-	case len(out) == len(dst):
-	case to == datatype.Float32:
-		addImaginary(rawbytes.As[float32](dst))
-	default:
-		addImaginary(rawbytes.As[float64](dst))
-	}
-	v.Data, dst = dst, v.Data
-	v.coverNulls(&Type{Number: r.to})
-	v.Data = dst
-	return nil
-}
-
-// addImaginary spreads the real numbers in the first half of parts into complex ones.
-func addImaginary[F float32 | float64](parts []F) {
-	for i := len(parts)/2 - 1; i >= 0; i-- {
-		parts[2*i], parts[2*i+1] = parts[i], 0
-	}
+	return nil, nil
 }

@@ -19,7 +19,7 @@ func TestLargeReadsInEveryOrder(t *testing.T) {
 	r, large := rand.New(rand.NewPCG(5, 6)), 0
 	for round := 0; large < rounds(12); round++ {
 		a, want := randomArray(r, 100+int64(round%2))
-		if 4*len(want) < 2*chunkBytes {
+		if 4*len(want) < 2*partBytes {
 			continue
 		}
 		large++
@@ -65,14 +65,14 @@ func TestNullThatTheTargetCouldNotHoldIsStillNaN(t *testing.T) {
 func TestReadsOfTheWrongKind(t *testing.T) {
 	_, err := numbers[float32](arrayOf(texts("v", "ab", 2)))
 	assert.EqualError(t, err, `test.nc: variable "v": values of type string cannot be read as float32`)
-	assert.ErrorIs(t, cube().ReadStrings(t.Context(), make([]string, 24)), ErrValue)
+	assert.ErrorIs(t, cube().ReadObjects(t.Context(), Objects{Strings: make([]string, 24)}, nil), ErrValue)
 }
 
 func TestCancelledRead(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, n := range []int{0, 1, 1 << 18} {
-		assert.ErrorIs(t, arrayOf(stored("v", counting(n))).ReadNumbers(ctx, make([]byte, 4*n), datatype.Int32), context.Canceled)
+		assert.ErrorIs(t, arrayOf(stored("v", counting(n))).ReadNumbers(ctx, make([]byte, 4*n), datatype.Int32, nil), context.Canceled)
 	}
 }
 

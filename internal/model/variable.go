@@ -1,41 +1,30 @@
 package model
 
-import "github.com/dtio/dtio/datatype"
-
-// A Kind is a class of values, stored or decoded.
-type Kind uint8
-
-// The kinds up to Struct describe stored and decoded values alike.
-const (
-	Number Kind = iota // one value of a basic type: integer, float, complex or bool
-	Text               // a string
-	List               // a varying number of values
-	Struct             // named fields
-
-	// Stored only.
-
-	Logical // one byte: 'T', 'F', or anything else for null; decodes to bool
-	Bits    // Width bits, the first in the top bit of the first byte; decodes to Width bools
-	Numeral // a number written in Width characters; blank is null
-
-	// Decoded only.
-
-	Time     // int64 units since 1970-01-01 UTC
-	Date     // int32 days since 1970-01-01
-	Duration // int64 units
+import (
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/grid"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
-// A Dim is a dimension. Variables share it if name and length agree.
+// A Dim is a dimension. Variables share it if all of its fields agree.
 type Dim struct {
 	Name      string // "" becomes dim_0, dim_1, … by position
 	Len       int64
 	Unlimited bool // NetCDF's record dimension
+	// Path tells apart the dimensions of one name in a file with groups. A 1-D
+	// variable of that path holds the coordinates. Without a Path they are sought
+	// by the dimension's name, in the variable's group and those around it.
+	Path string
 }
 
 // A Variable is a parser's account of where an array's values lie and what
 // they mean. It must not change once a Dataset holds it.
 type Variable struct {
 	Name string
+	// Group is the path of the group that holds the variable, without a slash at
+	// either end. It is empty for the root.
+	Group string
 	// Aliases also select the variable: "1" or "SCI,2". Where several variables
 	// answer to a word, the first wins.
 	Aliases []string
@@ -56,8 +45,8 @@ type Variable struct {
 
 	Kind Kind
 	// Type is the basic type of a Number; Char (UTF-8, else Latin-1) or Uint32
-	// (UCS-4) for Text; Int64 or Float64, the result, for a Numeral; and Int32
-	// or Int64 for a List, whose element is a count followed by a heap offset.
+	// (UCS-4) for Text; and Int64 or Float64, the result, for a Numeral. See Item
+	// for a List.
 	Type *datatype.Type
 	Rep  datatype.Rep
 	// Width counts the characters of a Text or Numeral, the bits of Bits and
@@ -65,8 +54,11 @@ type Variable struct {
 	Width int64
 	// WidthName is the dimension along which a NetCDF string's characters lie.
 	WidthName string
-	// TrimBlanks drops a Text's trailing blanks. Text always ends at a NUL.
-	TrimBlanks bool
+	// Characters, if not nil, is the variable that [JoinCharacters] made this one of.
+	Characters *Variable
+	// TrimBlanks drops a Text's trailing blanks. Text ends at its first NUL,
+	// unless InnerNULs says that it loses only those at its end.
+	TrimBlanks, InnerNULs bool
 	// Decimals is the number of digits after the point that a Numeral without
 	// one implies, as in Fortran's Fw.d.
 	Decimals int
@@ -74,9 +66,14 @@ type Variable struct {
 	// that the user has not set aside. Nil means that values are as stored.
 	Coding func(Attrs) Coding
 
-	// Source holds the bytes. A field that leaves it nil lies in its parent's
-	// records, Offset bytes into each. A field with a Source of its own is a
-	// dense array there, with its parent's dimensions followed by its own.
+	// Storage is where the elements lie. A field that has none lies in its parent's
+	// records, Offset bytes into each. One that has its own has its parent's
+	// dimensions there, followed by its own. A Struct's may give only which
+	// records are null.
+	Storage storage.Array
+	// Filters names what a chunk is encoded with, for a listing.
+	Filters []string
+	// Source, Offset and Strides are short for a [storage.Strided].
 	Source *Source
 	Offset int64
 	// Strides gives the bytes from one index to the next in each of Dims, none
@@ -89,10 +86,18 @@ type Variable struct {
 	// table, and these are its columns.
 	Fields []*Variable
 	// Item describes a List's values by Kind, Type, Rep and Coding (which gets
-	// the list's attributes). Its Source (nil for the list's) and Offset are
-	// the start of the heap. With a Text item each list is one string, and with
-	// a Bits item a list of as many bools as its count says.
+	// the list's attributes). With a Text item each list is one string, and with
+	// a Bits item a list of as many bools as its count says. An item that is a
+	// List of Text makes lists of strings. The items lie in one of three places:
+	//
+	//   - with the elements, if the Storage's layout has ItemBytes;
+	//   - in the Heap, whose descriptors are the elements, of Width bytes;
+	//   - else from the Item's Offset on in its Source, or in the list's. An
+	//     element is then a count and an offset, of Type Int32 or Int64.
 	Item *Variable
+	Heap storage.Heap
+	// NullItems says that a List's items may be null.
+	NullItems bool
 	// HeapSize is the length in bytes of a List's heap.
 	HeapSize int64
 	// ListBytes is about how many bytes one list's items take, where HeapSize
@@ -126,6 +131,12 @@ func (v *Variable) unit() (*datatype.Type, int64) {
 	case Text:
 		return v.Type, v.Width
 	case List:
+		switch {
+		case v.Heap != nil:
+			return datatype.Uint8, v.Width
+		case v.Type == nil || v.Storage != nil && v.Storage.Layout().ItemBytes > 0:
+			return datatype.Int64, 2
+		}
 		return v.Type, 2
 	case Logical:
 		return datatype.Uint8, 1
@@ -137,10 +148,79 @@ func (v *Variable) unit() (*datatype.Type, int64) {
 	return v.Type, 1
 }
 
+// Path returns the variable's name with that of its group before it.
+func (v *Variable) Path() string { return joinPath(v.Group, v.Name) }
+
+// stored describes an element to a decoder.
+func (v *Variable) stored(nullable bool) value.Stored {
+	s := value.Stored{
+		Kind: v.Kind, Type: v.Type, Width: v.Width, TrimBlanks: v.TrimBlanks, InnerNULs: v.InnerNULs,
+		Decimals: v.Decimals, Nullable: nullable,
+	}
+	if v.Item != nil {
+		s.Item = new(v.Item.stored(v.NullItems))
+	}
+	return s
+}
+
+// storage returns where the variable's elements lie, or nil if it does not say.
+func (v *Variable) storage(shape []int64) storage.Array {
+	if v.Storage != nil || v.Source == nil {
+		return v.Storage
+	}
+	strides := v.Strides
+	if strides == nil {
+		strides = grid.DenseStrides(shape, v.ElemSize())
+	}
+	return &storage.Strided{Source: v.Source, Offset: v.Offset, Shape: shape, Strides: strides}
+}
+
+// JoinCharacters returns the variable whose strings are the rows of v's last
+// dimension. v is Text of Width 1, with at least one dimension.
+func JoinCharacters(v *Variable) *Variable {
+	joined, last := *v, len(v.Dims)-1
+	joined.Characters, joined.Dims = v, v.Dims[:last:last]
+	joined.Width, joined.WidthName = v.Dims[last].Len, v.Dims[last].Name
+	switch {
+	case v.Storage != nil:
+		joined.Storage = storage.Joined(v.Storage, joined.Width)
+	case v.Strides != nil && v.Strides[last] != 1:
+		joined.Storage = storage.Joined(v.storage(lengths(v.Dims)), joined.Width)
+	case v.Strides != nil:
+		joined.Strides = v.Strides[:last:last]
+	}
+	return &joined
+}
+
 // Units returns the unit of the values, or "".
 func (v *Variable) Units() string {
 	if units, ok := v.Attrs.Text("units"); ok {
 		return units
 	}
 	return v.Unit
+}
+
+func storedName(v *Variable) string {
+	switch v.Kind {
+	case Text:
+		return "string"
+	case Logical:
+		return "bool"
+	case Bits:
+		return "bits"
+	case Numeral:
+		return "number"
+	case Struct:
+		return "struct"
+	case List:
+		if v.Item != nil && v.Item.Kind == Text {
+			return "string"
+		} else if v.Item != nil {
+			return "list<" + storedName(v.Item) + ">"
+		}
+	}
+	if v.Type == nil {
+		return ""
+	}
+	return v.Type.String()
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // pickWhole resolves a term in whole numbers on 64-bit integers. Those are often
@@ -27,7 +29,7 @@ func (r *ruler) pickWhole(ctx context.Context, term string) (p pick, ok bool, er
 func pickExactly[T int64 | uint64](ctx context.Context, r *ruler, term string, parse func(string) (T, error)) (p pick, ok bool, err error) {
 	from, to, isRange := strings.Cut(term, ":")
 	var ends [2]T
-	ends[0], ends[1] = limits[T]()
+	ends[0], ends[1] = value.Limits[T]()
 	for i, text := range []string{from, to} {
 		if text = strings.TrimSpace(text); text != "" {
 			if ends[i], err = parse(text); err != nil {
@@ -42,7 +44,7 @@ func pickExactly[T int64 | uint64](ctx context.Context, r *ruler, term string, p
 	lo, hi := min(ends[0], ends[1]), max(ends[0], ends[1])
 	err = eachWhole(ctx, r.array, func(position int64, x T) {
 		if x >= lo && x <= hi && len(p.runs) <= maxRuns {
-			p.runs = appendIndex(p.runs, position)
+			p.runs = grid.AppendIndex(p.runs, position)
 		}
 	})
 	return p, true, err
@@ -57,7 +59,7 @@ func nearestWhole[T int64 | uint64](ctx context.Context, r *ruler, term string, 
 	p := pick{single: true}
 	err := eachWhole(ctx, r.array, func(position int64, x T) {
 		if p.runs == nil || distance(x) < distance(best) {
-			best, p.runs = x, append(p.runs[:0], run{position, 1, 1})
+			best, p.runs = x, append(p.runs[:0], grid.Range(position, 1))
 		}
 	})
 	if best != want {

@@ -14,6 +14,8 @@ const (
 	// nestedWidth is the most that is shown of a vector, a list or a struct.
 	nestedWidth = 200
 	batchBytes  = 256 << 10
+	// growth is how much longer each scan is than all those before it.
+	growth = 8
 )
 
 // Head gives emit the lines of a table's heading and first rows, a batch at a
@@ -27,43 +29,48 @@ func Head(ctx context.Context, t *model.Table, rows int64, dropNull bool, emit f
 		grid.Right = append(grid.Right, c.Type.Kind == model.Number && len(c.Type.Shape) == 0)
 	}
 	pending := [][]string{heading}
-	values := make([]model.Values, len(columns))
-	for first, n := int64(0), int64(0); rows > 0 && first < t.Rows(); first += n {
-		// Reading on, past missing rows, goes in steps that double.
-		n = min(max(rows, first), t.BatchRows(batchBytes), t.Rows()-first)
-		if !dropNull {
-			n = min(n, rows)
+	show := func(b *model.Batch) error {
+		for row := 0; row < b.Rows && rows > 0; row++ {
+			pending = append(pending, formatRow(columns, b.Values, row))
+			rows--
 		}
-		if err := model.ReadColumns(ctx, columns, values, first, n); err != nil {
+		if len(pending) < alignedRows {
+			return nil
+		}
+		lines := grid.Lines(pending)
+		pending = nil
+		return emit(lines...)
+	}
+	// A scan of few rows decodes few chunks. Reading on, past dropped rows, goes in steps that grow.
+	for first := int64(0); rows > 0 && first < t.Rows(); {
+		window := model.ScanOptions{First: first, Rows: min(max(rows, min(first, t.Rows()/growth)*growth), t.Rows()-first), DropNull: dropNull}
+		if err := eachBatch(ctx, t, window, func() bool { return rows > 0 }, show); err != nil {
 			return err
 		}
-		for row := 0; row < int(n) && rows > 0; row++ {
-			if !dropNull || !isMissing(columns, values, row) {
-				pending = append(pending, formatRow(columns, values, row))
-				rows--
-			}
-		}
-		if len(pending) >= alignedRows {
-			if err := emit(grid.Lines(pending)...); err != nil {
-				return err
-			}
-			pending = nil
-		}
+		first += window.Rows
 	}
 	return emit(grid.Lines(pending)...)
 }
 
-// alignedRows is the least number of rows that are lined up together.
-const alignedRows = 1000
-
-func isMissing(columns []*model.Column, values []model.Values, row int) bool {
-	for i, c := range columns {
-		if c.Role == model.RoleValue && !cell.Missing(c.Type, &values[i], row) {
-			return false
+// eachBatch hands visit the batches of a window of rows, while more are wanted.
+func eachBatch(ctx context.Context, t *model.Table, window model.ScanOptions, wanted func() bool, visit func(*model.Batch) error) error {
+	scan := t.Scan(t.Columns(), window)
+	defer scan.Close()
+	var batch model.Batch
+	end, step := window.First+window.Rows, t.BatchRows(batchBytes)
+	for first := window.First; first < end && wanted(); first += step {
+		if err := scan.ReadBatch(ctx, &batch, first, min(step, end-first)); err != nil {
+			return err
+		}
+		if err := visit(&batch); err != nil {
+			return err
 		}
 	}
-	return true
+	return nil
 }
+
+// alignedRows is the least number of rows that are lined up together.
+const alignedRows = 1000
 
 func formatRow(columns []*model.Column, values []model.Values, row int) []string {
 	cells := make([]string, len(columns))

@@ -65,7 +65,7 @@ func Describe(d *model.Dataset, names []string) (*Info, error) {
 	}
 	info.Attributes = attributes(h.Attrs)
 	for _, dim := range h.Dims {
-		info.Dimensions = append(info.Dimensions, dimension(dim))
+		info.Dimensions = append(info.Dimensions, dimension{dim.Name, dim.Len, dim.Unlimited})
 	}
 	for _, a := range d.Arrays() {
 		info.Variables = append(info.Variables, describeArray(a))

@@ -96,18 +96,14 @@ func longDims(t *model.Table, name string, dims []model.Dim) (long []int, err er
 
 // readReals returns all of an array, with times as seconds and nulls as NaN.
 func readReals(ctx context.Context, a *model.Array) ([]float64, error) {
-	const batch = 4096
-	var v model.Values
 	var part []float64
 	values := make([]float64, 0, a.Len())
-	for first := int64(0); first < a.Len(); first += batch {
-		n := min(batch, a.Len()-first)
-		if err := a.Read(ctx, &v, first, n); err != nil {
-			return nil, err
-		}
-		a.Release(first, n)
+	err := a.Scan(ctx, func(_ int64, v *model.Values) {
 		part = v.Float64s(a.Type(), part)
 		values = append(values, part...)
+	})
+	if err != nil {
+		return nil, err
 	}
 	seconds := map[model.Kind]float64{model.Time: a.Type().Unit.Seconds(), model.Date: day}
 	if unit, ok := seconds[a.Type().Kind]; ok {

@@ -4,11 +4,7 @@ package stats
 
 import (
 	"context"
-	"runtime"
 	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
@@ -21,63 +17,58 @@ const batchBytes = 1 << 20
 // Scan summarises each value column of t, and each field of one that is a
 // struct. It calls progress, one call at a time, with the fraction done.
 func Scan(ctx context.Context, t *model.Table, progress func(fraction float64)) ([]Summary, error) {
-	var leaves []leaf
-	for i, c := range t.Values() {
-		leaves = appendLeaves(leaves, leaf{name: c.Name, typ: c.Type, column: i})
+	s := &summariser{progress: progress, total: float64(t.Rows()) * float64(len(t.Values()))}
+	for _, c := range t.Values() {
+		leaves := appendLeaves(nil, leaf{name: c.Name, typ: c.Type})
+		s.leaves, s.totals = append(s.leaves, leaves), append(s.totals, make([]tally, len(leaves)))
 	}
-	var (
-		next   atomic.Int64
-		mu     sync.Mutex // guards done and totals
-		done   int64
-		totals = make([]tally, len(leaves))
-	)
-	columns, rows, batch := t.Values(), t.Rows(), t.BatchRows(batchBytes)
-	group, ctx := errgroup.WithContext(ctx)
-	for range runtime.GOMAXPROCS(0) {
-		group.Go(func() error {
-			values, tallies := make([]model.Values, len(columns)), make([]tally, len(leaves))
-			for first := next.Add(batch) - batch; first < rows; first = next.Add(batch) - batch {
-				n := min(batch, rows-first)
-				if err := model.ReadColumns(ctx, columns, values, first, n); err != nil {
-					return err
-				}
-				for i, l := range leaves {
-					l.add(&tallies[i], values)
-				}
-				mu.Lock()
-				done += n
-				progress(float64(done) / float64(rows))
-				mu.Unlock()
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			for i := range totals {
-				totals[i].merge(tallies[i])
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	if err := t.Unordered(ctx, batchBytes, s.add); err != nil {
 		return nil, err
 	}
-	summaries := make([]Summary, len(leaves))
-	for i, l := range leaves {
-		summaries[i] = summarise(l, &totals[i])
+	summaries := []Summary{}
+	for column, leaves := range s.leaves {
+		for i, l := range leaves {
+			summaries = append(summaries, summarise(l, &s.totals[column][i]))
+		}
 	}
 	return summaries, nil
 }
 
+// A summariser has the leaves of each column, and their totals so far.
+type summariser struct {
+	leaves   [][]leaf
+	progress func(fraction float64)
+
+	mu          sync.Mutex
+	totals      [][]tally
+	done, total float64 // cells
+}
+
+// add takes in some rows of a column, whose values it may rearrange.
+func (s *summariser) add(column int, rows int64, v *model.Values) {
+	tallies := make([]tally, len(s.leaves[column]))
+	for i, l := range s.leaves[column] {
+		l.add(&tallies[i], v)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := range tallies {
+		s.totals[column][i].merge(tallies[i])
+	}
+	s.done += float64(rows)
+	s.progress(s.done / s.total)
+}
+
 // A leaf is the single values of a column, or of a field or list within it.
 type leaf struct {
-	name   string
-	typ    *model.Type
-	column int
-	path   []int // the children to follow from the column's values
+	name string
+	typ  *model.Type
+	path []int // the children to follow from the column's values
 }
 
 func appendLeaves(leaves []leaf, l leaf) []leaf {
 	child := func(i int, name string, typ *model.Type) leaf {
-		return leaf{name, typ, l.column, append(l.path[:len(l.path):len(l.path)], i)}
+		return leaf{name, typ, append(l.path[:len(l.path):len(l.path)], i)}
 	}
 	switch l.typ.Kind {
 	case model.List:
@@ -91,9 +82,8 @@ func appendLeaves(leaves []leaf, l leaf) []leaf {
 	return append(leaves, l)
 }
 
-// add takes in one batch, whose values it may rearrange.
-func (l leaf) add(t *tally, batch []model.Values) {
-	v := &batch[l.column]
+// add takes in some of the column's values.
+func (l leaf) add(t *tally, v *model.Values) {
 	for _, child := range l.path {
 		if len(v.Offsets) > 0 { // a null list has no items to stand for it
 			t.nulls += int64(v.Nulls)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/format/dtype"
-	"github.com/dtio/dtio/internal/hollow"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
@@ -151,7 +150,7 @@ func (l *Layout) Variable(r Region) (*model.Variable, error) {
 	v.Strides = append(strides, cellStrides(v)...)
 	v.Dims = append(dims, v.Dims...)
 	v.Source, v.Offset = r.Source, r.Offset
-	hollow.Refuse(v, r.Size*max(r.Count, 1))
+	model.RefuseSizeless(v, r.Size*max(r.Count, 1))
 	return v, nil
 }
 

@@ -3,8 +3,6 @@
 package records
 
 import (
-	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -68,53 +66,4 @@ func (l *Leaf) In(batch []model.Values) (*model.Values, error) {
 func (l *Leaf) Errorf(kind error, format string, args ...any) error {
 	where := []any{l.Array.Dataset().Header().Name, strings.Join(l.Names, ".")}
 	return model.Errorf(kind, "%s: %q: "+format, append(where, args...)...)
-}
-
-// Scan calls visit with each batch of the columns' rows, in order.
-func Scan(ctx context.Context, cols []*model.Column, rows int64, visit func(batch []model.Values, first, n int64) error) error {
-	return scan(ctx, cols, rows, model.BatchRows(cols, batchBytes), visit)
-}
-
-func scan(ctx context.Context, cols []*model.Column, rows, step int64, visit func(batch []model.Values, first, n int64) error) error {
-	batch := make([]model.Values, len(cols))
-	for first := int64(0); first < rows; first += step {
-		n := min(step, rows-first)
-		if err := model.ReadColumns(ctx, cols, batch, first, n); err != nil {
-			return err
-		}
-		if err := visit(batch, first, n); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Survey shows all values of each leaf to its visitor, in one pass that reads
-// only their columns. It is for what a header must say before the values.
-func Survey(ctx context.Context, cols []*model.Column, rows int64, visitors map[*Leaf]func(*model.Values) error) error {
-	if len(visitors) == 0 {
-		return nil
-	}
-	leaves := slices.SortedFunc(maps.Keys(visitors), func(a, b *Leaf) int { return slices.Compare(a.path, b.path) })
-	var wanted []*model.Column
-	moved := make([]Leaf, len(leaves)) // with paths into wanted
-	for i, l := range leaves {
-		if i == 0 || l.path[0] != leaves[i-1].path[0] {
-			wanted = append(wanted, cols[l.path[0]])
-		}
-		moved[i] = *l
-		moved[i].path = slices.Concat([]int{len(wanted) - 1}, l.path[1:])
-	}
-	return Scan(ctx, wanted, rows, func(batch []model.Values, _, _ int64) error {
-		for i, l := range leaves {
-			v, err := moved[i].In(batch)
-			if err == nil {
-				err = visitors[l](v)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

@@ -36,8 +36,46 @@ type Format struct {
 	Rep    datatype.Rep
 }
 
+// Dense returns the format whose records hold the columns side by side, without
+// padding. It takes a field for each of their [Leaves], with the Place of one value.
+func Dense(cols []*model.Column, fields []Field, rep datatype.Rep) (Format, error) {
+	row := &model.Type{Kind: model.Struct}
+	for _, c := range cols {
+		row.Fields = append(row.Fields, model.Field{Type: c.Type})
+	}
+	fields = slices.Clone(fields)
+	_, width, err := layOut(row, fields)
+	return Format{fields, width, rep}, err
+}
+
+// layOut places a cell of type t, whose leaves are the first of fields. It
+// returns how many those are, and the bytes of the cell.
+func layOut(t *model.Type, fields []Field) (leaves int, width int64, err error) {
+	if t.Kind != model.Struct {
+		fields[0].Place, err = datatype.Contiguous(t.Cell(), fields[0].Place)
+		if err != nil {
+			return 0, 0, err
+		}
+		return 1, fields[0].Place.Size(), nil
+	}
+	for _, member := range t.Fields {
+		n, size, err := layOut(member.Type, fields[leaves:])
+		if err != nil {
+			return 0, 0, err
+		}
+		for i := range n {
+			fields[leaves+i].Offset += width
+		}
+		leaves, width = leaves+n, width+size
+	}
+	for i := 0; i < leaves && err == nil; i++ {
+		fields[i].Place, err = datatype.HVector(t.Cell(), 1, width, fields[i].Place)
+	}
+	return leaves, width * t.Cell(), err
+}
+
 // Write writes a record for each row of the columns that the fields come from.
-func (f Format) Write(ctx context.Context, w io.Writer, cols []*model.Column, rows int64) error {
+func (f Format) Write(ctx context.Context, w io.Writer, source Source) error {
 	fields := slices.DeleteFunc(slices.Clone(f.Fields), func(field Field) bool { return field.Place.Size() == 0 })
 	if len(fields) == 0 {
 		return nil
@@ -50,8 +88,8 @@ func (f Format) Write(ctx context.Context, w io.Writer, cols []*model.Column, ro
 	}
 	var buffer []byte
 	// Records can be much wider than the values: one long string pads all the others.
-	step := min(model.BatchRows(cols, batchBytes), max(2*batchBytes/f.Width, 1))
-	return scan(ctx, cols, rows, step, func(batch []model.Values, first, n int64) error {
+	step := min(model.BatchRows(source.Columns(), batchBytes), max(2*batchBytes/f.Width, 1))
+	return source.Each(ctx, step, func(first, n int64, batch []model.Values) error {
 		buffer = slices.Grow(buffer[:0], int(n*f.Width))[:n*f.Width]
 		for _, field := range fields {
 			if err := field.put(buffer, batch, first, n, f.Rep); err != nil {

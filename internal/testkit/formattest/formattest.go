@@ -18,6 +18,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 // Array returns a variable, or with more names a column or a field of one.
@@ -129,19 +130,15 @@ func Dataset(vars ...*model.Variable) *formats.Dataset {
 // Numbers returns a variable of values in memory, of which those at the given
 // indices are null.
 func Numbers[T any](name string, t *datatype.Type, values []T, nulls ...int) *model.Variable {
-	v := &model.Variable{Name: name, Type: t, Dims: []model.Dim{{Name: "n", Len: int64(len(values))}}, Source: source(rawbytes.Of(values))}
+	block, n := storage.Block{Data: rawbytes.Of(values)}, int64(len(values))
 	if len(nulls) > 0 {
-		valid := bytes.Repeat([]byte{1}, len(values))
+		block.Valid = bytes.Repeat([]byte{1}, len(values))
 		for _, i := range nulls {
-			valid[i] = 0
+			block.Valid[i] = 0
 		}
-		v.Valid = source(valid)
 	}
-	return v
-}
-
-func source(data []byte) *model.Source {
-	return model.NewSource(bytes.NewReader(data), int64(len(data)))
+	memory := &storage.Memory{Block: block, Shape: []int64{n}, Size: t.Size()}
+	return &model.Variable{Name: name, Type: t, Dims: []model.Dim{{Name: "n", Len: n}}, Storage: memory}
 }
 
 // maxFuzzBytes keeps a fuzzer from spending its time on one array.
@@ -156,8 +153,9 @@ func Drain(t *testing.T, ds *formats.Dataset) (whole []string) {
 			err = table.Check()
 		}
 		if err == nil && table.BatchRows(maxFuzzBytes) > 1 {
-			cols, rows := table.Values(), min(table.Rows(), table.BatchRows(maxFuzzBytes))
-			err = model.ReadColumns(t.Context(), cols, make([]model.Values, len(cols)), 0, rows)
+			rows := min(table.Rows(), table.BatchRows(maxFuzzBytes))
+			scan := table.Scan(table.Values(), model.ScanOptions{Rows: rows})
+			err = errors.Join(scan.ReadBatch(t.Context(), new(model.Batch), 0, rows), scan.Close())
 			if err == nil && rows == table.Rows() {
 				whole = append(whole, name)
 			}

@@ -19,6 +19,8 @@ type Plan struct {
 	// File is the name of the table's file: the value of the source column.
 	File     string
 	DropNull bool
+	// Scan reads the batches, from Start until Close.
+	Scan *model.Scan
 }
 
 // NewPlan plans the output of t. If source is not empty, it names a last
@@ -61,6 +63,24 @@ func attributes(c *model.Column) model.Attrs {
 	}
 	return attrs
 }
+
+// Start begins to scan the columns that batches are to hold.
+func (p *Plan) Start(columns []*model.Column) {
+	p.Scan = p.Table.Scan(columns, model.ScanOptions{DropNull: p.DropNull})
+}
+
+// Close ends the scan, if there is one.
+func (p *Plan) Close() error {
+	if p.Scan == nil {
+		return nil
+	}
+	scan := p.Scan
+	p.Scan = nil
+	return scan.Close()
+}
+
+// DropsRows reports whether batches may lack some of the table's rows.
+func (p *Plan) DropsRows() bool { return p.DropNull || p.Table.IsFiltered() }
 
 // HasSource reports whether the last field is the source column.
 func (p *Plan) HasSource() bool { return len(p.Fields) > len(p.Columns) }

@@ -1,22 +1,20 @@
-// Package hollow guards against values that take no bytes, such as strings of
-// length zero. A header can claim any number of them, and no truncation would
-// ever end a scan.
-package hollow
+package model
 
 import (
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/model"
 )
 
 // alwaysAllowed is how many such values even the smallest file may have.
 const alwaysAllowed = 1 << 20
 
-// Refuse refuses v, or those of its fields, that have more values without bytes
-// than the file has bytes. So each row of a whole table may have one.
-func Refuse(v *model.Variable, fileSize int64) { refuse(v, 1, max(fileSize, alwaysAllowed)) }
+// RefuseSizeless guards against values that take no bytes, such as strings of
+// length zero. A header can claim any number of them, and no truncation would ever
+// end a scan. It refuses v, or those of its fields, that have more such values than
+// the file has bytes. So each row of a whole table may have one.
+func RefuseSizeless(v *Variable, fileSize int64) { refuseSizeless(v, 1, max(fileSize, alwaysAllowed)) }
 
 // refuse takes the number of records that v is a field of.
-func refuse(v *model.Variable, records, limit int64) {
+func refuseSizeless(v *Variable, records, limit int64) {
 	if v.Refusal != nil {
 		return
 	}
@@ -27,11 +25,11 @@ func refuse(v *model.Variable, records, limit int64) {
 	n, _ := checked.Product(factors...) // the greatest int64 if it overflows
 	// An empty cell is a value too, once in each record.
 	if n > limit && v.ElemSize() == 0 || n == 0 && records > limit {
-		v.Refusal = model.Errorf(model.ErrUnsupported,
+		v.Refusal = Errorf(ErrUnsupported,
 			"it claims %d values of no bytes, more than the limit of %d: the header is damaged or the file is truncated", max(n, records), limit)
 		return
 	}
 	for _, f := range v.Fields {
-		refuse(f, n, limit)
+		refuseSizeless(f, n, limit)
 	}
 }

@@ -1,8 +1,9 @@
-package model
+package value
 
 import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 // partOf has the type of each complex type's parts.
@@ -16,22 +17,22 @@ const (
 )
 
 // scale unpacks src into out, and finds the nulls that only show then.
-func (c *codec) scale(dst *Values, out []byte, to *datatype.Type, src []byte, from *datatype.Type) {
+func (d *Decoder) scale(dst *Values, out []byte, to *datatype.Type, src []byte, from *datatype.Type) {
 	switch {
 	case from.Size() != 2 || dst.Len < minLookups:
-		c.multiply(out, to, src, from)
+		d.multiply(out, to, src, from)
 	case to == datatype.Float32:
-		lookUp[float32](out, src, c.scaledPatterns(to, from))
+		lookUp[float32](out, src, d.scaledPatterns(to, from))
 	default:
-		lookUp[float64](out, src, c.scaledPatterns(to, from))
+		lookUp[float64](out, src, d.scaledPatterns(to, from))
 	}
-	if c.unpacked != nil {
-		c.unpacked.mask(dst, out)
+	if d.unpacked != nil {
+		d.unpacked.mask(dst, out)
 	}
 }
 
-func (c *codec) multiply(out []byte, to *datatype.Type, src []byte, from *datatype.Type) {
-	scale, offset := c.coding.Scale, c.coding.Offset
+func (d *Decoder) multiply(out []byte, to *datatype.Type, src []byte, from *datatype.Type) {
+	scale, offset := d.coding.Scale, d.coding.Offset
 	switch to {
 	case datatype.Float32:
 		realOf(from).scale32(rawbytes.As[float32](out), src, scale, offset)
@@ -46,17 +47,17 @@ func (c *codec) multiply(out []byte, to *datatype.Type, src []byte, from *dataty
 	}
 }
 
-// scaledPatterns returns the table, which one codec always makes of the same types.
-func (c *codec) scaledPatterns(to, from *datatype.Type) []byte {
-	c.tableOnce.Do(func() {
+// scaledPatterns returns the table, which one decoder always makes of the same types.
+func (d *Decoder) scaledPatterns(to, from *datatype.Type) []byte {
+	d.tableOnce.Do(func() {
 		all := make([]uint16, patterns)
 		for i := range all {
 			all[i] = uint16(i)
 		}
-		c.table = sized(nil, patterns*to.Size())
-		c.multiply(c.table, to, rawbytes.Of(all), from)
+		d.table = storage.Sized(nil, patterns*to.Size())
+		d.multiply(d.table, to, rawbytes.Of(all), from)
 	})
-	return c.table
+	return d.table
 }
 
 func lookUp[F float32 | float64](out, src, table []byte) {

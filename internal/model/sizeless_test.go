@@ -1,4 +1,4 @@
-package hollow
+package model
 
 import (
 	"testing"
@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
 )
 
 func TestRefuse(t *testing.T) {
@@ -25,9 +24,9 @@ func TestRefuse(t *testing.T) {
 		{"no rows", 0, many, 0, 100, false},
 		{"values with bytes, which a read finds missing", many, 1, 1, 100, false},
 	} {
-		field := &model.Variable{Kind: model.Text, Type: datatype.Char, Width: c.width, Dims: []model.Dim{{Len: c.cell}}}
-		table := &model.Variable{Kind: model.Struct, Width: 1, Dims: []model.Dim{{Len: c.rows}}, Fields: []*model.Variable{field}}
-		Refuse(table, c.fileSize)
+		field := &Variable{Kind: Text, Type: datatype.Char, Width: c.width, Dims: []Dim{{Len: c.cell}}}
+		table := &Variable{Kind: Struct, Width: 1, Dims: []Dim{{Len: c.rows}}, Fields: []*Variable{field}}
+		RefuseSizeless(table, c.fileSize)
 		assert.NoError(t, table.Refusal, c.why)
 		assert.Equal(t, c.refused, field.Refusal != nil, c.why)
 	}

@@ -1,4 +1,4 @@
-package model
+package value
 
 import (
 	"fmt"
@@ -70,59 +70,11 @@ func (t *Type) String() string {
 	return name
 }
 
-// inCells returns t with a shape before its own.
-func (t *Type) inCells(shape []int64) *Type {
+// InCells returns t with a shape before its own.
+func (t *Type) InCells(shape []int64) *Type {
 	u := *t
 	u.Shape = slices.Concat(shape, t.Shape)
 	return &u
-}
-
-// cellType returns the type of a field's values in one record.
-func (a *Array) cellType() *Type {
-	return a.Type().inCells(lengths(keptDims(a.axes[len(a.axes)-a.cell:])))
-}
-
-func (a *Array) decodedType() *Type {
-	t := a.codec.typ
-	switch a.v.Kind {
-	case Struct:
-		for _, f := range a.fields {
-			t.Fields = append(t.Fields, Field{f.Name(), f.cellType(), f.Attrs()})
-		}
-	case List:
-		item := a.heap.codec.typ
-		item.Shape = nil
-		if t.Item = &item; item.Kind == Text {
-			t = Type{Kind: Text}
-		}
-	}
-	t.Nullable = t.Nullable || a.v.Valid != nil
-	return &t
-}
-
-func storedName(v *Variable) string {
-	switch v.Kind {
-	case Text:
-		return "string"
-	case Logical:
-		return "bool"
-	case Bits:
-		return "bits"
-	case Numeral:
-		return "number"
-	case Struct:
-		return "struct"
-	case List:
-		if v.Item != nil && v.Item.Kind == Text {
-			return "string"
-		} else if v.Item != nil {
-			return "list<" + storedName(v.Item) + ">"
-		}
-	}
-	if v.Type == nil {
-		return ""
-	}
-	return v.Type.String()
 }
 
 // goNumber maps MPI's basic types that Go lacks to the type of the same form.
@@ -146,10 +98,15 @@ var otherSign = map[*datatype.Type]*datatype.Type{
 	datatype.Uint8: datatype.Int8, datatype.Uint16: datatype.Int16, datatype.Uint32: datatype.Int32, datatype.Uint64: datatype.Int64,
 }
 
-func isInteger(t *datatype.Type) bool { return otherSign[t] != nil }
+// IsInteger reports whether t is one of the integers of stated width.
+func IsInteger(t *datatype.Type) bool { return otherSign[t] != nil }
 
 func isSigned(t *datatype.Type) bool {
 	return t == datatype.Int8 || t == datatype.Int16 || t == datatype.Int32 || t == datatype.Int64
 }
 
-func isComplex(t *datatype.Type) bool { return t == datatype.Complex64 || t == datatype.Complex128 }
+// IsComplex reports whether t is a complex number.
+func IsComplex(t *datatype.Type) bool { return t == datatype.Complex64 || t == datatype.Complex128 }
+
+// IsReal reports whether t is a real number or a bool.
+func IsReal(t *datatype.Type) bool { return realOf(t) != nil }

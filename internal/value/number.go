@@ -1,10 +1,11 @@
-package model
+package value
 
 import (
 	"math"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 type scalar interface {
@@ -37,8 +38,8 @@ type ops[S scalar] struct{}
 
 func isFloat[S scalar]() bool { return S(1)/2 != 0 }
 
-// limits returns the least and the greatest S.
-func limits[S scalar]() (lo, hi S) {
+// Limits returns the least and the greatest S.
+func Limits[S scalar]() (lo, hi S) {
 	if isFloat[S]() {
 		return S(math.Inf(-1)), S(math.Inf(1))
 	}
@@ -74,14 +75,14 @@ func scaleTo[D float32 | float64, S scalar](dst []D, src []S, scale, offset floa
 }
 
 func (ops[S]) times(v *Values, dst []int64, src []byte, clock *Clock) (any, bool) {
-	v.countNulls()
+	v.CountNulls()
 	for i, x := range rawbytes.As[S](src) {
 		ok := true
 		switch {
 		case v.IsNull(i):
 			dst[i] = 0
 		case math.IsNaN(float64(x)):
-			v.setNull(i)
+			v.SetNull(i)
 		case isFloat[S]():
 			dst[i], ok = clock.near(float64(x))
 		default:
@@ -132,7 +133,8 @@ func convertTo[D, S scalar](v *Values, dst []D, src []S) int {
 	holds := holder[D, S]()
 	for i, x := range src[:len(dst)] {
 		d := D(x)
-		if dst[i] = d; !holds.holds(d, x) && !v.IsNull(i) {
+		dst[i] = d
+		if !holds.holds(d, x) && !v.IsNull(i) {
 			return i
 		}
 	}
@@ -148,10 +150,10 @@ type fit[D, S scalar] struct {
 
 func holder[D, S scalar]() fit[D, S] {
 	if isFloat[D]() {
-		lo, hi := limits[S]()
+		lo, hi := Limits[S]()
 		return fit[D, S]{float64(lo), float64(hi) + 1}
 	}
-	lo, hi := limits[D]()
+	lo, hi := Limits[D]()
 	return fit[D, S]{float64(lo), float64(hi) + 1}
 }
 
@@ -180,7 +182,7 @@ func (halfOps) widen(dst []float64, src []byte) {
 }
 
 func (h halfOps) convert(v *Values, dst []byte, to *datatype.Type, src []byte) (any, int) {
-	v.scratch = sized(v.scratch, 2*int64(len(src)))
+	v.scratch = storage.Sized(v.scratch, 2*int64(len(src)))
 	singles := rawbytes.As[float32](v.scratch)
 	for i, h := range rawbytes.As[uint16](src) {
 		singles[i] = fromHalf(h)

@@ -1,4 +1,4 @@
-package model
+package value
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // A Coding says what stored numbers mean. Its steps apply in the order of its
@@ -35,7 +36,10 @@ type Coding struct {
 	ScaledMin, ScaledMax any
 	// Clock, unless nil, makes the values times.
 	Clock *Clock
-	Notes []string // for the user
+	// Labels, unless nil, makes integers text, as in an enumeration. One without a
+	// label is null. A uint64 is listed as the int64 with the same bits.
+	Labels map[int64]string
+	Notes  []string // for the user
 }
 
 // A Clock turns a number x into the time Epoch + x·Step.
@@ -62,7 +66,8 @@ var numpyClocks = map[string]Clock{
 	"ns": {Kind: Time, Unit: time.Nanosecond, Step: 1},
 }
 
-const secondsPerDay = 24 * 60 * 60
+// SecondsPerDay is the length of a Date's unit.
+const SecondsPerDay = 24 * 60 * 60
 
 // NumpyTime returns the coding of numpy's datetime64 or timedelta64 in a unit
 // such as "ns", "D" or "10s". Units that no time type holds stay numbers.
@@ -76,7 +81,7 @@ func NumpyTime(unit string, duration bool) (Coding, error) {
 	}
 	if duration {
 		if clock.Kind == Date {
-			clock.Unit, clock.Step = time.Second, clock.Step*secondsPerDay
+			clock.Unit, clock.Step = time.Second, clock.Step*SecondsPerDay
 		}
 		clock.Kind = Duration
 	}
@@ -86,7 +91,7 @@ func NumpyTime(unit string, duration bool) (Coding, error) {
 		known = known && err == nil && multiple > 0
 	}
 	if !known {
-		return Coding{}, Errorf(ErrMalformed, "%q is not a unit of time", unit)
+		return Coding{}, errkind.Errorf(errkind.ErrMalformed, "%q is not a unit of time", unit)
 	}
 	coding.Clock = &clock
 	return coding, nil
@@ -103,7 +108,7 @@ func (c *Clock) at(x int64) (int64, bool) {
 		if !ok || t < -maxMonths || t > maxMonths {
 			return 0, false
 		}
-		t = time.Date(1970, time.Month(t+1), 1, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+		t = time.Date(1970, time.Month(t+1), 1, 0, 0, 0, 0, time.UTC).Unix() / SecondsPerDay
 	}
 	return t, ok && fits && (c.Kind != Date || t == int64(int32(t)))
 }
@@ -123,7 +128,7 @@ func (c *Clock) near(x float64) (int64, bool) {
 // TimeOf returns the instant of a value of type Time or Date.
 func (t *Type) TimeOf(x int64) time.Time {
 	if t.Kind == Date {
-		return time.Unix(x*secondsPerDay, 0).UTC()
+		return time.Unix(x*SecondsPerDay, 0).UTC()
 	}
 	perSecond := int64(time.Second / t.Unit)
 	return time.Unix(x/perSecond, x%perSecond*int64(t.Unit)).UTC()

@@ -1,4 +1,4 @@
-package model
+package value
 
 import (
 	"bytes"
@@ -46,16 +46,18 @@ func (ops[S]) masker(missing []any, lo, hi any) masker {
 
 // setRange moves each bound inwards to a value of the type.
 func (r *rule[S]) setRange(lo, hi any) {
-	least, greatest := limits[S]()
+	least, greatest := Limits[S]()
 	r.lo, r.hi = least, greatest
 	none := false
 	if x, side, ok := nearest[S](lo); ok {
-		if r.lo = x; side < 0 {
+		r.lo = x
+		if side < 0 {
 			r.lo, none = x+1, x == greatest
 		}
 	}
 	if x, side, ok := nearest[S](hi); ok {
-		if r.hi = x; side > 0 {
+		r.hi = x
+		if side > 0 {
 			r.hi, none = x-1, none || x == least
 		}
 	}
@@ -73,13 +75,14 @@ func nearest[S scalar](number any) (x S, side int, ok bool) {
 		return 0, 0, false
 	}
 	if isFloat[S]() {
-		if x = S(f); math.IsInf(float64(x), 0) && !math.IsInf(f, 0) {
+		x = S(f)
+		if math.IsInf(float64(x), 0) && !math.IsInf(f, 0) {
 			return S(math.Copysign(math.MaxFloat32, f)), cmp.Compare(0, f), true
 		}
 		return x, 0, true
 	}
 	exact := exactly(number)
-	switch lo, hi := limits[S](); {
+	switch lo, hi := Limits[S](); {
 	case exact.Cmp(exactly(int64(lo))) < 0:
 		return lo, +1, true
 	case exact.Cmp(exactly(uint64(hi))) > 0:
@@ -110,22 +113,22 @@ func (r *rule[S]) mask(v *Values, numbers []byte) {
 	if len(r.fills) > maxFillPasses {
 		for i, x := range values {
 			if _, found := slices.BinarySearch(r.fills, x); found {
-				v.setNull(i)
+				v.SetNull(i)
 			}
 		}
 	} else {
 		for i, x := range r.fills {
 			// Most data has no fills, and then needs no bitmap. A float has two zeros.
 			if isFloat[S]() && x == 0 || Contains(numbers, rawbytes.Of(r.fills[i:i+1])) {
-				keepOutside(v.bitmap(), values, x)
+				keepOutside(v.Bitmap(), values, x)
 			}
 		}
 	}
 	if r.ranged {
-		keepInside(v.bitmap(), values, r.lo, r.hi)
+		keepInside(v.Bitmap(), values, r.lo, r.hi)
 	}
 	if r.nan {
-		keepNumbers(v.bitmap(), values)
+		keepNumbers(v.Bitmap(), values)
 	}
 }
 

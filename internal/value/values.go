@@ -1,4 +1,4 @@
-package model
+package value
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 // Values holds decoded values, laid out as Arrow does. The zero value is ready
@@ -21,32 +22,65 @@ type Values struct {
 	Valid    []byte   // bit i%8 of byte i/8 is clear for a null; empty if Nulls is 0
 	Children []Values // a List's items, or one for each field of a Struct
 
-	stored  []byte  // where the stored values go, if they cannot be decoded in Data
-	scratch []byte  // for one step of decoding
-	base    *Values // a coordinate before it is repeated
+	block    storage.Block // the stored values
+	stored   []byte        // the block's memory, if they cannot be decoded in Data
+	resolved storage.Block // the lists that a heap's descriptors stand for
+	scratch  []byte        // for one step of decoding
+	spare    *Values
 }
 
-// reset empties v for n values, keeping its buffers.
-func (v *Values) reset(n int64) {
+// Stored returns the elements as they were read, unless they were decoded in place.
+func (v *Values) Stored() *storage.Block { return &v.block }
+
+// Scratch returns n bytes of any content, which last until v is decoded again.
+func (v *Values) Scratch(n int64) []byte {
+	v.scratch = storage.Sized(v.scratch, n)
+	return v.scratch
+}
+
+// Spare returns other Values that last as long as v, for a step on the way to it.
+func (v *Values) Spare() *Values {
+	if v.spare == nil {
+		v.spare = new(Values)
+	}
+	return v.spare
+}
+
+// MarkNulls sets missing[i] to 1 where value i is null, and to 0 elsewhere.
+func (v *Values) MarkNulls(missing []byte) {
+	for i := range missing {
+		missing[i] = bit(v.IsNull(i))
+	}
+}
+
+// FirstNull returns the position of the first null, of which there must be one.
+func (v *Values) FirstNull() (i int) {
+	for !v.IsNull(i) {
+		i++
+	}
+	return i
+}
+
+// ValidBytes sets valid[i] to 0 where value i is null, and to 1 elsewhere.
+func (v *Values) ValidBytes(valid []byte) {
+	for i := range valid {
+		valid[i] = bit(!v.IsNull(i))
+	}
+}
+
+// Reset empties v for n values, keeping its buffers.
+func (v *Values) Reset(n int64) {
 	v.Len, v.Nulls = int(n), 0
 	v.Data, v.Offsets, v.Valid, v.Children = v.Data[:0], v.Offsets[:0], v.Valid[:0], v.Children[:0]
 }
 
-// children makes room for n children, keeping their buffers.
-func (v *Values) children(n int) []Values {
+// SetChildren makes room for n children, keeping their buffers.
+func (v *Values) SetChildren(n int) []Values {
 	if cap(v.Children) < n {
 		v.Children = make([]Values, n)
 	}
 	v.Children = v.Children[:n]
 	return v.Children
-}
-
-// sized returns n bytes of any content, aligned for every number, in b if they fit.
-func sized(b []byte, n int64) []byte {
-	if int64(cap(b)) >= n {
-		return b[:n]
-	}
-	return rawbytes.Of(make([]uint64, (n+7)/8))[:n]
 }
 
 // IsNull reports whether value i is missing.
@@ -55,29 +89,23 @@ func (v *Values) IsNull(i int) bool { return v.Nulls > 0 && v.Valid[i>>3]>>(i&7)
 // Bytes returns text i.
 func (v *Values) Bytes(i int) []byte { return v.Data[v.Offsets[i]:v.Offsets[i+1]] }
 
-// bitmap returns Valid, which it sets to all valid if it is empty. Whoever
-// clears bits in it calls countNulls afterwards.
-func (v *Values) bitmap() []byte {
+// Bitmap returns Valid, which it sets to all valid if it is empty. Whoever
+// clears bits in it calls CountNulls afterwards.
+func (v *Values) Bitmap() []byte {
 	if len(v.Valid) == 0 && v.Len > 0 {
-		v.Valid = sized(v.Valid, int64(v.Len+7)/8)
+		v.Valid = storage.Sized(v.Valid, int64(v.Len+7)/8)
 		v.Valid[0] = 0xFF
-		fill(v.Valid, 1)
+		storage.Repeat(v.Valid, 1)
 		v.Valid[len(v.Valid)-1] >>= -v.Len & 7
 	}
 	return v.Valid
 }
 
-// fill repeats the first n bytes of b through the rest.
-func fill(b []byte, n int) {
-	for n < len(b) {
-		n += copy(b[n:], b[:n])
-	}
-}
+// SetNull marks value i as missing. CountNulls must follow.
+func (v *Values) SetNull(i int) { v.Bitmap()[i>>3] &^= 1 << (i & 7) }
 
-func (v *Values) setNull(i int) { v.bitmap()[i>>3] &^= 1 << (i & 7) }
-
-// countNulls brings Nulls into line with Valid.
-func (v *Values) countNulls() {
+// CountNulls brings Nulls into line with Valid.
+func (v *Values) CountNulls() {
 	if len(v.Valid) == 0 {
 		return
 	}
@@ -110,8 +138,8 @@ func cover[T any](v *Values, values []T, x T) {
 	}
 }
 
-// coverNulls puts under each null what Data promises.
-func (v *Values) coverNulls(t *Type) {
+// CoverNulls puts under each null what Data promises.
+func (v *Values) CoverNulls(t *Type) {
 	if v.Nulls == 0 {
 		return
 	}
@@ -133,10 +161,27 @@ func (v *Values) coverNulls(t *Type) {
 	}
 }
 
+// ZeroNulls puts zero under each null of an integer or a bool.
+func (v *Values) ZeroNulls(t *Type) {
+	if v.Nulls == 0 || !IsInteger(t.Number) && t.Number != datatype.Bool {
+		return
+	}
+	switch t.Number.Size() {
+	case 1:
+		cover(v, v.Data, 0)
+	case 2:
+		cover(v, rawbytes.As[uint16](v.Data), 0)
+	case 4:
+		cover(v, rawbytes.As[uint32](v.Data), 0)
+	default:
+		cover(v, rawbytes.As[uint64](v.Data), 0)
+	}
+}
+
 // Float64s returns real numbers, bools or times of type t as the nearest
 // float64s, and nulls as NaN. It uses dst's memory if that is long enough.
 func (v *Values) Float64s(t *Type, dst []float64) []float64 {
-	dst = rawbytes.As[float64](sized(rawbytes.Of(dst[:cap(dst)]), 8*int64(v.Len)))
+	dst = rawbytes.As[float64](storage.Sized(rawbytes.Of(dst[:cap(dst)]), 8*int64(v.Len)))
 	realOf(t.Number).widen(dst, v.Data)
 	cover(v, dst, math.NaN())
 	return dst

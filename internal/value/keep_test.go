@@ -1,4 +1,4 @@
-package scan
+package value_test
 
 import (
 	"testing"
@@ -7,41 +7,37 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cell"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
-func TestCompactKeepsEverySubsetOfRows(t *testing.T) {
+func TestKeepTakesEverySubsetOfRows(t *testing.T) {
 	const rows = 6
-	typ := &model.Type{Kind: model.Struct, Fields: []model.Field{
-		{Name: "pair", Type: &model.Type{Number: datatype.Uint8, Shape: []int64{2}}},
-		{Name: "text", Type: &model.Type{Kind: model.Text}},
-		{Name: "list", Type: &model.Type{Kind: model.List, Item: &model.Type{Number: datatype.Uint8}}},
+	typ := &value.Type{Kind: value.Struct, Fields: []value.Field{
+		{Name: "pair", Type: &value.Type{Number: datatype.Uint8, Shape: []int64{2}}},
+		{Name: "text", Type: &value.Type{Kind: value.Text}},
+		{Name: "list", Type: &value.Type{Kind: value.List, Item: &value.Type{Number: datatype.Uint8}}},
 	}}
-	fresh := func() *model.Values {
-		return &model.Values{Len: rows, Children: []model.Values{
+	fresh := func() *value.Values {
+		return &value.Values{Len: rows, Children: []value.Values{
 			{Len: 2 * rows, Data: []byte("0123456789AB"), Nulls: 3, Valid: []byte{0b1111_0110, 0b1011}},
 			{Len: rows, Data: []byte("abbcccdddd"), Offsets: []int32{0, 1, 1, 3, 6, 6, 10}, Nulls: 1, Valid: []byte{0b10_1111}},
-			{Len: rows, Offsets: []int32{0, 0, 3, 4, 6, 6, 7}, Children: []model.Values{
+			{Len: rows, Offsets: []int32{0, 0, 3, 4, 6, 6, 7}, Children: []value.Values{
 				{Len: 7, Data: []byte{1, 2, 3, 4, 5, 6, 7}, Nulls: 1, Valid: []byte{0b110_1111}},
 			}},
 		}}
 	}
 	for subset := range 1 << rows {
-		var kept []span
+		var kept []int32
 		var want, got []string
 		for row := range rows {
 			if subset>>row&1 == 0 {
 				continue
 			}
 			want = append(want, string(cell.Append(nil, typ, fresh(), row, 0)))
-			if row > 0 && subset>>(row-1)&1 == 1 {
-				kept[len(kept)-1].to++
-			} else {
-				kept = append(kept, span{row, row + 1})
-			}
+			kept = append(kept, int32(row))
 		}
 		v := fresh()
-		compact(typ, v, kept)
+		v.Keep(typ, kept)
 		for row := range v.Len {
 			got = append(got, string(cell.Append(nil, typ, v, row, 0)))
 		}

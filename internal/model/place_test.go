@@ -3,12 +3,12 @@ package model
 import (
 	"bytes"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 
@@ -22,17 +22,18 @@ func rounds(full int) int {
 
 // randomPick narrows an axis to one or two runs, and its plain list of indices likewise.
 func randomPick(r *rand.Rand, x axis, indices []int64) (axis, []int64) {
-	var runs []run
+	var runs []grid.Run
 	var picked []int64
-	cut := []int64{0, r.Int64N(x.n), x.n}
+	cut := []int64{0, r.Int64N(x.N), x.N}
 	for _, i := range r.Perm(2)[:1+r.IntN(2)] {
 		if lo, hi := cut[i], cut[i+1]; lo < hi {
-			part := run{start: lo + r.Int64N(hi-lo)/2, step: 1 + r.Int64N(3)}
-			if part.n = (hi-1-part.start)/part.step + 1; r.IntN(3) == 0 {
-				part.start, part.step = part.last(), -part.step
+			part := grid.Run{Start: lo + r.Int64N(hi-lo)/2, Step: 1 + r.Int64N(3)}
+			part.N = (hi-1-part.Start)/part.Step + 1
+			if r.IntN(3) == 0 {
+				part.Start, part.Step = part.Last(), -part.Step
 			}
-			for k := range part.n {
-				picked = append(picked, indices[part.start+k*part.step])
+			for k := range part.N {
+				picked = append(picked, indices[part.Start+k*part.Step])
 			}
 			runs = append(runs, part)
 		}
@@ -62,7 +63,9 @@ func randomArray(r *rand.Rand, maxLen int64) (*Array, []int32) {
 	a, want := arrayOf(v), []int32{3}
 	for i, d := range dims {
 		indices := make([]int64, d.Len)
-		a.axes[i].indices(indices, 0)
+		for k := range indices {
+			indices[k] = int64(k)
+		}
 		for range r.IntN(3) {
 			a.axes[i], indices = randomPick(r, a.axes[i], indices)
 		}
@@ -91,7 +94,6 @@ func TestAnyRangeOfAnyChoiceMatchesPlainLoops(t *testing.T) {
 			part := want[first : first+n]
 			require.NoError(t, a.Read(t.Context(), &v, first, n))
 			require.Equal(t, part, rawbytes.As[int32](v.Data), "round %d", round)
-			require.Equal(t, span{4 * int64(slices.Min(part)), 4*int64(slices.Max(part)) + 4}, a.stored.span(first, n))
 		}
 	}
 }
