@@ -68,3 +68,19 @@ func FuzzScaleOffset(f *testing.F) { fuzzHDF5(f, hdf5ScaleOffset) }
 func FuzzLZF(f *testing.F)         { fuzzHDF5(f, hdf5LZF) }
 func FuzzLZ4(f *testing.F)         { fuzzHDF5(f, hdf5LZ4) }
 func FuzzBitshuffle(f *testing.F)  { fuzzHDF5(f, hdf5Bitshuffle) }
+func FuzzZstd(f *testing.F)        { fuzzNumcodec(f, "zstd") }
+func FuzzBzip2(f *testing.F)       { fuzzNumcodec(f, "bz2") }
+func FuzzLZ4Sized(f *testing.F)    { fuzzNumcodec(f, "lz4") }
+func FuzzCRC32C(f *testing.F)      { fuzzNumcodec(f, "crc32c") }
+func FuzzFletcher32(f *testing.F)  { fuzzHDF5(f, hdf5Fletcher32) }
+
+// FuzzBloscLZ has no frame around the stream, whose sizes most mutations would break.
+func FuzzBloscLZ(f *testing.F) {
+	f.Add([]byte{3, 'a', 'b', 'c', 'd', 0xe0, 20, 3, 0, 'e'}, uint16(34))
+	f.Fuzz(func(t *testing.T, packed []byte, size uint16) { checkAnyInput(t, bloscLZ{}, packed, int(size)) })
+}
+
+func FuzzShuffle(f *testing.F) {
+	f.Add([]byte{4, 0, 0, 0}, wave(301, 4), uint16(301))
+	fuzzHDF5(f, hdf5Shuffle)
+}

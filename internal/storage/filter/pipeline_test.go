@@ -107,6 +107,23 @@ func TestDecodesWhatTheLibrariesWrote(t *testing.T) {
 	}
 }
 
+// The library decodes zstd where this processor's kernels do not.
+func TestBothDecodersOfZstdAgree(t *testing.T) {
+	compared := 0
+	for _, v := range storedVectors(t) {
+		if v.Codec == "zstd" {
+			dst := make([]byte, len(v.Plain))
+			_, err := libraryZstd{}.Decode(dst[1:], v.Packed, All)
+			require.ErrorIs(t, err, ErrTooLong)
+			_, err = libraryZstd{}.Decode(dst, v.Packed, All)
+			require.NoError(t, err)
+			require.Equal(t, v.Plain, dst)
+			compared++
+		}
+	}
+	require.NotZero(t, compared)
+}
+
 func TestCutInputNeverGivesWrongBytes(t *testing.T) {
 	for _, v := range storedVectors(t) {
 		p, dst := v.pipeline(t), make([]byte, len(v.Plain))

@@ -5,6 +5,9 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/storage/filter/unzstd"
 )
 
 // Zstd is one or more Zstandard frames, which need not state their size.
@@ -22,23 +25,47 @@ var zstdDecoders = sync.Pool{New: func() any {
 }}
 
 // Decode implements [Codec].
-func (Zstd) Decode(dst, src []byte, _ Range) (int, error) {
+func (Zstd) Decode(dst, src []byte, want Range) (int, error) {
+	if !unzstd.Accelerated() {
+		return libraryZstd{}.Decode(dst, src, want)
+	}
+	_, needed := want.within(0, len(dst))
+	n, err := unzstd.Decode(dst, src, needed)
+	return n, zstdError(err)
+}
+
+// libraryZstd serves the processors for which unzstd has no kernels.
+type libraryZstd struct{ compressor }
+
+func (libraryZstd) Decode(dst, src []byte, _ Range) (int, error) {
 	if len(src) == 0 {
-		return 0, damaged("zstd", errCut)
+		return 0, zstdError(errCut)
 	}
 	d := zstdDecoders.Get().(*zstd.Decoder)
 	defer zstdDecoders.Put(d)
 	out, err := d.DecodeAll(src, dst[:0:len(dst)])
-	if errors.Is(err, zstd.ErrDecoderSizeExceeded) || len(out) > len(dst) {
+	if len(out) > len(dst) {
 		err = ErrTooLong
 	}
 	if err != nil {
-		return 0, damaged("zstd", err)
+		return 0, zstdError(err)
 	}
 	if len(out) > 0 && &out[0] != &dst[0] {
 		copy(dst, out)
 	}
 	return len(out), nil
+}
+
+func zstdError(cause error) error {
+	switch {
+	case cause == nil:
+		return nil
+	case errors.Is(cause, unzstd.ErrFull), errors.Is(cause, zstd.ErrDecoderSizeExceeded):
+		return damaged("zstd", ErrTooLong)
+	case errors.Is(cause, unzstd.ErrDictionary), errors.Is(cause, zstd.ErrUnknownDictionary):
+		return errkind.Errorf(errkind.ErrUnsupported, "zstd: %w", unzstd.ErrDictionary)
+	}
+	return damaged("zstd", cause)
 }
 
 var zstdEncoders [zstd.SpeedBestCompression + 1]sync.Pool

@@ -2,7 +2,7 @@
 // time. Run it with go generate in the folder above. It is a module of its own so
 // that users need not fetch avo.
 //
-// No kernel has a stack frame or writes SP: the runtime could not then turn a
+// No kernel writes SP: the runtime could not then turn a
 // fault in a mapped file into a panic.
 package main
 
@@ -28,6 +28,9 @@ func main() {
 	case "inflate":
 		adler()
 		inflate()
+	case "unzstd":
+		huffman()
+		sequences()
 	default:
 		log.Fatalf("package %q has no kernels", name)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/dtio/dtio/internal/testkit/compressible"
 	"github.com/dtio/dtio/internal/testkit/fence"
 )
 
@@ -53,30 +54,6 @@ func (j judge) check(t *testing.T, stream []byte) bool {
 	return wantErr == nil
 }
 
-// mixture has stretches of literals from alphabets of all sizes and skews, and
-// matches of all lengths and distances.
-func mixture(rng *rand.Rand, n int) []byte {
-	data := []byte{0}
-	for len(data) < n {
-		alphabet, longest, farthest := 1<<rng.IntN(9), 4<<rng.IntN(8), 2<<rng.IntN(15)
-		matches, skewed := rng.Float64()*rng.Float64(), rng.IntN(3) == 0
-		for end := len(data) + rng.IntN(n); len(data) < end; {
-			switch {
-			case rng.Float64() < matches:
-				distance := 1 + rng.IntN(min(len(data), farthest))
-				for range 3 + rng.IntN(longest) {
-					data = append(data, data[len(data)-distance])
-				}
-			case skewed:
-				data = append(data, byte(8*bits.TrailingZeros32(rng.Uint32())+rng.IntN(8)))
-			default:
-				data = append(data, byte(rng.IntN(alphabet)))
-			}
-		}
-	}
-	return data[:n]
-}
-
 // streams returns right ones of up to 2<<logSize bytes, with all kinds of blocks.
 func streams(t testing.TB, count, logSize int) (all [][]byte) {
 	rng := rand.New(rand.NewPCG(1, uint64(logSize)))
@@ -87,7 +64,7 @@ func streams(t testing.TB, count, logSize int) (all [][]byte) {
 			var stream bytes.Buffer
 			w.Reset(&stream)
 			for range 2 {
-				_, err = w.Write(mixture(rng, rng.IntN(1<<(logSize-rng.IntN(4)))))
+				_, err = w.Write(compressible.Mixture(rng, rng.IntN(1<<(logSize-rng.IntN(4)))))
 				require.NoError(t, err)
 				require.NoError(t, w.Flush())
 			}
@@ -171,7 +148,7 @@ func FuzzDecode(f *testing.F) {
 }
 
 func TestAdler32(t *testing.T) {
-	for _, data := range [][]byte{mixture(rand.New(rand.NewPCG(5, 6)), 70000), bytes.Repeat([]byte{255}, 70000)} {
+	for _, data := range [][]byte{compressible.Mixture(rand.New(rand.NewPCG(5, 6)), 70000), bytes.Repeat([]byte{255}, 70000)} {
 		for _, n := range []int{0, 1, 63, 64, 65, 4095, 4096, 4097, 5553, 69999} {
 			require.Equal(t, adler32.Checksum(data[1:][:n]), Adler32(data[1:][:n]), n)
 		}
