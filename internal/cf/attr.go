@@ -56,7 +56,9 @@ var attrTypes = map[reflect.Type]*datatype.Type{
 	reflect.TypeFor[[]float32](): datatype.Float32, reflect.TypeFor[[]float64](): datatype.Float64,
 }
 
-func isFloat(t *datatype.Type) bool { return t == datatype.Float32 || t == datatype.Float64 }
+func isFloat(t *datatype.Type) bool {
+	return t == datatype.Float16 || t == datatype.Float32 || t == datatype.Float64
+}
 
 func isSigned(t *datatype.Type) bool {
 	return t == datatype.Int8 || t == datatype.Int16 || t == datatype.Int32 || t == datatype.Int64

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/rawbytes"
-	"github.com/dtio/dtio/internal/storage"
 )
 
 type scalar interface {
@@ -168,33 +167,4 @@ func (f fit[D, S]) holds(d D, x S) bool {
 		return float64(x) >= f.lo && float64(x) < f.end && S(d) == x
 	}
 	return S(d) == x && (d < 0) == (x < 0)
-}
-
-// halfOps serves float16s by way of float32s. No format gives them a coding.
-type halfOps struct{ ops[float32] }
-
-func (halfOps) masker([]any, any, any) masker { return nil }
-
-func (halfOps) widen(dst []float64, src []byte) {
-	for i, h := range rawbytes.As[uint16](src)[:len(dst)] {
-		dst[i] = float64(fromHalf(h))
-	}
-}
-
-func (h halfOps) convert(v *Values, dst []byte, to *datatype.Type, src []byte) (any, int) {
-	v.scratch = storage.Sized(v.scratch, 2*int64(len(src)))
-	singles := rawbytes.As[float32](v.scratch)
-	for i, h := range rawbytes.As[uint16](src) {
-		singles[i] = fromHalf(h)
-	}
-	return h.ops.convert(v, dst, to, v.scratch)
-}
-
-// fromHalf returns the value of an IEEE binary16.
-func fromHalf(h uint16) float32 {
-	sign, rest := uint32(h&0x8000)<<16, uint32(h&0x7FFF)<<13
-	if h&0x7C00 == 0x7C00 {
-		return math.Float32frombits(sign | rest | 0x7F800000)
-	}
-	return math.Float32frombits(sign|rest) * 0x1p112 // the difference of the biases
 }
