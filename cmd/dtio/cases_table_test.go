@@ -142,7 +142,8 @@ func summarise(values []any) decodedCase {
 			continue
 		}
 		s.Count++
-		if _, isTime := v.(time.Time); isTime {
+		switch v.(type) {
+		case time.Time, string, bool, map[string]any:
 			continue
 		}
 		x := exactly(v)
@@ -209,7 +210,7 @@ func assertSame(t *testing.T, want, got any, tolerance float64) {
 	case map[string]any:
 		require.Len(t, want, len(g))
 		for name, w := range want.(map[string]any) {
-			assertSame(t, w, g[name], tolerance)
+			assertSame(t, flatten([]any{w}), flatten([]any{g[name]}), tolerance) // a case may give a field's cell flat
 		}
 	default:
 		require.NotNil(t, want, "got %v", got)

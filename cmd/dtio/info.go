@@ -2,16 +2,18 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dtio/dtio/internal/cli/listing"
 	"github.com/dtio/dtio/internal/display"
 )
 
 type infoCommand struct {
-	File string   `arg:"" help:"The file, or - for standard input."`
-	JSON bool     `help:"Print everything as JSON."`
-	All  bool     `short:"a" help:"Print every variable and attribute, however long that gets."`
-	Var  []string `placeholder:"NAME" help:"Print only these variables, in full."`
+	File  string   `arg:"" help:"The file, or - for standard input."`
+	JSON  bool     `help:"Print everything as JSON."`
+	All   bool     `short:"a" help:"Print every variable and attribute, however long that gets."`
+	Var   []string `placeholder:"NAME" help:"Print only these variables, in full."`
+	Group string   `placeholder:"PATH" help:"Print only this group, and those within it."`
 	inputFlags
 }
 
@@ -22,6 +24,7 @@ Examples:
 
 	dtio info sst.nc
 	dtio info image.fits --var SCI
+	dtio info granule.h5 --group gt1l
 	dtio info run.dat --json`
 }
 
@@ -31,12 +34,12 @@ func (cmd *infoCommand) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	defer file.Close()
-	info, err := listing.Describe(file.Dataset, cmd.Var)
+	info, err := listing.Describe(file.Dataset, listing.Scope{Group: cmd.Group, Vars: cmd.Var, Brief: !cmd.All && !cmd.JSON})
 	if err != nil {
 		return err
 	}
 	info.Size, info.Compression = file.size, file.compression
-	for _, text := range file.Header().Notes {
+	for _, text := range slices.Concat(file.Header().Notes, file.ReadNotes()) {
 		c.note(text)
 	}
 	if cmd.JSON {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/dtio/dtio/internal/format/h5"
 )
 
 // detect returns the name of the format of data, or "".
@@ -28,7 +30,7 @@ func TestDetect(t *testing.T) {
 		"fortran": {"\x04\x00\x00\x00abcd\x04\x00\x00\x00"},
 		"arrow":   {"ARROW1\x00\x00"},
 		"arrows":  {arrowStream + zeros(20)},
-		"hdf5":    {hdf5Magic, "MATLAB 7.3" + zeros(502) + hdf5Magic},
+		"hdf5":    {h5.Signature, "MATLAB 7.3" + zeros(502) + h5.Signature, zeros(16384) + h5.Signature},
 		"grib": {
 			"GRIB\x00\x00\x00\x02", "GRIB\xc3\xa9\xff\x01", "GRIB\x00\x01\x00\x01", "\x01\r\r\n123\r\r\nHTXA50 EGRR 010000\r\r\nGRIB\x00\x20\x94\x01",
 		},

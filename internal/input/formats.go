@@ -6,12 +6,10 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/fits"
 	"github.com/dtio/dtio/formats/fortran"
-	"github.com/dtio/dtio/formats/netcdf"
 	"github.com/dtio/dtio/formats/npy"
 	"github.com/dtio/dtio/formats/raw"
+	"github.com/dtio/dtio/internal/format/h5"
 )
-
-const hdf5Magic = "\x89HDF\r\n\x1a\n"
 
 var zipMagic = []Magic{{0, "PK\x03\x04"}, {0, "PK\x05\x06"}}
 
@@ -20,7 +18,14 @@ var Formats = Table{
 	{
 		Name: "netcdf", Aliases: []string{"nc"}, Title: "NetCDF",
 		Magic: []Magic{{0, "CDF\x01"}, {0, "CDF\x02"}, {0, "CDF\x05"}},
-		Open:  Plain(netcdf.Open),
+		Open:  openNetCDF,
+	},
+	{
+		Name: "hdf5", Aliases: []string{"h5", "nc4", "netcdf4"}, Title: "HDF5",
+		// HDF5 may follow a user block, as it does in MATLAB's files.
+		Magic: []Magic{{0, h5.Signature}, {512, h5.Signature}, {1024, h5.Signature}, {2048, h5.Signature}},
+		Guess: hasLongUserBlock,
+		Open:  openHDF5,
 	},
 	{
 		Name: "fits", Title: "FITS",
@@ -42,14 +47,6 @@ var Formats = Table{
 	{Name: "parquet", Magic: []Magic{{0, "PAR1"}}, Refusal: "this is a Parquet file; package formats/arrowio opens those"},
 	{Name: "arrow", Magic: []Magic{{0, "ARROW1"}}, Refusal: "this is an Arrow IPC file; package formats/arrowio opens those"},
 	{Name: "arrows", Guess: isArrowStream, Refusal: "this is an Arrow IPC stream; package formats/arrowio opens those"},
-
-	{
-		Name: "hdf5",
-		// HDF5 may follow a user block, as it does in MATLAB's files.
-		Magic: []Magic{{0, hdf5Magic}, {512, hdf5Magic}, {1024, hdf5Magic}, {2048, hdf5Magic}},
-		Refusal: "this is an HDF5 file, as NetCDF-4 files are, and dtio reads only classic NetCDF; " +
-			"convert a NetCDF-4 file with: nccopy -k cdf5 IN.nc OUT.nc",
-	},
 
 	{Name: "hdf4", Magic: []Magic{{0, "\x0e\x03\x13\x01"}}, Refusal: "this is an HDF4 file, which dtio does not read; convert it to NetCDF first"},
 	{Name: "xz", Magic: []Magic{{0, "\xfd7zXZ\x00"}}, Refusal: "this is compressed with xz, and dtio undoes only gzip, zstd and bzip2; pipe it through xz -dc"},

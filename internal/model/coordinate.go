@@ -15,7 +15,7 @@ func (d *Dataset) isCoordinate(v *Variable) bool {
 
 // canLabel reports whether a variable's values can stand beside others'.
 func canLabel(v *Variable) bool {
-	return v != nil && v.Refusal == nil && (v.Kind == Number || v.Kind == Text)
+	return v != nil && v.Refusal == nil && (v.Kind == Number || storedName(v) == "string")
 }
 
 // coordinate returns the variable that holds a dimension's coordinates, or nil.
@@ -29,7 +29,7 @@ func (d *Dataset) coordinate(dim Dim, group string) *Variable {
 	} else {
 		v = d.near(group, dim.Name)
 	}
-	if canLabel(v) && len(v.Dims) == 1 && (dim.Path != "" || d.isCoordinate(v)) && v.Dims[0].Len == dim.Len {
+	if canLabel(v) && d.isCoordinate(v) && v.Dims[0].Len == dim.Len {
 		return v
 	}
 	return nil

@@ -20,7 +20,7 @@ type Header struct {
 	Dims   []Dim // those that the file itself declares
 	Vars   []*Variable
 	// Tree, if not nil, holds the variables of a file with groups, in place of Vars.
-	// Attrs and Dims are then those of its root.
+	// Attrs are then those of its root, and the dimensions are in its groups.
 	Tree Tree
 	// Lookup, if not nil, resolves a name that nothing in Vars answers to. It
 	// returns nil and no error for one that it does not know either.
@@ -108,8 +108,15 @@ func (d *Dataset) arraysOf(vars []*Variable) []*Array {
 }
 
 // Array returns the whole of a variable, by its name, its path or an alias.
-func (d *Dataset) Array(name string) (*Array, error) {
-	v, err := d.lookup("", name)
+func (d *Dataset) Array(name string) (*Array, error) { return d.ArrayIn("", name) }
+
+// ArrayIn is Array for a name that is given in a group.
+func (d *Dataset) ArrayIn(group, name string) (*Array, error) {
+	group, err := d.resolveGroup(group)
+	if err != nil {
+		return nil, err
+	}
+	v, err := d.lookup(group, name)
 	if err != nil {
 		return nil, err
 	}

@@ -22,18 +22,28 @@ type Tree interface {
 	Variable(path string) (*Variable, error)
 }
 
+// An AttrTree is a [Tree] that finds a group's attributes faster than its members.
+type AttrTree interface {
+	Attrs(group string) (Attrs, error)
+}
+
+// A Link is another name for a group.
+type Link struct{ Name, Target string }
+
 // A Group is a folder of variables.
 type Group struct {
 	Attrs Attrs
 	Dims  []Dim // those that it declares
 	// Variables and Groups name its members, in the file's order.
 	Variables, Groups []string
+	// Links lead to groups that are listed under their own names.
+	Links []Link
 	// ID, if not zero, is the same for every path to the group. It is comparable.
 	ID any
 }
 
-// maxGroupDepth bounds a walk through groups whose links form a cycle.
-const maxGroupDepth = 256
+// MaxGroupDepth bounds a walk through groups whose links form a cycle.
+const MaxGroupDepth = 256
 
 func joinPath(group, name string) string {
 	if group == "" {
@@ -54,6 +64,9 @@ func parentOf(group string) string { return group[:max(strings.LastIndexByte(gro
 
 // resolveGroup returns the path of a group that a user names.
 func (d *Dataset) resolveGroup(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
 	group := resolvePath("", name)
 	switch {
 	case group == "":
@@ -69,6 +82,26 @@ func (d *Dataset) resolveGroup(name string) (string, error) {
 		return "", d.wrap(err)
 	}
 	return "", d.wrap(notFound("group", name, d.membersNear(group, func(g *Group) []string { return g.Groups })))
+}
+
+// Group returns the path and the members of a group that a user names. The root
+// of a format without groups is none.
+func (d *Dataset) Group(name string) (string, *Group, error) {
+	path, err := d.resolveGroup(name)
+	if err != nil {
+		return "", nil, err
+	}
+	if d.header.Tree == nil {
+		return "", nil, d.wrap(Errorf(ErrSelection, "the format %s has no groups", d.header.Format))
+	}
+	g, err := d.header.Tree.Group(path)
+	switch {
+	case err != nil:
+		return path, nil, d.wrap(err)
+	case g == nil:
+		return path, nil, d.wrap(Errorf(ErrNotFound, "there is no group %q", name))
+	}
+	return path, g, nil
 }
 
 // membersNear lists, for a message, some members of the deepest group along a path.
@@ -135,7 +168,7 @@ func (d *Dataset) near(group, name string) *Variable {
 		switch {
 		case v != nil:
 			return v
-		case isFaultOfFile(err):
+		case IsFaultOfFile(err):
 			d.resources.Note(fmt.Sprintf("%s: %q cannot be read, so it is left out: %v", d.header.Name, name, err))
 			return nil
 		case err != nil:
@@ -148,8 +181,8 @@ func (d *Dataset) near(group, name string) *Variable {
 	}
 }
 
-// isFaultOfFile reports whether trying again would give the same error.
-func isFaultOfFile(err error) bool {
+// IsFaultOfFile reports whether trying again would give the same error.
+func IsFaultOfFile(err error) bool {
 	return errors.Is(err, ErrMalformed) || errors.Is(err, ErrUnsupported) || errors.Is(err, ErrNotFound) || errors.Is(err, ErrTruncated)
 }
 
@@ -167,12 +200,25 @@ func (d *Dataset) attrsAround(group string) Attrs {
 		return d.header.Attrs
 	}
 	attrs := d.attrsAround(parentOf(group))
-	if g, _ := d.header.Tree.Group(group); g != nil {
-		for _, attr := range g.Attrs {
-			attrs = append(slices.Clip(attrs.Without(attr.Name)), attr)
-		}
+	for _, attr := range d.ownAttrs(group) {
+		attrs = append(slices.Clip(attrs.Without(attr.Name)), attr)
 	}
 	return attrs
+}
+
+// ownAttrs returns the attributes of a group, or none if it cannot be read.
+func (d *Dataset) ownAttrs(group string) Attrs {
+	if tree, ok := d.header.Tree.(AttrTree); ok {
+		attrs, err := tree.Attrs(group)
+		if err != nil && !IsFaultOfFile(err) {
+			d.failure.CompareAndSwap(nil, new(d.wrap(err)))
+		}
+		return attrs
+	}
+	if g, _ := d.header.Tree.Group(group); g != nil {
+		return g.Attrs
+	}
+	return nil
 }
 
 // walk visits a group and then those within it, each once, until visit returns
@@ -182,7 +228,7 @@ func (d *Dataset) walk(start string, visit func(path string, g *Group) bool) {
 	var descend func(path string, depth int) bool
 	descend = func(path string, depth int) bool {
 		g, _ := d.header.Tree.Group(path)
-		if g == nil || depth > maxGroupDepth || g.ID != nil && seen[g.ID] {
+		if g == nil || depth > MaxGroupDepth || g.ID != nil && seen[g.ID] {
 			return true
 		}
 		seen[g.ID] = true
@@ -222,7 +268,7 @@ func (d *Dataset) VariablesOf(group string, g *Group) ([]*Variable, error) {
 			for i := worker; i < len(vars) && errs[worker] == nil; i += atOnce {
 				var err error
 				vars[i], err = d.header.Tree.Variable(joinPath(group, g.Variables[i]))
-				if isFaultOfFile(err) {
+				if IsFaultOfFile(err) {
 					vars[i] = &Variable{Name: g.Variables[i], Group: group, Refusal: err}
 				} else {
 					errs[worker] = err

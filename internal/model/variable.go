@@ -71,7 +71,9 @@ type Variable struct {
 	// dimensions there, followed by its own. A Struct's may give only which
 	// records are null.
 	Storage storage.Array
-	// Filters names what a chunk is encoded with, for a listing.
+	// Chunk is the shape of a chunk, and Filters names what one is encoded with.
+	// Both are for a listing.
+	Chunk   []int64
 	Filters []string
 	// Source, Offset and Strides are short for a [storage.Strided].
 	Source *Source
@@ -96,8 +98,9 @@ type Variable struct {
 	//     element is then a count and an offset, of Type Int32 or Int64.
 	Item *Variable
 	Heap storage.Heap
-	// NullItems says that a List's items may be null.
-	NullItems bool
+	// NullItems says that a List's items may be null, and NullLists that its Heap
+	// may find whole lists to be.
+	NullItems, NullLists bool
 	// HeapSize is the length in bytes of a List's heap.
 	HeapSize int64
 	// ListBytes is about how many bytes one list's items take, where HeapSize
@@ -155,7 +158,7 @@ func (v *Variable) Path() string { return joinPath(v.Group, v.Name) }
 func (v *Variable) stored(nullable bool) value.Stored {
 	s := value.Stored{
 		Kind: v.Kind, Type: v.Type, Width: v.Width, TrimBlanks: v.TrimBlanks, InnerNULs: v.InnerNULs,
-		Decimals: v.Decimals, Nullable: nullable,
+		Decimals: v.Decimals, Nullable: nullable || v.NullLists,
 	}
 	if v.Item != nil {
 		s.Item = new(v.Item.stored(v.NullItems))

@@ -18,6 +18,7 @@ type Heap interface {
 	// Resolve fetches what descriptors stand for. On entry dst's Data has room
 	// for a reference for each, and its Items are not nil and are empty. Resolve
 	// sets the references, ItemSize and the Items, which may take [MaxItemBytes].
+	// It may also set Valid, if the descriptors themselves are never null.
 	Resolve(ctx context.Context, descriptors []byte, dst *Block) error
 }
 

@@ -33,7 +33,9 @@ func (d *Decoder) DecodeFrom(ctx context.Context, dst *Values, heap storage.Heap
 	if err := heap.Resolve(ctx, dst.block.Data, lists); err != nil {
 		return err
 	}
-	lists.Valid = append(lists.Valid[:0], dst.block.Valid...)
+	if len(dst.block.Valid) > 0 {
+		lists.Valid = append(lists.Valid[:0], dst.block.Valid...)
+	}
 	return d.decode(dst, lists)
 }
 

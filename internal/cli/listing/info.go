@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"strings"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/display"
@@ -22,10 +23,10 @@ type Info struct {
 	Detail      string `json:"detail,omitempty"`
 	Compression string `json:"compression,omitempty"`
 	// Size counts the bytes inside any compression.
-	Size       int64       `json:"size"`
-	Dimensions []dimension `json:"dimensions"`
-	Variables  []variable  `json:"variables"`
-	Attributes attributes  `json:"attributes"`
+	Size int64 `json:"size"`
+	// Group is the path of the group that is listed, unless that is the root.
+	Group string `json:"group,omitempty"`
+	contents
 }
 
 type dimension struct {
@@ -37,6 +38,7 @@ type dimension struct {
 // A variable is also a table, a column or a nested field.
 type variable struct {
 	Name       string     `json:"name"`
+	Group      string     `json:"group,omitempty"` // only where the variable is listed by itself
 	Aliases    []string   `json:"aliases,omitempty"`
 	Detail     string     `json:"detail,omitempty"`
 	DType      string     `json:"dtype,omitempty"`
@@ -44,31 +46,48 @@ type variable struct {
 	Dimensions []string   `json:"dimensions"`
 	Shape      []int64    `json:"shape"`
 	Units      string     `json:"units,omitempty"`
+	Chunks     []int64    `json:"chunks,omitempty"`
+	Filters    []string   `json:"filters,omitempty"`
 	Attributes attributes `json:"attributes"`
 	Columns    []variable `json:"columns,omitempty"`
 	Error      string     `json:"error,omitempty"`
 }
 
-// Describe lists the named variables of a dataset or, without names, all of it.
-func Describe(d *model.Dataset, names []string) (*Info, error) {
+// A Scope says how much of a dataset to describe. The zero Scope is all of it.
+type Scope struct {
+	Group string
+	// Vars, if there are any, are all that is described.
+	Vars []string
+	// Brief leaves out what a shortened listing of a file with groups has no room for.
+	Brief bool
+}
+
+// Describe lists what a dataset holds.
+func Describe(d *model.Dataset, s Scope) (*Info, error) {
 	h := d.Header()
-	info := &Info{File: h.Name, Format: h.Format, Detail: h.Detail, Dimensions: []dimension{}, Variables: []variable{}}
-	for _, name := range names {
-		a, err := d.Array(name)
+	info := &Info{File: h.Name, Format: h.Format, Detail: h.Detail, contents: *newContents(nil, nil)}
+	for _, name := range s.Vars {
+		a, err := d.ArrayIn(s.Group, name)
 		if err != nil {
 			return nil, err
 		}
-		info.Variables = append(info.Variables, describeArray(a))
+		v := describeArray(a)
+		v.Group = a.Variable().Group
+		info.Variables = append(info.Variables, v)
 	}
-	if len(names) > 0 {
-		return info, nil
-	}
-	info.Attributes = attributes(h.Attrs)
-	for _, dim := range h.Dims {
-		info.Dimensions = append(info.Dimensions, dimension{dim.Name, dim.Len, dim.Unlimited})
-	}
-	for _, a := range d.Arrays() {
-		info.Variables = append(info.Variables, describeArray(a))
+	switch {
+	case len(s.Vars) > 0:
+	case h.Tree != nil || strings.Trim(s.Group, "/") != "":
+		tree, err := describeTree(d, s.Group, s.Brief)
+		if err != nil {
+			return nil, err
+		}
+		info.Group, info.contents = strings.Trim(s.Group, "/"), *tree
+	default:
+		info.contents = *newContents(h.Attrs, h.Dims)
+		for _, a := range d.Arrays() {
+			info.Variables = append(info.Variables, describeArray(a))
+		}
 	}
 	return info, nil
 }
@@ -78,13 +97,14 @@ func describeArray(a *model.Array) variable {
 	v := variable{
 		Name: a.Name(), Aliases: source.Aliases, Detail: source.Detail, Units: source.Units(),
 		Dimensions: []string{}, Shape: []int64{}, Attributes: attributes(source.Attrs), DType: a.StoredName(),
+		Chunks: source.Chunk, Filters: source.Filters,
 	}
 	for _, dim := range a.Dims() {
 		v.Dimensions, v.Shape = append(v.Dimensions, dim.Name), append(v.Shape, dim.Len)
 	}
 	if err := a.Err(); err != nil {
 		v.Error = errkind.Explain(cmp.Or(source.Refusal, err))
-		if errors.Is(err, model.ErrSelection) || source.Type == datatype.Uint8 { // the type is only a placeholder
+		if errors.Is(err, model.ErrSelection) || source.Type == datatype.Uint8 && a.Dataset().Header().Tree == nil { // the type is only a placeholder
 			v.DType = ""
 		}
 	} else if source.Kind != model.Struct {

@@ -29,6 +29,11 @@ type page struct {
 	entries   int  // dimensions, variables, or columns of one table
 	spare     int  // lines that it may take beyond a few screens
 
+	groups int // the first so many, breadth first
+	// With namesOnly, the variables within a group run on in lines, up to so many names.
+	namesOnly bool
+	names     int
+
 	// skip says which attributes only repeat what the listing shows anyway.
 	skip      func(model.Attr) bool
 	lines     []string
@@ -54,15 +59,27 @@ var everShorter = []page{
 // detail as fits a few screens.
 func (info *Info) Lines(all bool) []string {
 	structural := regexp.MustCompile(`^(SIMPLE|XTENSION|EXTEND|BITPIX|NAXIS\d*|[PG]COUNT|TFIELDS|TTYPE|TFORM|TUNIT|TDIM|TBCOL)$`)
+	hasGroups := info.groupCount > 0 || info.variableNames != nil
+	pages, advice := everShorter, "--var NAME shows one variable in full"
+	if hasGroups {
+		pages = everShorterTree
+	}
+	if info.groupCount > 0 {
+		advice = "--group PATH shows one group, " + advice
+	}
 	var p page
-	for _, p = range everShorter {
+	for _, p = range pages {
 		p.skip = func(a model.Attr) bool { return !all && info.Format == "fits" && structural.MatchString(a.Name) }
-		if p.write(info); all || len(p.lines) <= fewScreens+p.spare {
+		p.write(info)
+		if all || len(p.lines) <= fewScreens+p.spare {
 			break
 		}
 	}
+	if hasGroups && !all && len(p.lines) > fewScreens+p.spare {
+		p.lines, p.omitted = p.lines[:fewScreens+p.spare], true
+	}
 	if p.omitted {
-		p.lines = append(p.lines, "", "Shortened: --var NAME shows one variable in full, and --all or --json everything.")
+		p.lines = append(p.lines, "", "Shortened: "+advice+", and --all or --json everything.")
 	}
 	return p.lines
 }
@@ -73,12 +90,22 @@ func (p *page) write(info *Info) {
 		kind[len(kind)-1] += " inside " + info.Compression
 	}
 	p.lines = []string{display.Escape(info.File + ": " + strings.Join(kind, ", "))}
+	if info.Group != "" {
+		p.lines = append(p.lines, "", "group: "+display.Escape(info.Group))
+	}
 	if len(info.Dimensions) > 0 {
 		p.lines = append(p.lines, "", "dimensions:")
 		p.writeDimensions(info.Dimensions)
 	}
-	p.lines = append(p.lines, "", "variables:")
-	p.writeVariables(indent, info.Variables, 0)
+	if len(info.Variables) > 0 || info.groupCount == 0 {
+		p.lines = append(p.lines, "", "variables:")
+		p.writeVariables(indent, info.Variables[:min(len(info.Variables), p.entries)], 0)
+		p.more(indent, max(len(info.Variables), len(info.variableNames)), min(len(info.Variables), p.entries), "variable")
+	}
+	if info.groupCount > 0 {
+		p.lines = append(p.lines, "", "groups:")
+		p.writeGroups(indent, &info.contents)
+	}
 	if len(info.Attributes) > 0 && p.attrs > 0 {
 		p.lines = append(p.lines, "", "attributes:")
 	}
@@ -117,7 +144,7 @@ func (p *page) writeVariables(margin string, vars []variable, inherited int) {
 	shown := vars[:min(len(vars), p.entries)]
 	rows := make([][]string, len(shown))
 	for i, v := range shown {
-		rows[i] = []string{margin + v.label(), v.typeName(), v.shape(inherited), v.Units, v.Detail}
+		rows[i] = []string{margin + v.label(), v.typeName(), v.shape(inherited), v.Units, v.remarks()}
 		for j, text := range rows[i] {
 			rows[i][j] = display.Escape(text)
 		}
@@ -140,18 +167,11 @@ func (p *page) writeVariables(margin string, vars []variable, inherited int) {
 }
 
 func (p *page) flowColumns(margin string, columns []variable, inherited int) {
-	line := margin
+	var words []string
 	for _, c := range columns[:min(len(columns), p.entries)] {
-		word := display.Escape(c.Name+" "+c.DType+c.shape(inherited)) + ","
-		if line != margin && display.Width(line+word) > lineWidth {
-			p.lines, line = append(p.lines, strings.TrimRight(line, " ")), margin
-		}
-		line += word + " "
-		p.omitted = true
+		words, p.omitted = append(words, c.Name+" "+c.DType+c.shape(inherited)), true
 	}
-	if line != margin {
-		p.lines = append(p.lines, strings.TrimSuffix(line, ", "))
-	}
+	p.flow(margin, words)
 	p.more(margin, len(columns), p.entries, "column")
 }
 
@@ -185,10 +205,17 @@ func (v variable) label() string {
 	others := slices.DeleteFunc(slices.Clone(v.Aliases), func(alias string) bool {
 		return strings.HasPrefix(alias, v.Name) || strings.HasPrefix(v.Name, alias+",")
 	})
+	if v.Group != "" {
+		return v.Group + "/" + v.Name
+	}
 	if len(others) == 0 {
 		return v.Name
 	}
 	return fmt.Sprintf("%s (%s)", v.Name, strings.Join(others, " or "))
+}
+
+func (v variable) remarks() string {
+	return strings.Join(slices.DeleteFunc([]string{v.Detail, v.storage()}, isEmpty), ", ")
 }
 
 func (v variable) typeName() string {

@@ -14,7 +14,7 @@ import (
 )
 
 func describe(t *testing.T, h model.Header) *Info {
-	info, err := Describe(model.NewDataset(h), nil)
+	info, err := Describe(model.NewDataset(h), Scope{})
 	require.NoError(t, err)
 	return info
 }

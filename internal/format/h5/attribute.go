@@ -38,7 +38,7 @@ func (v Value) Element(i int) []byte { return v.Data[int64(i)*v.Type.Size:][:v.T
 func (o *Object) Attributes() ([]Attribute, error) {
 	attrs, err := o.candidateAttributes("")
 	slices.SortFunc(attrs, func(a, b Attribute) int {
-		if o.flags&headerTracksOrder != 0 && a.order != b.order {
+		if o.TracksOrder() && a.order != b.order {
 			return cmp.Compare(a.order, b.order)
 		}
 		return strings.Compare(a.Name, b.Name)

@@ -34,7 +34,8 @@ type btree2 struct {
 	recordSize int
 	root       Address
 	rootCount  int64
-	countSize  int // of the count of records in a child
+	total      int64 // of its records
+	countSize  int   // of the count of records in a child
 	levels     []treeLevel
 }
 
@@ -56,7 +57,7 @@ func (f *File) btree2(at Address, kind, leastRecordSize int) (*btree2, error) {
 	t.recordSize = c.u16()
 	depth := c.u16()
 	c.skip(2)
-	t.root, t.rootCount = c.address(), int64(c.u16())
+	t.root, t.rootCount, t.total = c.address(), int64(c.u16()), c.length()
 	if t.kind != kind || t.recordSize < leastRecordSize || depth > maxTreeDepth || nodeSize < int64(nodeOverhead+t.recordSize) {
 		return nil, f.damaged(treeHeader, at, "it has the wrong kind of records, or impossible sizes")
 	}

@@ -31,19 +31,12 @@ var (
 // named returns an object's link or attribute messages, from its header or its
 // heap, in no order. Unless name is "", it may leave out those of other names.
 func (o *Object) named(form *denseForm, name string) ([]message, error) {
-	if m := o.find(form.info); m != nil {
-		c := o.File.cursor(m.data)
-		c.skip(1)
-		if tracksOrder := c.u8()&1 != 0; tracksOrder {
-			c.skip(form.orderSize)
-		}
-		heap, tree := c.address(), c.address()
-		if err := c.check("message that locates links or attributes"); err != nil {
-			return nil, err
-		}
-		if heap != Undefined {
-			return o.File.denseMessages(form, heap, tree, name)
-		}
+	heap, tree, err := o.densePlace(form)
+	if err != nil {
+		return nil, err
+	}
+	if heap != Undefined {
+		return o.File.denseMessages(form, heap, tree, name)
 	}
 	var messages []message
 	for _, m := range o.messages {
@@ -52,6 +45,21 @@ func (o *Object) named(form *denseForm, name string) ([]message, error) {
 		}
 	}
 	return messages, nil
+}
+
+// densePlace returns an Undefined heap if the messages are in the header.
+func (o *Object) densePlace(form *denseForm) (heap, tree Address, err error) {
+	m := o.find(form.info)
+	if m == nil {
+		return Undefined, Undefined, nil
+	}
+	c := o.File.cursor(m.data)
+	c.skip(1)
+	if tracksOrder := c.u8()&1 != 0; tracksOrder {
+		c.skip(form.orderSize)
+	}
+	heap, tree = c.address(), c.address()
+	return heap, tree, c.check("message that locates links or attributes")
 }
 
 func (f *File) denseMessages(form *denseForm, heapAt, treeAt Address, name string) ([]message, error) {

@@ -52,6 +52,25 @@ func (o *Object) Link(name string) (Link, bool, error) {
 	return Link{}, false, err
 }
 
+// HasFewLinks reports, without listing them, whether a group has at most about n links.
+func (o *Object) HasFewLinks(n int64) (bool, error) {
+	f := o.File
+	if m := o.find(msgSymbolTable); m != nil {
+		// A heap doubles as it grows, and gives a name at least 8 bytes.
+		const usualNameBytes = 32
+		c := f.cursor(m.data)
+		c.address()
+		names, err := f.localHeapHeader(c.address())
+		return err == nil && names.size <= n*usualNameBytes, err
+	}
+	heap, treeAt, err := o.densePlace(&denseLinks)
+	if err != nil || heap == Undefined {
+		return int64(len(o.messages)) <= n, err
+	}
+	tree, err := f.btree2(treeAt, denseLinks.record, denseLinks.recordSize)
+	return err == nil && tree.total <= n, err
+}
+
 // candidateLinks returns links among which is that of a name, or all for "".
 func (o *Object) candidateLinks(name string) ([]Link, error) {
 	f := o.File

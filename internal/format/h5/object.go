@@ -219,3 +219,6 @@ func (o *Object) IsDataset() bool { return !o.IsGroup() && (o.has(msgLayout) || 
 
 // IsDatatype reports whether the object is a named datatype.
 func (o *Object) IsDatatype() bool { return o.has(msgDatatype) && !o.IsDataset() && !o.IsGroup() }
+
+// TracksOrder reports whether the object's attributes are numbered as they are created.
+func (o *Object) TracksOrder() bool { return o.flags&headerTracksOrder != 0 }

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	symbolNode      = structure{"symbol table node", "SNOD"}
-	localHeapHeader = structure{"local heap", "HEAP"}
+	symbolNode = structure{"symbol table node", "SNOD"}
+	nameHeap   = structure{"local heap", "HEAP"}
 )
 
 // A localHeap holds the names of an old group, or of external files (section III.D).
@@ -20,14 +20,12 @@ type localHeap struct {
 	data []byte // nil if names are read one by one
 }
 
-// localHeap reads a heap's header, and its data if all of it is wanted or it is small.
-func (f *File) localHeap(at Address, whole bool) (*localHeap, error) {
-	const small = 16 << 10
-	b, err := f.read(localHeapHeader, at, int64(8+2*f.lengthSize+f.addressSize))
+func (f *File) localHeapHeader(at Address) (*localHeap, error) {
+	b, err := f.read(nameHeap, at, int64(8+2*f.lengthSize+f.addressSize))
 	if err != nil {
 		return nil, err
 	}
-	c, err := f.signed(localHeapHeader, at, b)
+	c, err := f.signed(nameHeap, at, b)
 	if err != nil {
 		return nil, err
 	}
@@ -35,11 +33,17 @@ func (f *File) localHeap(at Address, whole bool) (*localHeap, error) {
 	h := &localHeap{file: f, size: c.length()}
 	c.length() // its free list
 	h.at = c.address()
-	if whole || h.size <= small {
-		h.data, err = f.read(localHeapHeader, h.at, h.size)
-		return h, err
+	return h, f.within(nameHeap, h.at, h.size)
+}
+
+// localHeap reads a heap's header, and its data if all of it is wanted or it is small.
+func (f *File) localHeap(at Address, whole bool) (*localHeap, error) {
+	const small = 16 << 10
+	h, err := f.localHeapHeader(at)
+	if err == nil && (whole || h.size <= small) {
+		h.data, err = f.read(nameHeap, h.at, h.size)
 	}
-	return h, f.within(localHeapHeader, h.at, h.size)
+	return h, err
 }
 
 // text returns the string at an offset.
@@ -50,7 +54,7 @@ func (h *localHeap) text(offset int64) (string, error) {
 			b = h.data[offset:]
 		} else {
 			var err error
-			b, err = h.file.read(localHeapHeader, h.at+Address(offset), min(n, h.size-offset))
+			b, err = h.file.read(nameHeap, h.at+Address(offset), min(n, h.size-offset))
 			if err != nil {
 				return "", err
 			}
@@ -62,7 +66,7 @@ func (h *localHeap) text(offset int64) (string, error) {
 			break
 		}
 	}
-	return "", h.file.damaged(localHeapHeader, h.at, "a name lies outside it")
+	return "", h.file.damaged(nameHeap, h.at, "a name lies outside it")
 }
 
 // A symbolTable is an old group: a B-tree whose leaves point to nodes of links,

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/grid"
 )
 
 var mappingList = structure{name: "list of a virtual dataset's sources"}
@@ -20,14 +21,11 @@ type Mapping struct {
 
 // A Selection is some of the elements of a dataspace.
 type Selection struct {
-	// Stripes has one entry for each dimension, unless All or None is set.
-	Stripes   []Stripe
+	// Stripes has one entry for each dimension, unless All or None is set. A
+	// Count or a Block may be [Unlimited].
+	Stripes   []grid.Stripe
 	All, None bool
 }
-
-// A Stripe is Count blocks of Block indices, whose starts are Stride apart.
-// Count or Block may be [Unlimited].
-type Stripe struct{ Start, Stride, Count, Block int64 }
 
 // Mappings reads those of a Virtual dataset (section III.F).
 func (d *Dataset) Mappings() ([]Mapping, error) {
@@ -132,9 +130,9 @@ func (c *cursor) selection() (Selection, error) {
 	if flags&isRegular == 0 {
 		return c.blockList(int(rank), width)
 	}
-	stripes := make([]Stripe, rank)
+	stripes := make([]grid.Stripe, rank)
 	for i := range stripes {
-		s := Stripe{Start: c.count(width), Stride: c.count(width), Count: c.bound(width), Block: c.bound(width)}
+		s := grid.Stripe{Start: c.count(width), Stride: c.count(width), Count: c.bound(width), Block: c.bound(width)}
 		if s.Count > 1 && s.Stride < max(s.Block, 1) {
 			return Selection{}, damagedSelection()
 		}
@@ -160,7 +158,7 @@ func (c *cursor) blockList(rank, width int) (Selection, error) {
 		field := c.cursor(corners[((2*block+end)*rank+dim)*width:])
 		return min(field.count(width), Unlimited/2)
 	}
-	stripes, product := make([]Stripe, rank), int64(1)
+	stripes, product := make([]grid.Stripe, rank), int64(1)
 	for dim := range stripes {
 		starts, length := map[int64]bool{}, corner(0, 1, dim)-corner(0, 0, dim)+1
 		for block := range int(count) {
@@ -184,8 +182,8 @@ func (c *cursor) blockList(rank, width int) (Selection, error) {
 }
 
 // stripeOf returns the stripe whose blocks have these ascending starts, if there is one.
-func stripeOf(starts []int64, length int64) (Stripe, bool) {
-	s := Stripe{Start: starts[0], Stride: length, Count: int64(len(starts)), Block: length}
+func stripeOf(starts []int64, length int64) (grid.Stripe, bool) {
+	s := grid.Stripe{Start: starts[0], Stride: length, Count: int64(len(starts)), Block: length}
 	if len(starts) > 1 {
 		s.Stride = starts[1] - starts[0]
 	}
