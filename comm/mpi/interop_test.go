@@ -30,6 +30,8 @@ func TestInteropScenarios(t *testing.T) {
 		}{
 			{"pool", 3, 3, "same true; rank 1: context canceled, true\n"},
 			{"leave", 3, 2, "rank 1 left the group: file does not exist; true\n"},
+			{"threads", 2, 2, "totals [150 300 450 600]\n"},
+			{"farewell", 2, 1, "short true; rank 1 left the group: file does not exist\n"},
 			{"long", 2, 1, "2147483653 bytes: abcdefgh\n"},
 			{"fault", 1, 1, "the file was truncated"},
 			{"adopt", 4, 4, "MPI has not been started; [0 1]; MPI allows only the thread that started it; <nil>; 0\n"},

@@ -31,6 +31,8 @@ import (
 	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/comm/mpi"
 	"github.com/dtio/dtio/datatype"
@@ -41,7 +43,7 @@ import (
 )
 
 var scenarios = map[string]func(context.Context, comm.Comm) error{
-	"pool": pool, "leave": leave, "long": long, "fault": fault,
+	"pool": pool, "leave": leave, "long": long, "fault": fault, "threads": threads, "farewell": farewell,
 }
 
 func main() {
@@ -93,6 +95,45 @@ func leave(ctx context.Context, c comm.Comm) error {
 	_ = ranks.Agree(ctx, c, nil)
 	err := ranks.Agree(ctx, c, nil)
 	say("%v; %v", err, errors.Is(err, comm.ErrRankLeft) && errors.Is(err, fs.ErrNotExist))
+	return nil
+}
+
+// threads passes values round a ring and sums them, on four Comms at once.
+func threads(ctx context.Context, c comm.Comm) error {
+	var group errgroup.Group
+	totals := make([]int, 4)
+	for i := range totals {
+		own, _, err := c.(comm.Duplicator).Duplicate(ctx) // Run releases it
+		if err != nil {
+			return err
+		}
+		group.Go(func() error {
+			for range 50 {
+				value := []int{(i + 1) * (own.Rank() + 1)}
+				b, _ := segment.BufferOf(value)
+				err := comm.SendReceive(ctx, own, (own.Rank()+1)%own.Size(), b, (own.Rank()+own.Size()-1)%own.Size(), b)
+				if err := errors.Join(err, comm.AllReduce(ctx, own, value, func(a, b int) int { return a + b })); err != nil {
+					return err
+				}
+				totals[i] += value[0]
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	say("totals %v", totals)
+	return err
+}
+
+// farewell has rank 1 send a short message and a long one that nobody takes, and leave.
+func farewell(ctx context.Context, c comm.Comm) error {
+	short, _ := segment.BufferOf([]int32{1})
+	long, _ := segment.BufferOf(make([]int32, 1<<20))
+	if c.Rank() == 1 {
+		return errors.Join(comm.Send(ctx, c, 0, short), comm.Send(ctx, c, 1, long), fs.ErrNotExist)
+	}
+	first, second := comm.Receive(ctx, c, 1, long), comm.Receive(ctx, c, 1, short)
+	say("short %v; %v", errors.Is(first, comm.ErrMismatch), second)
 	return nil
 }
 
