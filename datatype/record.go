@@ -47,7 +47,8 @@ func (r *record) layOut(m *checked.Math, rep basic.Rep) []Member {
 	var offset int64
 	for i, field := range r.fields {
 		f := field.Type.form(rep)
-		if offset = roundUp(m, offset, f.align); r.offsets != nil && rep == basic.Native {
+		offset = roundUp(m, offset, f.align)
+		if r.offsets != nil && rep == basic.Native {
 			offset = r.offsets[i]
 		}
 		members[i] = Member{field.Name, offset, 1, field.Type}

@@ -87,7 +87,8 @@ func (a *array) form(m *checked.Math, rep basic.Rep) (f form) {
 	var at interval
 	counts := make([]int64, len(a.axes))
 	for i, x := range a.axes {
-		if counts[i] = x.count(); counts[i] > 0 {
+		counts[i] = x.count()
+		if counts[i] > 0 {
 			first, last := m.Mul(x.start, stride), m.Mul(x.last(), stride)
 			at = at.spread(m, interval{min(first, last), max(first, last)})
 		}

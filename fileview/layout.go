@@ -39,7 +39,8 @@ func (l *layout) upTo(end int64) segment.Buffer { return l.over(nil, 0, end) }
 func (l *layout) span(first, n int64) (lo, hi int64, err error) {
 	if end, ok := checked.Add(first, n); ok {
 		// The layout has no end, so only an overflow can put a range outside it.
-		if lo, hi, err = l.upTo(end).Span(first, n); err == nil {
+		lo, hi, err = l.upTo(end).Span(first, n)
+		if err == nil {
 			return lo, hi, nil
 		}
 	}

@@ -40,7 +40,8 @@ func (t *transfer) eachPiece(ctx context.Context, limit int64, move func(piece) 
 // aligned units, and move whole ones fastest.
 func (t *transfer) next(limit int64) (p piece, err error) {
 	at, left := t.first+t.done, t.n-t.done
-	if p.lo, _, err = t.span(at, 1); err != nil {
+	p.lo, _, err = t.span(at, 1)
+	if err != nil {
 		return p, err
 	}
 	p.n = t.whole(t.below(at, left, reach(p.lo, limit-p.lo%limit)))
@@ -63,7 +64,8 @@ func (t *transfer) deliver(ctx context.Context, p piece, data []byte) error {
 			return err
 		}
 	}
-	if t.done += n; n < p.n {
+	t.done += n
+	if n < p.n {
 		return io.EOF
 	}
 	return nil
@@ -109,10 +111,14 @@ func (t *transfer) copyUntyped(ctx context.Context, file segment.Buffer, n int64
 	for k := t.done; k < t.done+n && err == nil; k += scratchSize {
 		chunk := scratch[:min(scratchSize, t.done+n-k)]
 		if writing {
-			if err = t.pack(chunk, k); err == nil {
+			err = t.pack(chunk, k)
+			if err == nil {
 				err = scatter(ctx, file, t.first+k, chunk)
 			}
-		} else if err = gather(ctx, chunk, file, t.first+k); err == nil {
+			continue
+		}
+		err = gather(ctx, chunk, file, t.first+k)
+		if err == nil {
 			err = t.unpack(chunk, k)
 		}
 	}

@@ -41,11 +41,13 @@ type plan struct {
 // survey describes a range from a sample of its blocks.
 func (l *layout) survey(first, n int64) (p plan, err error) {
 	p.first, p.n = first, n
-	if p.lo, p.hi, err = l.span(first, n); err != nil {
+	p.lo, p.hi, err = l.span(first, n)
+	if err != nil {
 		return p, err
 	}
 	tiles := l.upTo(first + n)
-	if p.blocks, err = tiles.CountVectors(first, n); err != nil || p.blocks < 2 || p.span() <= smallSpan {
+	p.blocks, err = tiles.CountVectors(first, n)
+	if err != nil || p.blocks < 2 || p.span() <= smallSpan {
 		return p, err
 	}
 	var sample [16]segment.Vector
@@ -80,7 +82,8 @@ func (t *transfer) readPlan() (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.strategy, err = t.forced(); err != nil {
+	p.strategy, err = t.forced()
+	if err != nil {
 		return nil, err
 	}
 	if p.strategy == Auto {
@@ -126,7 +129,8 @@ func (t *transfer) writePlan() (plan, error) {
 	if err != nil {
 		return p, err
 	}
-	if p.strategy, err = t.forced(); p.strategy == Auto {
+	p.strategy, err = t.forced()
+	if p.strategy == Auto {
 		p.strategy = t.chooseWrite(&p)
 	}
 	return p, err

@@ -51,6 +51,11 @@ func (tr translator) translate(t *datatype.Type) (*datatype.Type, error) {
 		return stored, nil
 	}
 	contents := t.Contents()
+	if contents.Constructor == datatype.Named {
+		for _, m := range t.Members(datatype.Native) { // only a pair has any
+			contents.Types = append(contents.Types, m.Type)
+		}
+	}
 	children := make([]*datatype.Type, len(contents.Types))
 	for i, child := range contents.Types {
 		stored, err := tr.translate(child)

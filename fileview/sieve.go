@@ -35,7 +35,8 @@ func (t *transfer) trim(p piece) (piece, error) {
 		if err != nil || (p.span()-p.n)/blocks <= callCost {
 			return p, err
 		}
-		if p, err = t.next(limit); err != nil {
+		p, err = t.next(limit)
+		if err != nil {
 			return p, err
 		}
 	}

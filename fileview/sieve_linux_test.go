@@ -62,7 +62,8 @@ func processWeaver(t *testing.T) weaver {
 	require.NoError(t, err)
 	out, err := cmd.StdoutPipe()
 	require.NoError(t, err)
-	if err = cmd.Start(); errors.Is(err, syscall.ENOEXEC) {
+	err = cmd.Start()
+	if errors.Is(err, syscall.ENOEXEC) {
 		t.Skip("an emulated test cannot start itself")
 	}
 	require.NoError(t, err)

@@ -54,7 +54,8 @@ func (f *File) newMapping(off, end int64, access Access) (*mapping, error) {
 		return nil, fmt.Errorf("%d bytes exceed the address space: %w", end-off, errors.ErrUnsupported)
 	}
 	err := f.control(func(fd int) (err error) {
-		if m.data, err = mapFile(fd, m.start, int(end-m.start), access); err != nil {
+		m.data, err = mapFile(fd, m.start, int(end-m.start), access)
+		if err != nil {
 			return fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
 		}
 		return nil

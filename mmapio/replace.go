@@ -44,7 +44,8 @@ func Replace(path string, opts ...Option) (*Replacement, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "create", Path: path, Err: cause(err)}
 	}
-	if r.File, err = newFile(file, path, r.config); err != nil {
+	r.File, err = newFile(file, path, r.config)
+	if err != nil {
 		os.Remove(file.Name())
 		return nil, err
 	}
@@ -68,7 +69,8 @@ func (r *Replacement) createTemp(path string) (*os.File, error) {
 	default:
 		perm = old.Mode().Perm()
 	}
-	if r.target, err = followLinks(path); err != nil {
+	r.target, err = followLinks(path)
+	if err != nil {
 		return nil, err
 	}
 	dir, base := filepath.Split(r.target)
@@ -98,7 +100,8 @@ func followLinks(path string) (string, error) {
 		if err != nil {
 			return disk.Absolute(path)
 		}
-		if path = link; !filepath.IsAbs(link) {
+		path = link
+		if !filepath.IsAbs(link) {
 			path = dir + string(filepath.Separator) + link
 		}
 	}
@@ -183,7 +186,8 @@ func linkAndRemove(from, to string) error {
 		return err
 	}
 	claim.Close()
-	if err = os.Rename(from, to); err != nil {
+	err = os.Rename(from, to)
+	if err != nil {
 		os.Remove(to)
 	}
 	return err

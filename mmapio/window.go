@@ -75,10 +75,12 @@ func (f *File) window(off, n int64, access Access) (Window, error) {
 func (f *File) readWindow(off, end int64, access Access) (w Window, err error) {
 	size := f.size.Load()
 	if end > size {
-		if size, err = f.Size(); err != nil {
+		size, err = f.Size()
+		if err != nil {
 			return Window{}, err
 		}
-		if end = min(end, size); end <= off {
+		end = min(end, size)
+		if end <= off {
 			return Window{}, nil
 		}
 	}

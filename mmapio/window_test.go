@@ -62,7 +62,8 @@ func TestCloseLeavesWindowsMapped(t *testing.T) {
 		readers.Go(func() {
 			for err == nil {
 				assert.Equal(t, "still here", string(w.Data))
-				if err = w.Close(); err == nil {
+				err = w.Close()
+				if err == nil {
 					w, err = f.Map(0, 10, Dense)
 				}
 			}
