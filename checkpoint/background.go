@@ -106,7 +106,8 @@ func (b *background) run(ctx context.Context, s *snapshot) {
 	}
 	b.flushed <- err
 	if err == nil && first {
-		if err = b.awaitOthers(); err == nil {
+		err = b.awaitOthers()
+		if err == nil {
 			err = b.commit(ctx)
 		}
 	}

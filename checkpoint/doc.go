@@ -27,5 +27,6 @@
 //
 // A [Series] numbers checkpoints by step, keeps the newest few, and finds the
 // newest that is sound. [Start] saves in the background. [Open] lists what a
-// file holds, and [Verify] checks all of it.
+// file holds, and [Verify] checks all of it. [Optional] marks an item that older
+// files lack, and [Salvage] loads what is still sound in a damaged file.
 package checkpoint

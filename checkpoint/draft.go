@@ -77,7 +77,8 @@ func (d *draft) create() (err error) {
 	if err := d.before(); err != nil {
 		return err
 	}
-	if d.replacement, err = mmapio.Replace(d.path, mmapio.WithSync()); err != nil {
+	d.replacement, err = mmapio.Replace(d.path, mmapio.WithSync())
+	if err != nil {
 		return err
 	}
 	d.file, d.temp = d.replacement.File, d.replacement.TempPath()

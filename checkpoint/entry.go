@@ -43,7 +43,8 @@ func (e *entry) declare(ctx context.Context, c comm.Comm) (err error) {
 	if err := checkName(e.name); err != nil {
 		return err
 	}
-	if e.memory, err = e.locate(); err != nil {
+	e.memory, err = e.locate()
+	if err != nil {
 		return err
 	}
 	if err := e.findShape(); err != nil {
@@ -103,7 +104,8 @@ func (e *entry) findShape() (err error) {
 		return errkind.Errorf(ErrInvalid, "a variable saved %v needs its whole shape: give it WithShape", e.spread.kind)
 	}
 	if open || e.spread.kind == spreadRows {
-		if e.Rows, err = rowsIn(e.elements, e.shape); err != nil {
+		e.Rows, err = rowsIn(e.elements, e.shape)
+		if err != nil {
 			return err
 		}
 	}

@@ -59,7 +59,8 @@ func (s splitter) split(t *datatype.Type) ([]field, error) {
 	inner := make([][]field, len(contents.Types))
 	for i, child := range contents.Types {
 		var err error
-		if inner[i], err = s.fields(child); err != nil {
+		inner[i], err = s.fields(child)
+		if err != nil {
 			return nil, err
 		}
 		if !sameFields(inner[i], inner[0]) {
@@ -109,7 +110,8 @@ func (s splitter) memberFields(t *datatype.Type, members []datatype.Member) ([]f
 				f.cell = slices.Insert(f.cell, 0, m.Count)
 			}
 			f.layout, err = datatype.Struct([]int64{m.Count}, []int64{m.Offset}, []*datatype.Type{f.layout})
-			if f.layout, err = boundedLike(t, f.layout, err); err != nil {
+			f.layout, err = boundedLike(t, f.layout, err)
+			if err != nil {
 				return nil, err
 			}
 			fields = append(fields, f)
@@ -131,7 +133,8 @@ func repeatedFields(t *datatype.Type, contents datatype.Contents, inner [][]fiel
 		f.layout = t
 		if !slices.Equal(layouts, contents.Types) {
 			f.layout, err = retype.Rebuild(contents, layouts)
-			if f.layout, err = boundedLike(t, f.layout, err); err != nil {
+			f.layout, err = boundedLike(t, f.layout, err)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -69,7 +69,8 @@ func withElement(t, element *datatype.Type) (*datatype.Type, error) {
 	c := t.Contents()
 	for i, child := range c.Types {
 		var err error
-		if c.Types[i], err = withElement(child, element); err != nil {
+		c.Types[i], err = withElement(child, element)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -38,17 +38,20 @@ type File struct {
 
 // Open opens a plain or compressed checkpoint.
 func Open(ctx context.Context, path string, opts ...Option) (*File, error) {
-	return open(ctx, path, newConfig(opts).comm)
+	return open(ctx, path, newConfig(opts).comm, checksums.Open)
 }
 
-func open(ctx context.Context, path string, c comm.Comm) (*File, error) {
+// A verifier checks the header and the table of checksums, strictly or not.
+type verifier func(plain io.ReaderAt, size int64, h *cdf.Header) (*checksums.Reader, error)
+
+func open(ctx context.Context, path string, c comm.Comm, verify verifier) (*File, error) {
 	if c == nil {
 		return nil, nilComm(path)
 	}
 	f := &File{path: path, comm: c}
 	err := f.openBytes(ctx)
 	if err == nil {
-		err = f.readHeader()
+		err = f.readHeader(verify)
 	}
 	var identity uint32
 	if err == nil {
@@ -79,10 +82,12 @@ func (f *File) Close() (err error) {
 }
 
 func (f *File) openBytes(ctx context.Context) (err error) {
-	if f.stored, err = mmapio.Open(f.path); err != nil {
+	f.stored, err = mmapio.Open(f.path)
+	if err != nil {
 		return err
 	}
-	if f.storedSize, err = f.stored.Size(); err != nil {
+	f.storedSize, err = f.stored.Size()
+	if err != nil {
 		return err
 	}
 	f.plain, f.size = f.stored, f.storedSize
@@ -108,12 +113,13 @@ func (f *File) magic() ([]byte, error) {
 
 const cdf5Magic = "CDF\x05"
 
-func (f *File) readHeader() error {
+func (f *File) readHeader(verify verifier) error {
 	h, err := f.parseHeader()
 	if err != nil {
 		return err
 	}
-	if f.verified, err = checksums.Open(f.plain, f.size, h); err != nil {
+	f.verified, err = verify(f.plain, f.size, h)
+	if err != nil {
 		return err
 	}
 	f.layout = f.verified.Layout()

@@ -19,7 +19,9 @@ type Item struct {
 
 	goType reflect.Type // of the elements; nil for a Buffer
 	buffer func() (segment.Buffer, error)
-	resize func(elements int) // only for a Slice
+	// Only a Slice has these two. restore gives it back its array and its length.
+	resize   func(elements int)
+	remember func() (restore func())
 
 	shape   []int64
 	shaped  bool
@@ -27,6 +29,9 @@ type Item struct {
 	memtype *datatype.Type
 	dims    []string
 	attrs   []namedValue
+
+	optional bool
+	loaded   *bool
 }
 
 type namedValue struct {
@@ -51,6 +56,10 @@ func Slice[T any](name string, values *[]T, opts ...ItemOption) Item {
 				*values = make([]T, n)
 			}
 			*values = (*values)[:n]
+		}
+		item.remember = func() func() {
+			before := *values
+			return func() { *values = before }
 		}
 	}
 	return item.with(opts)
@@ -77,6 +86,17 @@ func Buffer(name string, b segment.Buffer, opts ...ItemOption) Item {
 // T is a string, an integer, a float or a bool, or a slice of one of the last
 // three. Every rank must have the same value.
 func Attr[T any](name string, value *T) Item { return Item{name: name, attr: value} }
+
+// Optional lets an item be absent from the file that is loaded, as it is from one
+// that an older program has saved. An absent item keeps its values. After a load,
+// *loaded says whether the item was filled; loaded may be nil. Saving is as usual.
+//
+// A file that has the name must match the item. So it is still an error if the
+// type or the shape differs, or if the file lacks only some fields of a struct.
+func Optional(item Item, loaded *bool) Item {
+	item.optional, item.loaded = true, loaded
+	return item
+}
 
 // An ItemOption describes a variable further.
 type ItemOption func(*Item)

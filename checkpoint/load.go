@@ -29,6 +29,15 @@ func Load(ctx context.Context, path string, items []Item, opts ...Option) error 
 // It verifies every byte before it stores it. A missing name or a wrong type or
 // shape changes no item; after damage, some may have been filled.
 func (f *File) Load(ctx context.Context, items []Item) error {
+	wants, err := f.findAll(ctx, items)
+	if err != nil {
+		return err
+	}
+	return f.fill(ctx, wants)
+}
+
+// findAll is collective. It finds this rank's part of each item, and changes none.
+func (f *File) findAll(ctx context.Context, items []Item) ([]*want, error) {
 	wants := make([]*want, len(items))
 	mine := make([]request, len(items))
 	var err error
@@ -39,11 +48,13 @@ func (f *File) Load(ctx context.Context, items []Item) error {
 	}
 	rows, err := decide(ctx, f.comm, mine, err, func(all [][]request) ([][]rowRange, error) { return f.dealAllRows(wants, all) })
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := ranks.Agree(ctx, f.comm, f.findParts(wants, rows)); err != nil {
-		return err
-	}
+	return wants, ranks.Agree(ctx, f.comm, f.findParts(wants, rows))
+}
+
+// fill is collective.
+func (f *File) fill(ctx context.Context, wants []*want) error {
 	arrays, err := f.makeRoom(wants)
 	m := &mover{layout: f.layout, path: f.path, comm: f.comm, tile: tileSize, open: func(region) regionIO {
 		return valueReader{f.verified, f.path}
@@ -55,8 +66,11 @@ func (f *File) Load(ctx context.Context, items []Item) error {
 		return err
 	}
 	for _, w := range wants {
-		if w.attr != nil {
+		if w.attr != nil && !w.skipped {
 			reflect.ValueOf(w.attr).Elem().Set(w.value)
+		}
+		if w.loaded != nil {
+			*w.loaded = !w.skipped
 		}
 	}
 	return nil
@@ -77,6 +91,7 @@ type want struct {
 	regions []int
 	shape   []int64
 	part    part
+	skipped bool // it is optional and absent, or it is damaged
 }
 
 // match finds the item in f, and checks its type and shape.
@@ -84,16 +99,25 @@ func (w *want) match(f *File) (err error) {
 	if w.attr != nil {
 		w.Summary = fmt.Sprintf("the attribute %q", w.name)
 		a, ok := cdf.Find(f.layout.Attrs, w.name)
+		w.skipped = !ok && w.optional
+		if w.skipped {
+			return nil
+		}
 		if !ok {
 			return f.lacksAttr(w.name)
 		}
 		w.value, err = decodeAttr(a, reflect.ValueOf(w.attr).Elem())
 		return about(f.path, w.Item, err)
 	}
-	if w.memory, err = w.locate(); err != nil {
+	w.memory, err = w.locate()
+	if err != nil {
 		return about(f.path, w.Item, err)
 	}
 	w.request = request{fmt.Sprintf("%v, in rows: %t", w.columns, w.spread.kind == spreadRows), w.elements}
+	w.skipped = w.optional && !slices.ContainsFunc(f.variables, func(v Variable) bool { return v.belongsTo(w.name) })
+	if w.skipped {
+		return nil
+	}
 	for _, c := range w.columns {
 		index, ok := f.indices[c.name]
 		if !ok {
@@ -165,7 +189,7 @@ func (f *File) dealAllRows(wants []*want, all [][]request) ([][]rowRange, error)
 
 func (f *File) findParts(wants []*want, rows []rowRange) error {
 	for i, w := range wants {
-		if w.attr != nil {
+		if w.attr != nil || w.skipped {
 			continue
 		}
 		if err := w.findPart(rows[i], f.comm); err != nil {
@@ -225,12 +249,13 @@ func dealRows(shape []int64, elements []int64) []int64 {
 // makeRoom resizes slices, once all ranks have found all their items.
 func (f *File) makeRoom(wants []*want) (arrays []*array, err error) {
 	for _, w := range wants {
-		if w.attr != nil {
+		if w.attr != nil || w.skipped {
 			continue
 		}
 		if w.part.count != w.elements {
 			w.resize(int(w.part.count))
-			if w.memory, err = w.locate(); err != nil {
+			w.memory, err = w.locate()
+			if err != nil {
 				return nil, about(f.path, w.Item, err)
 			}
 		}

@@ -42,7 +42,8 @@ func (item *Item) locate() (*memory, error) {
 	}
 	elementFields := fields
 	if b.Type != element {
-		if elementFields, err = fieldsOf(element); err != nil {
+		elementFields, err = fieldsOf(element)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -68,10 +69,12 @@ func (item *Item) checkedBuffer() (b segment.Buffer, element *datatype.Type, err
 	if item.buffer == nil {
 		return b, nil, errkind.Errorf(ErrInvalid, "it points at nothing")
 	}
-	if b, err = item.buffer(); err != nil {
+	b, err = item.buffer()
+	if err != nil {
 		return b, nil, errkind.Errorf(ErrInvalid, "%w", err)
 	}
-	if element = b.Type; element == nil || b.Rep != datatype.Native {
+	element = b.Type
+	if element == nil || b.Rep != datatype.Native {
 		return b, nil, errkind.Errorf(ErrInvalid, "its buffer needs a type, and the native representation")
 	}
 	if item.memtype != nil {
@@ -166,7 +169,8 @@ func (c *column) target() (b segment.Buffer, finish func() error) {
 	return wide, func() error {
 		cut := rawbytes.As[uint32](narrow.Data)
 		for i, v := range rawbytes.As[uint64](wide.Data) {
-			if cut[i] = uint32(v); c.extend(cut[i]) != v {
+			cut[i] = uint32(v)
+			if c.extend(cut[i]) != v {
 				return errkind.Errorf(ErrMismatch, "value %d of %q does not fit this machine's 32-bit int: load it as %v", i, c.name, c.basic)
 			}
 		}

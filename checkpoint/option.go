@@ -10,6 +10,7 @@ type config struct {
 	comm     comm.Comm
 	compress bool
 	keep     int
+	onePass  bool
 	minChunk int64
 
 	// A Series has rank 0 run these before the new file is begun, and after
@@ -38,3 +39,9 @@ func WithCompression() Option { return func(c *config) { c.compress = true } }
 
 // WithKeep makes a [Series] keep its newest k checkpoints, and not two.
 func WithKeep(k int) Option { return func(c *config) { c.keep = k } }
+
+// WithOnePass makes [Series.Load] verify the newest checkpoint while it loads it,
+// and not first, so that it reads the file once. If no checkpoint is sound, the
+// items may then hold parts of a damaged one. A program that uses this option must
+// therefore set its initial values after [ErrNoCheckpoint], and not before the call.
+func WithOnePass() Option { return func(c *config) { c.onePass = true } }

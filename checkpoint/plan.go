@@ -110,13 +110,15 @@ func assemble(path string, entries []*entry, places []rowRange, cfg config) (*pl
 			return nil, about(path, e.Item, err)
 		}
 		a := &array{Item: e.Item, columns: e.columns, part: part}
-		if a.regions, err = e.addTo(b); err != nil {
+		a.regions, err = e.addTo(b)
+		if err != nil {
 			return nil, about(path, e.Item, err)
 		}
 		p.arrays = append(p.arrays, a)
 	}
 	var err error
-	if p.layout, err = b.finish(cfg.minChunk); err != nil {
+	p.layout, err = b.finish(cfg.minChunk)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return p, nil

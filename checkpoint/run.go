@@ -11,6 +11,10 @@ import (
 // different elements, so neighbouring tiles share cache lines of a struct.
 const taskTiles = 16
 
+// widestTile is the most of a slice of structs that is loaded at a time. It fits a
+// core's second-level cache.
+const widestTile = 384 << 10
+
 // A run is a rank's bytes of one column, where they lie side by side in the file.
 type run struct {
 	file        regionIO
@@ -40,7 +44,12 @@ func (m *mover) moveRun(ctx context.Context, a *array) error {
 		runs, finishes = append(runs, m.newRun(a, i, values)), append(finishes, finish)
 		total += a.count * c.cellSize()
 	}
-	tiles := ceilDiv(total, max(m.tile, m.Chunk))
+	tile := max(m.tile, m.Chunk)
+	if !m.writing {
+		// A system call for a few KiB of a narrow column costs more than its bytes.
+		tile = max(tile, min(tile*int64(len(runs)), widestTile))
+	}
+	tiles := ceilDiv(total, tile)
 	err := inParallel(ctx, ceilDiv(tiles, taskTiles), func(task int64, scratch *[]byte) error {
 		for tile := task * taskTiles; tile < min((task+1)*taskTiles, tiles); tile++ {
 			for _, r := range runs {
@@ -87,11 +96,15 @@ func (m *mover) moveBytes(ctx context.Context, r run, from, to int64, scratch *[
 	n := ceilDiv(to-r.start, size)*size - first
 	stored := storedIn(scratch, n, r.basic)
 	if m.writing {
-		if _, err = segment.CopyRange(ctx, stored, 0, r.values, first, n); err == nil {
-			_, err = r.file.WriteAt(stored.Data[from-r.start-first:][:to-from], from)
+		if _, err := segment.CopyRange(ctx, stored, 0, r.values, first, n); err != nil {
+			return err
 		}
-	} else if _, err = r.file.ReadAt(stored.Data, from); err == nil {
-		_, err = segment.CopyRange(ctx, r.values, first, stored, 0, n)
+		_, err = r.file.WriteAt(stored.Data[from-r.start-first:][:to-from], from)
+		return err
 	}
+	if _, err := r.file.ReadAt(stored.Data, from); err != nil {
+		return err
+	}
+	_, err = segment.CopyRange(ctx, r.values, first, stored, 0, n)
 	return err
 }

@@ -47,7 +47,8 @@ func NewSeries(dir, name string, opts ...Option) (*Series, error) {
 	}
 	file := regexp.QuoteMeta(name) + `-([0-9]{6}|[1-9][0-9]{6,})\.nc(\.zst)?`
 	var err error
-	if s.file, err = regexp.Compile("^" + file + "$"); err != nil || filepath.Base(name) != name || os.IsPathSeparator(name[0]) || len(name) > longestName {
+	s.file, err = regexp.Compile("^" + file + "$")
+	if err != nil || filepath.Base(name) != name || os.IsPathSeparator(name[0]) || len(name) > longestName {
 		return nil, errkind.Errorf(ErrInvalid, "%s: %q cannot name a series: use a file name of 1 to %d bytes of UTF-8", dir, name, longestName)
 	}
 	s.temp = regexp.MustCompile(`^\.` + file + `\.[0-9A-Z.]+\` + tempSuffix + "$")
@@ -90,7 +91,8 @@ func (s *Series) Start(ctx context.Context, step int64, items []Item) error {
 // Wait returns the result of the save in the background, if there is one.
 func (s *Series) Wait() error {
 	pending := s.pending
-	if s.pending = nil; pending == nil {
+	s.pending = nil
+	if pending == nil {
 		return nil
 	}
 	return pending.Wait()
@@ -100,7 +102,8 @@ func (s *Series) next(ctx context.Context, step int64) (config, error) {
 	cfg := s.config
 	var dir string
 	cfg.before = func() (err error) {
-		if err = s.prepare(); err == nil {
+		err = s.prepare()
+		if err == nil {
 			dir, err = pinned(s.dir)
 		}
 		return err
@@ -224,17 +227,25 @@ type Found struct {
 // if a file may yet be sound, as when it cannot be read or has a newer format,
 // the error is that file's: a run that started afresh would overwrite it.
 func (s *Series) Latest(ctx context.Context) (found Found, err error) {
-	if err := s.Wait(); err != nil {
-		return found, err
-	}
-	var members []member
-	if s.comm.Rank() == 0 {
-		members, err = s.list(s.dir)
-	}
-	members, err = decide(ctx, s.comm, members, err, func(all [][]member) ([][]member, error) { return all[:1], nil })
+	members, err := s.members(ctx)
 	if err != nil {
 		return found, err
 	}
+	return s.newestSound(ctx, members)
+}
+
+// members is collective. It calls Wait, and lists the files as rank 0 sees them.
+func (s *Series) members(ctx context.Context) (members []member, err error) {
+	if err := s.Wait(); err != nil {
+		return nil, err
+	}
+	if s.comm.Rank() == 0 {
+		members, err = s.list(s.dir)
+	}
+	return decide(ctx, s.comm, members, err, func(all [][]member) ([][]member, error) { return all[:1], nil })
+}
+
+func (s *Series) newestSound(ctx context.Context, members []member) (found Found, err error) {
 	for _, m := range members {
 		path := filepath.Join(s.dir, m.Name)
 		flaw := verifyValues(ctx, path, s.comm)
@@ -242,7 +253,8 @@ func (s *Series) Latest(ctx context.Context) (found Found, err error) {
 		if err := ranks.Agree(ctx, s.comm, nil); err != nil {
 			return found, err
 		}
-		if s.passedOver[m.Name] = flaw != nil; flaw == nil {
+		s.passedOver[m.Name] = flaw != nil
+		if flaw == nil {
 			found.Path, found.Step = path, m.Step
 			return found, nil
 		}
@@ -261,13 +273,4 @@ func (s *Series) lacksCheckpoint(flaws []error) error {
 		return fmt.Errorf("%s: %w of %q, and the newest of %d fails: %s", s.dir, ErrNoCheckpoint, s.name, len(flaws), flaws[0].Error())
 	}
 	return fmt.Errorf("%s: %w of %q", s.dir, ErrNoCheckpoint, s.name)
-}
-
-// Load is [Load] from the checkpoint that Latest finds.
-func (s *Series) Load(ctx context.Context, items []Item) (Found, error) {
-	found, err := s.Latest(ctx)
-	if err == nil {
-		err = Load(ctx, found.Path, items, WithComm(s.comm))
-	}
-	return found, err
 }

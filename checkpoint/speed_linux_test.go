@@ -93,16 +93,20 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 			})
 		}
 	}
+	resume := func(more ...Option) func() error {
+		return collective(func(ctx context.Context, _ string, items []Item, opts ...Option) error {
+			_, err := mustSeries(b, series.dir, append(opts, more...)...).Load(ctx, items)
+			return err
+		})
+	}
 	for b.Loop() {
 		timed("write", func() error { return writeAndSync(path, plain) })
 		timed("read", func() error { return readInto(path, plain) })
 		require.NoError(b, os.Remove(path))
 		timed("save", collective(Save))
 		timed("load", collective(Load))
-		timed("series", collective(func(ctx context.Context, _ string, items []Item, opts ...Option) error {
-			_, err := mustSeries(b, series.dir, opts...).Load(ctx, items)
-			return err
-		}))
+		timed("series", resume())
+		timed("one-pass", resume(WithOnePass()))
 		timed("verify", func() error { _, err := Verify(b.Context(), path); return err })
 		require.NoError(b, os.Remove(path))
 	}
@@ -114,7 +118,8 @@ func compareWithPlain(b *testing.B, plain []byte, ranks int, item func(rank int)
 	b.ReportMetric(median("load")/median("read"), "load/read")
 	b.ReportMetric(median("load cpu")/median("read cpu"), "load/read-cpu")
 	b.ReportMetric(median("series")/median("read"), "series/read")
-	b.ReportMetric(median("series cpu")/median("read cpu"), "series/read-cpu")
+	b.ReportMetric(median("one-pass")/median("read"), "one-pass/read")
+	b.ReportMetric(median("one-pass cpu")/median("read cpu"), "one-pass/read-cpu")
 	b.ReportMetric(median("verify")/median("read"), "verify/read")
 	b.ReportMetric(extra/float64(ranks), "MiB/rank")
 }

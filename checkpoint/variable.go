@@ -28,6 +28,12 @@ func (v Variable) String() string {
 	return fmt.Sprintf("%q %v%v", v.Name, v.Type, v.Shape)
 }
 
+// belongsTo reports whether v is the item of that name, or one of its fields.
+func (v Variable) belongsTo(item string) bool {
+	rest, ok := strings.CutPrefix(v.Name, item)
+	return ok && (rest == "" || rest[0] == '.')
+}
+
 // Variables lists the variables in the order in which they were saved.
 func (f *File) Variables() []Variable {
 	variables := slices.Clone(f.variables)
@@ -85,7 +91,7 @@ func describe(h *cdf.Header, stored *cdf.Var) (Variable, bool) {
 func (f *File) lacks(name, item string) error {
 	var near, others []string
 	for _, v := range f.variables {
-		if v.Name == item || strings.HasPrefix(v.Name, item+".") {
+		if v.belongsTo(item) {
 			near = append(near, v.String())
 		} else {
 			others = append(others, v.String())

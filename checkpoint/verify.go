@@ -30,7 +30,7 @@ type Report struct {
 // it was written. If the header and the checksums themselves are sound, it
 // returns a report too.
 func Verify(ctx context.Context, path string) (*Report, error) {
-	f, err := open(ctx, path, comm.Self())
+	f, err := open(ctx, path, comm.Self(), checksums.Open)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func Verify(ctx context.Context, path string) (*Report, error) {
 // verifyValues is collective. It ignores the seal: a file whose values are all
 // intact, such as one that the user has compressed, is fit to resume from.
 func verifyValues(ctx context.Context, path string, c comm.Comm) error {
-	f, err := open(ctx, path, c)
+	f, err := open(ctx, path, c, checksums.Open)
 	if err != nil {
 		return err
 	}
@@ -69,19 +69,10 @@ func firstOf(damage []*DamageError) error {
 	return fmt.Errorf("%w (the first of %d damaged ranges)", damage[0], len(damage))
 }
 
-// verifyShare checks this rank's share of the chunks.
+// verifyShare checks this rank's share of all chunks.
 func (f *File) verifyShare(ctx context.Context) (damage []*DamageError, err error) {
-	l := f.layout
-	// A task is long enough that workers seldom decode the same zstd frame.
-	perTask := checksums.LargestChunk / max(l.Chunk, usualChunk)
-	chunks, rank, size := l.Sums-2, int64(f.comm.Rank()), int64(f.comm.Size())
-	first, end := 1+chunks*rank/size, 1+chunks*(rank+1)/size
 	var mu sync.Mutex
-	err = inParallel(ctx, ceilDiv(end-first, perTask), func(task int64, scratch *[]byte) error {
-		chunks, err := f.verified.Check(first+task*perTask, min(first+(task+1)*perTask, end), scratch)
-		if err != nil {
-			return inFile(f.path, err)
-		}
+	err = f.checkShare(ctx, 1, f.layout.Sums-2, func(chunks []*checksums.DamageError) {
 		var found []*DamageError
 		for _, d := range chunks {
 			found = append(found, damageIn(f.path, d))
@@ -89,15 +80,31 @@ func (f *File) verifyShare(ctx context.Context) (damage []*DamageError, err erro
 		mu.Lock()
 		defer mu.Unlock()
 		damage = append(damage, joinAdjacent(found)...)
-		return nil
 	})
 	return joinAdjacent(damage), err
+}
+
+// checkShare checks this rank's share of so many chunks, whose sums lie in the
+// table from firstSum on. Its workers call report with the damaged ones.
+func (f *File) checkShare(ctx context.Context, firstSum, chunks int64, report func([]*checksums.DamageError)) error {
+	// A task is long enough that workers seldom decode the same zstd frame.
+	perTask := checksums.LargestChunk / max(f.layout.Chunk, usualChunk)
+	rank, size := int64(f.comm.Rank()), int64(f.comm.Size())
+	first, end := firstSum+chunks*rank/size, firstSum+chunks*(rank+1)/size
+	return inParallel(ctx, ceilDiv(end-first, perTask), func(task int64, scratch *[]byte) error {
+		damage, err := f.verified.Check(first+task*perTask, min(first+(task+1)*perTask, end), scratch)
+		if len(damage) > 0 {
+			report(damage)
+		}
+		return inFile(f.path, err)
+	})
 }
 
 func joinAdjacent(damage []*DamageError) (joined []*DamageError) {
 	slices.SortFunc(damage, func(a, b *DamageError) int { return cmp.Compare(a.Start, b.Start) })
 	for _, d := range damage {
-		if last := len(joined) - 1; last >= 0 && joined[last].Variable == d.Variable && joined[last].End == d.Start {
+		last := len(joined) - 1
+		if last >= 0 && joined[last].Variable == d.Variable && joined[last].End == d.Start {
 			joined[last].End = d.End
 		} else {
 			joined = append(joined, d)

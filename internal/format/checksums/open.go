@@ -27,6 +27,26 @@ func hasTable(h *cdf.Header) bool {
 // Open verifies the header h, which was parsed from the size bytes of plain, and
 // the table. It trusts the header only as far as it takes to find the table.
 func Open(plain io.ReaderAt, size int64, h *cdf.Header) (*Reader, error) {
+	return open(plain, h, func(r *Reader) error { return r.readTable(size) })
+}
+
+// OpenDamaged is Open, but takes a table that is damaged or cut short, and a file
+// that goes on past its end. A chunk that matches its own entry is sound whatever
+// has become of the other entries, and one whose entry is lost counts as damaged.
+func OpenDamaged(plain io.ReaderAt, size int64, h *cdf.Header) (*Reader, error) {
+	return open(plain, h, func(r *Reader) error {
+		begin := r.layout.Table().Begin
+		if size < begin+4 {
+			return r.readTable(size) // not even the header can be verified
+		}
+		r.table = make([]byte, r.size-begin)
+		return ReadPlace(plain, tablePlace, r.table[:min(size, r.size)-begin], begin)
+	})
+}
+
+const tablePlace = "the table of checksums"
+
+func open(plain io.ReaderAt, h *cdf.Header, readTable func(*Reader) error) (*Reader, error) {
 	if err := checkVersion(h); err != nil {
 		return nil, err
 	}
@@ -39,7 +59,7 @@ func Open(plain io.ReaderAt, size int64, h *cdf.Header) (*Reader, error) {
 		return nil, Damaged("the header", 0, int64(len(header)), err.Error())
 	}
 	r := newReader(l, plain)
-	if err := r.readTable(size); err != nil {
+	if err := readTable(r); err != nil {
 		return nil, err
 	}
 	if Of(header) != r.sum(0) {
@@ -72,7 +92,6 @@ func ReadPlace(plain io.ReaderAt, place string, p []byte, off int64) error {
 }
 
 func (r *Reader) readTable(size int64) error {
-	const place = "the table of checksums"
 	begin, end := r.layout.Table().Begin, r.size
 	switch {
 	case size < end:
@@ -82,11 +101,11 @@ func (r *Reader) readTable(size int64) error {
 		return Damaged("the file", end, size, "it goes on past the end that its header gives")
 	}
 	r.table = make([]byte, end-begin)
-	if err := ReadPlace(r.plain, place, r.table, begin); err != nil {
+	if err := ReadPlace(r.plain, tablePlace, r.table, begin); err != nil {
 		return err
 	}
 	if Of(r.table[:len(r.table)-4]) != r.Identity() {
-		return Damaged(place, begin, end, "it does not match its own checksum")
+		return Damaged(tablePlace, begin, end, "it does not match its own checksum")
 	}
 	return nil
 }
