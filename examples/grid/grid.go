@@ -10,7 +10,6 @@ import (
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
-	"github.com/dtio/dtio/mmapio"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -20,33 +19,19 @@ var shape = []int64{37, 46, 58}
 // value is what the global array holds at a point.
 func value(z, y, x int64) float64 { return float64(z*10000+y*100+x) + 0.5 }
 
-// processGrid spreads n ranks over the three axes.
-func processGrid(n int) []int64 {
-	grid := []int64{1, 1, 1}
-	for factor, axis := 2, 2; n > 1; {
-		if n%factor != 0 {
-			factor++
-			continue
-		}
-		grid[axis] *= int64(factor)
-		n, axis = n/factor, (axis+2)%3
-	}
-	return grid
-}
-
 // A piece is a rank's part of the array, inside one layer of ghost cells.
 type piece struct {
 	indices [3][]int64 // along each axis, the global indices that it holds
 	cells   []float64
 }
 
-// newPiece deals out each axis in turn, in blocks of the given lengths.
-func newPiece(rank int, grid, blocks []int64) *piece {
+// newPiece takes, along each axis, the indices for which holds is true.
+func newPiece(holds func(axis int, index int64) bool) *piece {
 	p, cells := new(piece), 1
-	for axis, r := 2, int64(rank); axis >= 0; axis, r = axis-1, r/grid[axis] {
-		for i := range shape[axis] {
-			if i/blocks[axis]%grid[axis] == r%grid[axis] {
-				p.indices[axis] = append(p.indices[axis], i)
+	for axis, length := range shape {
+		for index := range length {
+			if holds(axis, index) {
+				p.indices[axis] = append(p.indices[axis], index)
 			}
 		}
 		cells *= len(p.indices[axis]) + 2
@@ -82,71 +67,66 @@ func (p *piece) interior() (segment.Buffer, error) {
 	return buffer, err
 }
 
-// viewOf returns the part of the file that newPiece gives the same rank.
-func viewOf(f *mmapio.File, rank int, grid, blocks []int64) (*fileview.View, error) {
-	cyclic := []datatype.Distribution{datatype.DistCyclic, datatype.DistCyclic, datatype.DistCyclic}
-	filetype, err := datatype.Darray(grid[0]*grid[1]*grid[2], int64(rank), shape, cyclic, blocks, grid, datatype.OrderC, datatype.Float64)
-	if err != nil {
-		return nil, err
-	}
-	return fileview.New(f, 0, datatype.Float64, filetype, datatype.External32)
-}
-
 // writeGrid writes the array from one block for each rank.
-func writeGrid(ctx context.Context, c comm.Comm, path string) (err error) {
-	grid, blocks := processGrid(c.Size()), make([]int64, 3)
-	for axis := range blocks {
-		blocks[axis] = (shape[axis] + grid[axis] - 1) / grid[axis]
-	}
-	p := newPiece(c.Rank(), grid, blocks)
+func writeGrid(ctx context.Context, c comm.Comm, path string, block comm.Block) error {
+	p := newPiece(func(axis int, index int64) bool {
+		return block.Start[axis] <= index && index < block.Start[axis]+block.Count[axis]
+	})
 	p.each(func(cell *float64, want float64) { *cell = want })
 	src, err := p.interior()
 	if err != nil {
 		return err
 	}
-	f, err := mmapio.Open(path, mmapio.WithWrite())
+	filetype, err := datatype.Subarray(shape, block.Count, block.Start, datatype.OrderC, datatype.Float64)
 	if err != nil {
 		return err
 	}
-	view, err := viewOf(f, c.Rank(), grid, blocks)
+	f, err := fileview.Open(ctx, c, path, fileview.WriteOnly|fileview.Create)
+	if err != nil {
+		return err
+	}
+	view, err := f.SetView(ctx, 0, datatype.Float64, filetype, datatype.External32)
+	if err == nil {
+		err = f.Truncate(ctx, 0)
+	}
 	if err == nil {
 		_, err = view.WriteAll(ctx, c, src, 0)
 	}
-	if err := errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	// On a network file system, other machines see data once its file is closed.
-	return barrier(ctx, c)
+	return errors.Join(err, f.Close(ctx))
 }
 
-// readGrid deals the array out to the first ranks, two indices at a time. The
+// readGrid deals the rows of each layer out to the first ranks, two at a time. The
 // other ranks join in with nothing to read.
-func readGrid(ctx context.Context, c comm.Comm, path string, readers int) error {
-	grid, blocks, rank := processGrid(readers), []int64{2, 2, 2}, c.Rank()%readers
-	p := new(piece)
-	if c.Rank() < readers {
-		p = newPiece(rank, grid, blocks)
-	}
+func readGrid(ctx context.Context, c comm.Comm, path string, readers int64) error {
+	const rowsInTurn = 2
+	rank := int64(c.Rank())
+	p := newPiece(func(axis int, index int64) bool { return axis != 1 || index/rowsInTurn%readers == rank })
 	dst, err := p.interior()
 	if err != nil {
 		return err
 	}
-	f, err := mmapio.Open(path)
+	distributions := []datatype.Distribution{datatype.DistNone, datatype.DistCyclic, datatype.DistNone}
+	filetype, err := datatype.Darray(readers, rank%readers, shape, distributions,
+		[]int64{0, rowsInTurn, 0}, []int64{1, readers, 1}, datatype.OrderC, datatype.Float64)
 	if err != nil {
 		return err
 	}
-	defer f.Close()
-	view, err := viewOf(f, rank, grid, blocks)
+	f, err := fileview.Open(ctx, c, path, fileview.ReadOnly)
 	if err != nil {
 		return err
 	}
-	if _, err := view.ReadAll(ctx, c, dst, 0); err != nil {
-		return fmt.Errorf("reading %s: %w", path, err)
+	view, err := f.SetView(ctx, 0, datatype.Float64, filetype, datatype.External32)
+	if err == nil {
+		_, err = view.ReadAll(ctx, c, dst, 0)
 	}
-	if err := p.check(); err != nil {
-		return fmt.Errorf("%s, on rank %d: %w", path, c.Rank(), err)
+	if err == nil {
+		err = p.check()
 	}
-	return barrier(ctx, c)
+	// The file may end early for some ranks only, so all close it before they return.
+	if err := errors.Join(err, f.Close(ctx)); err != nil {
+		return fmt.Errorf("reading %s on rank %d: %w", path, rank, err)
+	}
+	return comm.Barrier(ctx, c)
 }
 
 // check fails if a value is wrong or a ghost cell was touched.

@@ -17,9 +17,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 
 	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/segment"
 )
 
 type job struct {
@@ -54,21 +56,28 @@ func (j job) run(ctx context.Context, c comm.Comm) error {
 	if j.readers < 0 || j.readers > c.Size() {
 		return fmt.Errorf("-readers must be from 1 to %d", c.Size())
 	}
-	if j.only != "read" {
-		path, err := create(ctx, c, j.path)
-		if j.path == "" && path != "" && c.Rank() == 0 {
-			defer os.Remove(path)
-		}
-		if j.path = path; err == nil {
-			err = writeGrid(ctx, c, path)
-		}
+	if j.path == "" {
+		path, err := temporaryName(ctx, c)
 		if err != nil {
 			return err
 		}
-		j.say(c, "%d ranks wrote %v values, as %v blocks", c.Size(), shape, processGrid(c.Size()))
+		j.path = path
+		if c.Rank() == 0 {
+			defer os.Remove(path)
+		}
+	}
+	if j.only != "read" {
+		block, err := comm.BlockOf(c, shape...)
+		if err != nil {
+			return err
+		}
+		if err := writeGrid(ctx, c, j.path, block); err != nil {
+			return err
+		}
+		j.say(c, "%d ranks wrote %v values, as %v blocks", c.Size(), shape, block.Ranks)
 	}
 	if j.only != "write" {
-		if err := readGrid(ctx, c, j.path, j.readers); err != nil {
+		if err := readGrid(ctx, c, j.path, int64(j.readers)); err != nil {
 			return err
 		}
 		j.say(c, "%d ranks read them back cyclically, and all are right", j.readers)
@@ -82,30 +91,13 @@ func (j job) say(c comm.Comm, format string, args ...any) {
 	}
 }
 
-// create has rank 0 make an empty file, and tells all ranks its path.
-func create(ctx context.Context, c comm.Comm, path string) (string, error) {
-	send, recv := make([][]byte, c.Size()), make([][]byte, c.Size())
-	if c.Rank() == 0 {
-		open := os.Create
-		if path == "" {
-			open = func(string) (*os.File, error) { return os.CreateTemp(".", "grid-*.bin") }
-		}
-		f, err := open(path)
-		if err != nil {
-			return "", err // the others learn of it in their exchange
-		}
-		if err := f.Close(); err != nil {
-			return f.Name(), err
-		}
-		for i := range send {
-			send[i] = []byte(f.Name())
-		}
+// temporaryName gives every rank the name that rank 0 has drawn.
+func temporaryName(ctx context.Context, c comm.Comm) (string, error) {
+	number := []uint64{rand.Uint64()}
+	buffer, err := segment.BufferOf(number)
+	if err != nil {
+		return "", err
 	}
-	err := c.Exchange(ctx, send, recv)
-	return string(recv[0]), err
-}
-
-// barrier returns once every rank has reached it.
-func barrier(ctx context.Context, c comm.Comm) error {
-	return c.Exchange(ctx, make([][]byte, c.Size()), make([][]byte, c.Size()))
+	err = comm.Broadcast(ctx, c, 0, buffer)
+	return fmt.Sprintf("grid-%016x.bin", number[0]), err
 }

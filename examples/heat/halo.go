@@ -2,57 +2,48 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/segment"
 )
 
-// A grid arranges the ranks in rows and columns, as nearly square as can be.
-type grid struct{ shape, at [2]int64 }
-
-func newGrid(c comm.Comm) grid {
-	rank, size, columns := int64(c.Rank()), int64(c.Size()), int64(1)
-	for n := int64(2); n*n <= size; n++ {
-		if size%n == 0 {
-			columns = n
-		}
-	}
-	return grid{shape: [2]int64{size / columns, columns}, at: [2]int64{rank / columns, rank % columns}}
-}
-
 // A halo fills the ghost cells that face other ranks.
 type halo struct {
-	comm       comm.Comm
-	sides      []side
-	send, recv [][]byte
+	comm   comm.Comm
+	shifts []shift
 }
 
-type side struct {
-	neighbour   int64
+// A shift sends one edge of the block to a neighbour, and fills the ghost cells on
+// the opposite side from the neighbour there.
+type shift struct {
+	to, from    int
 	edge, ghost *datatype.Type
 }
 
-func newHalo(c comm.Comm, g grid, block []int64) (*halo, error) {
-	h := &halo{comm: c, send: make([][]byte, c.Size()), recv: make([][]byte, c.Size())}
-	for axis := range 2 {
-		for direction, edge := range map[int64]int64{-1: 1, 1: block[axis]} {
-			at := g.at
-			if at[axis] += direction; at[axis] < 0 || at[axis] == g.shape[axis] {
-				continue
-			}
-			s := side{neighbour: at[0]*g.shape[1] + at[1]}
-			var err error
-			if s.edge, err = line(block, axis, edge); err != nil {
-				return nil, err
-			}
-			if s.ghost, err = line(block, axis, edge+direction); err != nil {
-				return nil, err
-			}
-			h.sides, h.send[s.neighbour] = append(h.sides, s), make([]byte, s.edge.Size())
+func newHalo(c comm.Comm, block comm.Block) (*halo, error) {
+	h := &halo{comm: c}
+	for axis, length := range block.Count {
+		before, after := block.Neighbours(axis, false)
+		forward, err := newShift(block, axis, after, length, before, 0)
+		if err != nil {
+			return nil, err
 		}
+		backward, err := newShift(block, axis, before, 1, after, length+1)
+		if err != nil {
+			return nil, err
+		}
+		h.shifts = append(h.shifts, forward, backward)
 	}
 	return h, nil
+}
+
+// newShift takes the indices of the two lines along the axis, ghost cells included.
+func newShift(block comm.Block, axis, to int, edgeIndex int64, from int, ghostIndex int64) (shift, error) {
+	edge, edgeErr := line(block.Count, axis, edgeIndex)
+	ghost, ghostErr := line(block.Count, axis, ghostIndex)
+	return shift{to, from, edge, ghost}, errors.Join(edgeErr, ghostErr)
 }
 
 // line returns the type of one row or column of a block, without its corners.
@@ -62,25 +53,16 @@ func line(block []int64, axis int, index int64) (*datatype.Type, error) {
 	return cells(block, start, count)
 }
 
-// exchange is collective.
+// exchange waits only for the rank's neighbours.
 func (h *halo) exchange(ctx context.Context, u []float64) error {
-	b, err := segment.BufferOf(u)
+	all, err := segment.BufferOf(u)
 	if err != nil {
 		return err
 	}
-	b.Count = 1
-	for _, s := range h.sides {
-		b.Type = s.edge
-		if _, err := segment.Pack(h.send[s.neighbour], b, 0, datatype.Native); err != nil {
-			return err
-		}
-	}
-	if err := h.comm.Exchange(ctx, h.send, h.recv); err != nil {
-		return err
-	}
-	for _, s := range h.sides {
-		b.Type = s.ghost
-		if _, err := segment.Unpack(b, h.recv[s.neighbour], 0, datatype.Native); err != nil {
+	for _, s := range h.shifts {
+		edge := segment.Buffer{Data: all.Data, Type: s.edge, Count: 1}
+		ghost := segment.Buffer{Data: all.Data, Type: s.ghost, Count: 1}
+		if err := comm.SendReceive(ctx, h.comm, s.to, edge, s.from, ghost); err != nil {
 			return err
 		}
 	}

@@ -85,14 +85,19 @@ func (j job) run(ctx context.Context, c comm.Comm) error {
 	}
 	for p.step < j.steps && err == nil {
 		// The solver goes on while the checkpoint is written.
-		if err = p.advance(ctx); err == nil && (p.step%j.every == 0 || p.step == j.steps) {
+		err = p.advance(ctx)
+		if err == nil && (p.step%j.every == 0 || p.step == j.steps) {
 			err = series.Start(ctx, p.step, state)
 		}
 	}
 	if err := errors.Join(err, series.Wait()); err != nil {
 		return err
 	}
-	fmt.Fprintln(j.log, "wrote", series.Path(p.step))
+	peak, err := p.hottest(ctx, c)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(j.log, "wrote %s, in which the hottest cell has %.2f K\n", series.Path(p.step), peak)
 	return nil
 }
 

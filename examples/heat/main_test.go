@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -110,6 +111,14 @@ func TestHeatSpreadsAndIsConserved(t *testing.T) {
 	assert.InDelta(t, rim, slices.Min(p.now), 1e-9)
 	assert.InDelta(t, hot, slices.Max(p.now), 1e-3)
 	assert.True(t, slices.ContainsFunc(p.now, func(u float64) bool { return u > rim+30 && u < hot-30 }))
+}
+
+func TestAllRanksFindTheHottestCell(t *testing.T) {
+	args := []string{"-size", "20", "-steps", "40"}
+	peak := regexp.MustCompile(`hottest cell has 3[0-6]\d\.\d\d K`)
+	serial := peak.FindString(run(t, heatCommand(t, 1, append(args, "-dir", t.TempDir())...)))
+	require.NotEmpty(t, serial)
+	assert.Contains(t, run(t, heatCommand(t, 9, append(args, "-dir", t.TempDir())...)), serial)
 }
 
 func TestAnotherSizeIsRefused(t *testing.T) {

@@ -2,7 +2,8 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"math"
+	"slices"
 
 	"github.com/dtio/dtio/comm"
 	"github.com/dtio/dtio/datatype"
@@ -32,21 +33,17 @@ type plate struct {
 }
 
 func newPlate(c comm.Comm, size int64) (*plate, error) {
-	g := newGrid(c)
-	if max(g.shape[0], g.shape[1]) > size {
-		return nil, fmt.Errorf("%d by %d ranks are too many for %d cells a side", g.shape[0], g.shape[1], size)
+	block, err := comm.BlockOf(c, size, size)
+	if err != nil {
+		return nil, err
 	}
-	p := &plate{}
-	for axis, n := range g.shape {
-		first, end := size*g.at[axis]/n, size*(g.at[axis]+1)/n
-		p.start, p.count = append(p.start, first), append(p.count, end-first)
-	}
-	var err error
-	if p.interior, err = cells(p.count, [2]int64{1, 1}, [2]int64(p.count)); err != nil {
+	p := &plate{start: block.Start, count: block.Count}
+	p.interior, err = cells(p.count, [2]int64{1, 1}, [2]int64(p.count))
+	if err != nil {
 		return nil, err
 	}
 	p.now, p.next = p.initial(size), p.initial(size)
-	p.halo, err = newHalo(c, g, p.count)
+	p.halo, err = newHalo(c, block)
 	return p, err
 }
 
@@ -62,11 +59,23 @@ func (p *plate) initial(size int64) []float64 {
 	for i := range u {
 		y, x := p.start[0]+int64(i)/width-1, p.start[1]+int64(i)%width-1
 		dy, dx := y-size*2/5, x-size*3/5
-		if u[i] = rim; min(y, x) >= 0 && max(y, x) < size && 25*(dy*dy+dx*dx) <= size*size {
+		u[i] = rim
+		if min(y, x) >= 0 && max(y, x) < size && 25*(dy*dy+dx*dx) <= size*size {
 			u[i] = hot
 		}
 	}
 	return u
+}
+
+// hottest is collective, and returns the highest temperature on the whole plate.
+func (p *plate) hottest(ctx context.Context, c comm.Comm) (float64, error) {
+	peak, width := []float64{rim}, p.count[1]+2
+	for y := range p.count[0] {
+		row := p.now[(y+1)*width+1:][:p.count[1]]
+		peak[0] = max(peak[0], slices.Max(row))
+	}
+	err := comm.AllReduce(ctx, c, peak, math.Max)
+	return peak[0], err
 }
 
 // advance takes one step of the five-point scheme.

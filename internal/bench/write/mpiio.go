@@ -102,7 +102,8 @@ func takeTurns(ctx context.Context, programs []program, args ...string) []result
 		for i, p := range programs {
 			if r := &results[i]; round == 0 || r.err == nil && r.best < time.Second {
 				best, err := timeProgram(ctx, p, args)
-				if r.err = err; round == 0 || best < r.best {
+				r.err = err
+				if round == 0 || best < r.best {
 					r.best = best
 				}
 			}

@@ -97,7 +97,8 @@ func timeWrite(ctx context.Context, c comm.Comm, path string, filetype *datatype
 	} else {
 		_, err = view.WriteAt(ctx, src, 0)
 	}
-	if err = ranks.Agree(ctx, c, err); err == nil && c.Rank() == 0 {
+	err = ranks.Agree(ctx, c, err)
+	if err == nil && c.Rank() == 0 {
 		fmt.Println(time.Since(began).Nanoseconds())
 	}
 	return err
