@@ -40,7 +40,8 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	if err != nil {
 		return nil, classify(fmt.Errorf("%s: %w", name, err))
 	}
-	if r, err = verifying(name, r, size, file); err != nil {
+	r, err = verifying(name, r, size, file)
+	if err != nil {
 		return nil, err
 	}
 	h := model.Header{Name: name, Format: "netcdf", Detail: file.Version.String(), Attrs: decodeAttrs(file.Attrs), Coordinates: true}
@@ -54,8 +55,8 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	}
 	source, checkpoint := model.NewSource(r, size), isCheckpoint(h.Attrs)
 	for i := range file.Vars {
-		v := describe(file, &file.Vars[i], h.Dims)
-		v.Source, v.Incidental = source, checkpoint && strings.HasPrefix(v.Name, checkpointPrefix)
+		v := describe(file, &file.Vars[i], h.Dims, source)
+		v.Incidental = checkpoint && strings.HasPrefix(v.Name, checkpointPrefix)
 		h.Vars = append(h.Vars, v)
 	}
 	// Every bit pattern in a checkpoint is a value, so it has no default fills.
@@ -101,10 +102,10 @@ func classify(err error) error {
 }
 
 // describe says where a variable's values lie.
-func describe(file *cdf.Header, stored *cdf.Var, dims []model.Dim) *model.Variable {
+func describe(file *cdf.Header, stored *cdf.Var, dims []model.Dim, source *model.Source) *model.Variable {
 	v := &model.Variable{
 		Name: model.UTF8([]byte(stored.Name)), Attrs: decodeAttrs(stored.Attrs),
-		Type: stored.Type.Basic(), Rep: datatype.External32, Offset: stored.Begin,
+		Type: stored.Type.Basic(), Rep: datatype.External32, Source: source, Offset: stored.Begin,
 		Dims: make([]model.Dim, len(stored.Dims)), Strides: make([]int64, len(stored.Dims)),
 	}
 	stride := stored.Type.Size()
@@ -119,8 +120,7 @@ func describe(file *cdf.Header, stored *cdf.Var, dims []model.Dim) *model.Variab
 		v.Kind, v.Width = model.Text, 1
 		// Characters along the record dimension lie apart, so each is a string.
 		if last := len(v.Dims) - 1; last >= 0 && !v.Dims[last].Unlimited {
-			v.Width, v.WidthName = v.Dims[last].Len, v.Dims[last].Name
-			v.Dims, v.Strides = v.Dims[:last], v.Strides[:last]
+			return model.JoinCharacters(v)
 		}
 	}
 	return v

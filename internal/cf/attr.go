@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Text returns an attribute that holds one string, without blanks around it,
 // or else "". NetCDF-4 may store that string as a list of one.
-func Text(attrs model.Attrs, name string) string {
+func Text(attrs value.Attrs, name string) string {
 	a, _ := attrs.Get(name)
 	switch text := a.Value.(type) {
 	case string:
@@ -28,9 +28,16 @@ func Text(attrs model.Attrs, name string) string {
 // decimalPattern leaves out the forms that only Go would read, such as 0x1p4.
 var decimalPattern = regexp.MustCompile(`(?i)^([+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|[+-]?inf(inity)?)$`)
 
+// Numbers returns an attribute's values, each an int64, a uint64 or a float64.
+// Text that is one number counts as that number.
+func Numbers(attrs value.Attrs, name string) []any {
+	numbers, _ := numbersOf(attrs, name)
+	return numbers
+}
+
 // numbersOf returns an attribute's values, each an int64, a uint64 or a
 // float64, and their type. Text that is one number counts as that number.
-func numbersOf(attrs model.Attrs, name string) ([]any, *datatype.Type) {
+func numbersOf(attrs value.Attrs, name string) ([]any, *datatype.Type) {
 	text := Text(attrs, name)
 	if text == "" {
 		a, _ := attrs.Get(name)

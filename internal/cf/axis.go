@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/cf/calendar"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // An Axis is what a coordinate measures (CF 1.11, chapter 4).
@@ -23,7 +23,7 @@ const (
 // AxisOf returns what a variable measures, by its units and attributes, or else
 // by its name. The longitudes and latitudes of a rotated grid count too: see
 // [IsRotated].
-func AxisOf(name, units string, attrs model.Attrs) Axis {
+func AxisOf(name, units string, attrs value.Attrs) Axis {
 	name, units = strings.ToLower(name), strings.ToLower(strings.TrimSpace(units))
 	standard, letter := Text(attrs, "standard_name"), strings.ToUpper(Text(attrs, "axis"))
 	direction, isAngle := strings.CutPrefix(units, "degree")
@@ -50,13 +50,13 @@ var verticalNames = []string{"depth", "height", "altitude", "air_pressure", "mod
 
 // IsRotated reports whether a longitude or latitude is that of a grid with a
 // displaced pole, and so gives no place on Earth.
-func IsRotated(attrs model.Attrs) bool {
+func IsRotated(attrs value.Attrs) bool {
 	return strings.HasPrefix(Text(attrs, "standard_name"), "grid_")
 }
 
 // IsDownward reports whether a vertical coordinate grows downwards, as a depth
 // or a pressure does (CF 1.11, section 4.3).
-func IsDownward(units string, attrs model.Attrs) bool {
+func IsDownward(units string, attrs value.Attrs) bool {
 	if positive := Text(attrs, "positive"); positive != "" {
 		return strings.EqualFold(positive, "down")
 	}

@@ -5,13 +5,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestAxisOf(t *testing.T) {
 	for _, c := range []struct {
 		name, units string
-		attrs       model.Attrs
+		attrs       value.Attrs
 		want        Axis
 	}{
 		{"COADSX", "degrees_east", nil, Longitude},

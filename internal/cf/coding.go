@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Variable is what the conventions need to know of a numeric variable, other
@@ -26,7 +26,7 @@ type Variable struct {
 
 // InheritedUnits returns the units of the coordinate whose cell bounds v holds,
 // if v has none among its own attributes, and else "".
-func (v Variable) InheritedUnits(attrs model.Attrs) string {
+func (v Variable) InheritedUnits(attrs value.Attrs) string {
 	if Text(attrs, "units") != "" {
 		return ""
 	}
@@ -35,14 +35,14 @@ func (v Variable) InheritedUnits(attrs model.Attrs) string {
 
 // Coding returns what the attributes say that the stored values mean. A
 // malformed attribute is ignored, with a note.
-func (v Variable) Coding(attrs model.Attrs) model.Coding {
+func (v Variable) Coding(attrs value.Attrs) value.Coding {
 	if !isInteger(v.Type) && !isFloat(v.Type) {
-		return model.Coding{}
+		return value.Coding{}
 	}
 	c := conventions{Variable: v, attrs: attrs}
 	c.unsigned = c.isUnsigned()
 
-	coding := model.Coding{Unsigned: c.unsigned}
+	coding := value.Coding{Unsigned: c.unsigned}
 	c.setMissing(&coding)
 	c.setScale(&coding)
 	c.setRange(&coding)
@@ -68,7 +68,7 @@ func DefaultFill(t *datatype.Type) any { return defaultFills[t] }
 // conventions reads the attributes of one variable.
 type conventions struct {
 	Variable
-	attrs    model.Attrs
+	attrs    value.Attrs
 	unsigned bool
 }
 
@@ -121,7 +121,7 @@ func (c conventions) numbers(name string) []any {
 	return numbers
 }
 
-func (c conventions) setMissing(coding *model.Coding) {
+func (c conventions) setMissing(coding *value.Coding) {
 	coding.Missing = c.numbers("_FillValue")
 	// Read as unsigned, the default fill lies in mid-range, among the data.
 	if fill := defaultFills[c.Type]; fill != nil && c.DefaultFill && !c.unsigned && len(coding.Missing) == 0 {
@@ -132,7 +132,7 @@ func (c conventions) setMissing(coding *model.Coding) {
 
 // noteMalformed points out the attributes that were meant to mark missing
 // values and do not, since those values now pass for data.
-func (c conventions) noteMalformed(coding *model.Coding) {
+func (c conventions) noteMalformed(coding *value.Coding) {
 	for _, rule := range []struct {
 		name  string
 		count int // 0 for any
@@ -148,7 +148,7 @@ func (c conventions) noteMalformed(coding *model.Coding) {
 	}
 }
 
-func (c conventions) setScale(coding *model.Coding) {
+func (c conventions) setScale(coding *value.Coding) {
 	coding.Scale, coding.Single = 1, true
 	take := func(name string, dst *float64) {
 		numbers, attrType := numbersOf(c.attrs, name)
@@ -171,7 +171,7 @@ func (c conventions) setScale(coding *model.Coding) {
 
 // setRange follows practice where it departs from CF: a bound that is a float
 // on packed integers is meant for the unpacked values.
-func (c conventions) setRange(coding *model.Coding) {
+func (c conventions) setRange(coding *value.Coding) {
 	bounds := func(name string) (lo, hi *any) {
 		if _, attrType := numbersOf(c.attrs, name); coding.Scaled && isFloat(attrType) && !isFloat(c.Type) {
 			return &coding.ScaledMin, &coding.ScaledMax
@@ -184,23 +184,25 @@ func (c conventions) setRange(coding *model.Coding) {
 		if asFloat(both[0]) > asFloat(both[1]) {
 			coding.Notes = append(coding.Notes, fmt.Sprintf("valid_range runs backwards, from %v to %v, "+
 				"so every value is missing; --ignore-attr valid_range sets it aside", both[0], both[1]))
+		} else {
+			coding.RangeAttrs = []string{"valid_range"}
 		}
 		return
 	}
 	if one := c.numbers("valid_min"); len(one) == 1 {
 		lo, _ := bounds("valid_min")
-		*lo = one[0]
+		*lo, coding.RangeAttrs = one[0], []string{"valid_min"}
 	}
 	if one := c.numbers("valid_max"); len(one) == 1 {
 		_, hi := bounds("valid_max")
-		*hi = one[0]
+		*hi, coding.RangeAttrs = one[0], append(coding.RangeAttrs, "valid_max")
 	}
 }
 
 // loosened moves a bound on unpacked values outwards by the rounding errors of
 // float32 attributes, so that 1000 times 0.001 is still within a range that
 // ends at 1. It stays clear of the next stored value.
-func loosened(coding *model.Coding, bound any, outwards float64) any {
+func loosened(coding *value.Coding, bound any, outwards float64) any {
 	x, ok := bound.(float64)
 	if !ok {
 		return bound

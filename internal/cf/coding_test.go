@@ -5,15 +5,14 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
-func attrs(pairs ...any) (list model.Attrs) {
+func attrs(pairs ...any) (list value.Attrs) {
 	for i := 0; i < len(pairs); i += 2 {
-		list = append(list, model.Attr{Name: pairs[i].(string), Value: pairs[i+1]})
+		list = append(list, value.Attr{Name: pairs[i].(string), Value: pairs[i+1]})
 	}
 	return list
 }
@@ -38,9 +37,9 @@ func TestTextThatIsOneNumber(t *testing.T) {
 }
 
 func TestAFactorMakesTheStep(t *testing.T) {
-	for units, want := range map[string]model.Clock{
-		"3 hours since 1970-01-02": {Kind: model.Time, Unit: time.Microsecond, Epoch: 86400e6, Step: 3 * 3600e6},
-		"100 ns since 1970-01-02":  {Kind: model.Time, Unit: time.Nanosecond, Epoch: 86400e9, Step: 100},
+	for units, want := range map[string]value.Clock{
+		"3 hours since 1970-01-02": {Kind: value.Time, Unit: time.Microsecond, Epoch: 86400e6, Step: 3 * 3600e6},
+		"100 ns since 1970-01-02":  {Kind: value.Time, Unit: time.Nanosecond, Epoch: 86400e9, Step: 100},
 	} {
 		assert.Equal(t, &want, Variable{Type: datatype.Int32}.Coding(attrs("units", units)).Clock)
 	}
@@ -48,7 +47,7 @@ func TestAFactorMakesTheStep(t *testing.T) {
 
 func TestWhyTimesStayNumbers(t *testing.T) {
 	const days = "days since 2000-01-01"
-	for want, given := range map[string]model.Attrs{
+	for want, given := range map[string]value.Attrs{
 		`"360_day" does not follow real dates`: attrs("units", days, "calendar", "360_day"),
 		"would show other dates":               attrs("units", days, "calendar", "Julian"),
 		"counts leap seconds":                  attrs("units", days, "calendar", "utc"),
@@ -62,7 +61,6 @@ func TestWhyTimesStayNumbers(t *testing.T) {
 	} {
 		coding := Variable{Type: datatype.Float64}.Coding(given)
 		assert.Nil(t, coding.Clock, want)
-		require.Len(t, coding.Notes, 1, want)
-		assert.Contains(t, coding.Notes[0], want)
+		assert.Contains(t, coding.StaysNumber, want)
 	}
 }

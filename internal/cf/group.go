@@ -5,15 +5,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Group gives a variable the attributes of its neighbours, from which it may
 // inherit units and a calendar. It asks for them only when it needs them, and
 // is safe for concurrent use if its functions are. A nil Group is empty.
 type Group struct {
-	attrs   func(name string) model.Attrs
-	parents func() map[string]model.Attrs
+	attrs   func(name string) value.Attrs
+	parents func() map[string]value.Attrs
 }
 
 // NewGroup returns the group in which attrs gives the attributes of a variable,
@@ -23,12 +23,12 @@ type Group struct {
 // If names is not nil, it lists the variables, and the owner of cell bounds is
 // found whatever it is called. A format in which it is costly to read every
 // variable's attributes passes nil.
-func NewGroup(attrs func(name string) model.Attrs, names func() []string) *Group {
-	return &Group{attrs: attrs, parents: sync.OnceValue(func() map[string]model.Attrs {
+func NewGroup(attrs func(name string) value.Attrs, names func() []string) *Group {
+	return &Group{attrs: attrs, parents: sync.OnceValue(func() map[string]value.Attrs {
 		if names == nil {
 			return nil
 		}
-		parents := map[string]model.Attrs{}
+		parents := map[string]value.Attrs{}
 		for _, name := range names() {
 			parent := attrs(name)
 			for _, bounds := range BoundsOf(parent) {
@@ -43,7 +43,7 @@ func NewGroup(attrs func(name string) model.Attrs, names func() []string) *Group
 
 // BoundsOf returns the names of the variables that hold the cell bounds of a
 // coordinate (CF 1.11, sections 7.1 and 7.4).
-func BoundsOf(attrs model.Attrs) []string {
+func BoundsOf(attrs value.Attrs) []string {
 	var names []string
 	for _, link := range []string{"bounds", "climatology"} {
 		if name := Text(attrs, link); name != "" {
@@ -54,7 +54,7 @@ func BoundsOf(attrs model.Attrs) []string {
 }
 
 // parent returns the attributes of the coordinate whose cell bounds v holds, or nil.
-func (g *Group) parent(v Variable) model.Attrs {
+func (g *Group) parent(v Variable) value.Attrs {
 	if g == nil || len(v.Dims) == 0 {
 		return nil
 	}
@@ -77,7 +77,7 @@ func (g *Group) parent(v Variable) model.Attrs {
 // calendarOwner returns the attributes that give the calendar of a time: its
 // own, those of the coordinate that it bounds, or those of a coordinate of its
 // own that has the same units.
-func (g *Group) calendarOwner(v Variable, attrs model.Attrs) model.Attrs {
+func (g *Group) calendarOwner(v Variable, attrs value.Attrs) value.Attrs {
 	if g == nil || namesCalendar(attrs) {
 		return attrs
 	}
@@ -96,7 +96,7 @@ func (g *Group) calendarOwner(v Variable, attrs model.Attrs) model.Attrs {
 	return attrs
 }
 
-func namesCalendar(attrs model.Attrs) bool {
+func namesCalendar(attrs value.Attrs) bool {
 	_, explicit := attrs.Get("month_lengths")
 	return explicit || Text(attrs, "calendar") != ""
 }

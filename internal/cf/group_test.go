@@ -6,24 +6,24 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestCalendarsAreInherited(t *testing.T) {
 	const days = "days since 2000-01-01"
-	file := map[string]model.Attrs{
+	file := map[string]value.Attrs{
 		"time":    attrs("units", days, "calendar", "noleap", "bounds", "edges"),
 		"reftime": attrs("units", days, "calendar", "noleap", "climatology", "span"),
 	}
 	var asked []string
-	lookup := func(name string) model.Attrs {
+	lookup := func(name string) value.Attrs {
 		asked = append(asked, name)
 		return file[name]
 	}
 	listed := NewGroup(lookup, func() []string { return []string{"time", "reftime"} })
 	for _, c := range []struct {
 		Variable
-		attrs    model.Attrs
+		attrs    value.Attrs
 		inherits bool
 	}{
 		{Variable{Name: "edges", Dims: []string{"time", "n"}, Group: NewGroup(lookup, nil)}, attrs("units", "hours since 2000-01-01"), true},

@@ -10,22 +10,33 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // setClock makes timestamps of the times that those can hold. The others stay
 // numbers, with a note that says why.
-func (c conventions) setClock(coding *model.Coding) {
+func (c conventions) setClock(coding *value.Coding) {
 	units := Text(c.attrs, "units")
+	if units == "" {
+		// Cell bounds without units stay numbers, which their coordinate's units date.
+		if parent := c.Group.parent(c.Variable); parent != nil {
+			coding.Calendar, _ = timeAxis(Text(parent, "units"), parent)
+		}
+		return
+	}
 	if !calendar.IsTimeUnits(units) {
 		return
 	}
 	axis, err := timeAxis(units, c.Group.calendarOwner(c.Variable, c.attrs))
 	if err == nil {
+		coding.Calendar = axis
 		coding.Clock, err = clockOf(axis)
 	}
 	if err != nil {
-		coding.Notes = append(coding.Notes, fmt.Sprintf("%v, so the times stay numbers in %q", err, units))
+		coding.StaysNumber = fmt.Sprintf("%v, so the times stay numbers in %q", err, units)
+		if axis != nil {
+			coding.StaysNumber += "; --times text gives their dates"
+		}
 		return
 	}
 	if c.Type == datatype.Int64 && !c.unsigned {
@@ -35,7 +46,7 @@ func (c conventions) setClock(coding *model.Coding) {
 }
 
 // timeAxis reads units in the calendar that attrs name or define.
-func timeAxis(units string, attrs model.Attrs) (*calendar.Axis, error) {
+func timeAxis(units string, attrs value.Attrs) (*calendar.Axis, error) {
 	c, err := calendarOf(attrs)
 	if err != nil {
 		return nil, err
@@ -45,7 +56,7 @@ func timeAxis(units string, attrs model.Attrs) (*calendar.Axis, error) {
 
 // calendarOf returns the calendar that month_lengths defines, or else the one
 // that is named (CF 1.11, section 4.4.1).
-func calendarOf(attrs model.Attrs) (calendar.Calendar, error) {
+func calendarOf(attrs value.Attrs) (calendar.Calendar, error) {
 	name := Text(attrs, "calendar")
 	named, known := calendar.Named(name)
 	_, explicit := attrs.Get("month_lengths")
@@ -67,7 +78,7 @@ func calendarOf(attrs model.Attrs) (calendar.Calendar, error) {
 }
 
 // wholeNumbers returns an attribute's values, or nil unless all are small integers.
-func wholeNumbers(attrs model.Attrs, name string) []int {
+func wholeNumbers(attrs value.Attrs, name string) []int {
 	numbers, _ := numbersOf(attrs, name)
 	var whole []int
 	for _, number := range numbers {
@@ -82,7 +93,7 @@ func wholeNumbers(attrs model.Attrs, name string) []int {
 
 // clockOf returns the clock that makes timestamps of an axis's numbers, or why
 // there is none.
-func clockOf(axis *calendar.Axis) (*model.Clock, error) {
+func clockOf(axis *calendar.Axis) (*value.Clock, error) {
 	if err := whyNoTimestamps(axis); err != nil {
 		return nil, err
 	}
@@ -95,7 +106,7 @@ func clockOf(axis *calendar.Axis) (*model.Clock, error) {
 	if !ok || !fits {
 		return nil, errors.New("timestamps as fine as its unit do not reach its epoch")
 	}
-	return &model.Clock{Kind: model.Time, Unit: unit, Epoch: epoch, Step: int64(axis.Step / unit)}, nil
+	return &value.Clock{Kind: value.Time, Unit: unit, Epoch: epoch, Step: int64(axis.Step / unit)}, nil
 }
 
 func whyNoTimestamps(axis *calendar.Axis) error {

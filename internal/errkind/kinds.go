@@ -11,3 +11,6 @@ var (
 	ErrUnsupported = errors.New("unsupported content")
 	ErrValue       = errors.New("value does not fit")
 )
+
+// ErrEmpty is the kind of [ErrSelection] that is well written, but finds nothing.
+var ErrEmpty = Errorf(ErrSelection, "empty selection")

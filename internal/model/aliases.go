@@ -17,6 +17,8 @@ type (
 	Coding = value.Coding
 	Clock  = value.Clock
 	Source = storage.Source
+
+	TimeForm = value.TimeForm
 )
 
 const (
@@ -30,6 +32,10 @@ const (
 	Time     = value.Time
 	Date     = value.Date
 	Duration = value.Duration
+
+	TimesUTC   = value.TimesUTC
+	TimesNaive = value.TimesNaive
+	TimesText  = value.TimesText
 )
 
 var (

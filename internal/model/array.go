@@ -37,6 +37,7 @@ type selection struct {
 	cell    int // how many of the last axes are a field's own
 	raw     bool
 	ignored []string
+	times   TimeForm
 	notes   []string
 	index   bool // the values are the indices of the one axis
 	err     error
@@ -64,7 +65,7 @@ func appendAxes(axes []axis, dims []Dim) []axis {
 func (s *selection) field(v *Variable) *Array {
 	f := selection{
 		ds: s.ds, v: v, group: s.group, label: fmt.Sprintf("%s, column %q", s.label, v.Name),
-		axes: appendAxes(s.axes, v.Dims), cell: len(v.Dims), raw: s.raw, ignored: s.ignored, err: s.err,
+		axes: appendAxes(s.axes, v.Dims), cell: len(v.Dims), raw: s.raw, ignored: s.ignored, times: s.times, err: s.err,
 	}
 	if s.err == nil {
 		f.locate(s.place)
@@ -103,7 +104,12 @@ func (a *Array) compile() {
 	}
 	a.plan = a.newPlan()
 	a.heap = a.newHeap()
-	a.decoder = value.NewDecoder(a.v.stored(a.plan != nil && a.plan.Layout().Nullable), a.Coding())
+	coding := a.Coding()
+	coding.Times = a.times
+	a.decoder = value.NewDecoder(a.v.stored(a.plan != nil && a.plan.Layout().Nullable), coding)
+	if note := a.hiddenNote(coding); note != "" {
+		a.decoder.Watch(a.ds.ranges.watch(note))
+	}
 	a.typ = new(a.decoder.Type())
 	for _, f := range a.fields {
 		a.typ.Fields = append(a.typ.Fields, Field{Name: f.Name(), Type: f.cellType(), Attrs: f.Attrs()})
@@ -181,6 +187,9 @@ func (a *Array) Notes() []string {
 	for _, note := range a.decoder.Notes() {
 		notes = append(notes, a.label+": "+note)
 	}
+	if note := a.hiddenNote(a.Coding()); note != "" && a.ds.ranges.watch(note).HidEverything() {
+		notes = append(notes, note)
+	}
 	return notes
 }
 
@@ -240,6 +249,14 @@ func (a *Array) Part(sides []grid.Run) *Array {
 
 // Raw returns the array without its coding.
 func (a *Array) Raw() *Array { return a.with(func(c *selection) { c.raw = true }) }
+
+// Decoded returns the array with its coding, and with times in their usual form.
+func (a *Array) Decoded() *Array {
+	return a.with(func(c *selection) { c.raw, c.times = false, TimesUTC })
+}
+
+// WithTimes returns the array with its times in another form.
+func (a *Array) WithTimes(form TimeForm) *Array { return a.with(func(c *selection) { c.times = form }) }
 
 // WithoutAttrs returns the array as it would be without the named attributes.
 func (a *Array) WithoutAttrs(names ...string) *Array {

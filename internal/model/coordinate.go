@@ -46,13 +46,16 @@ func (a *Array) auxiliaries() []*Variable {
 	seen := map[*Variable]bool{a.v: true}
 	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r <= ' ' || r == ',' }) {
 		v := a.ds.near(a.group, name)
-		if canLabel(v) && !seen[v] && !a.ds.isCoordinate(v) && !slices.Contains(matchAxes(appendAxes(nil, v.Dims), a.axes), -1) {
+		if canLabel(v) && !seen[v] && !a.ds.isCoordinate(v) && newArray(a.ds, v).liesAlong(a.axes) {
 			found = append(found, v)
 		}
 		seen[v] = true
 	}
 	return found
 }
+
+// liesAlong reports whether all the array's dimensions are among those of rows.
+func (a *Array) liesAlong(rows []axis) bool { return !slices.Contains(matchAxes(a.axes, rows), -1) }
 
 // matchAxes returns the position in rows of each axis's dimension, or -1. A
 // dimension that occurs twice is matched in order.
@@ -94,21 +97,20 @@ func (a *Array) alongside(rows []axis) (*Array, []bool) {
 // of a dimension, even a dropped one, or else its indices; or a variable that
 // the coordinates attribute names, with its dimensions in a's order.
 func (a *Array) Coordinate(name string) (*Array, error) {
-	c := a.coordinateNamed(name, a.auxiliaries())
+	auxiliaries := a.ds.arraysOf(a.auxiliaries())
+	c := a.coordinateNamed(name, auxiliaries)
 	if c == nil {
-		return nil, a.wrap(notFound("coordinate", name, a.coordinateNames(a.auxiliaries())))
+		return nil, a.wrap(notFound("coordinate", name, a.coordinateNames(auxiliaries)))
 	}
 	return c, nil
 }
 
-func (a *Array) coordinateNamed(name string, auxiliaries []*Variable) *Array {
-	like := func(v *Variable) *Array {
-		c, _ := newArray(a.ds, v).alongside(a.axes)
-		return c.with(func(c *selection) { c.raw, c.ignored = a.raw, a.ignored })
-	}
-	for _, v := range auxiliaries {
-		if v.Name == name {
-			return like(v)
+// coordinateNamed is Coordinate, given the whole of each auxiliary one. It returns
+// nil for a name that is none.
+func (a *Array) coordinateNamed(name string, auxiliaries []*Array) *Array {
+	for _, c := range auxiliaries {
+		if c.Name() == name {
+			return a.aligned(c)
 		}
 	}
 	for _, x := range a.axes {
@@ -116,17 +118,33 @@ func (a *Array) coordinateNamed(name string, auxiliaries []*Variable) *Array {
 			continue
 		}
 		if v := a.ds.coordinate(x.dim, a.group); v != nil {
-			return newArray(a.ds, v).with(func(c *selection) { c.axes, c.raw, c.ignored = []axis{x}, a.raw, a.ignored })
+			return newArray(a.ds, v).with(func(c *selection) { c.axes = []axis{x} }).decodedAs(a)
 		}
 		return indexArray(a.ds, x)
 	}
 	return nil
 }
 
-func (a *Array) coordinateNames(auxiliaries []*Variable) []string {
+// aligned returns the part of an auxiliary coordinate that goes with a's elements.
+func (a *Array) aligned(whole *Array) *Array {
+	c, _ := whole.alongside(a.axes)
+	return c.decodedAs(a)
+}
+
+// decodedAs returns the array with another's way of decoding.
+func (a *Array) decodedAs(other *Array) *Array {
+	return a.with(func(c *selection) { c.raw, c.ignored, c.times = other.raw, other.ignored, other.times })
+}
+
+func (a *Array) coordinateNames(auxiliaries []*Array) []string {
 	var names []string
 	for _, x := range a.axes {
 		names = append(names, x.dim.Name)
 	}
-	return append(names, namesOf(auxiliaries)...)
+	for _, c := range auxiliaries {
+		if !slices.Contains(names, c.Name()) {
+			names = append(names, c.Name())
+		}
+	}
+	return names
 }

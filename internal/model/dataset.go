@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/dtio/dtio/internal/coord"
 	"github.com/dtio/dtio/internal/storage"
 )
 
@@ -32,7 +34,13 @@ type Header struct {
 	FoldCase bool
 	// Coordinates says that the CF conventions link variables to coordinates.
 	Coordinates bool
-	Notes       []string // for the user
+	// Derived says that the values are computed, by a join or a reduction, so that
+	// attributes which summarise a file's values no longer hold.
+	Derived bool
+	// Sel, if not nil, applies the terms of a selection whose names are those of no
+	// coordinate or column. It returns the terms that it does not know either.
+	Sel   func(ctx context.Context, a *Array, terms []coord.Term) (b *Array, rest []coord.Term, err error)
+	Notes []string // for the user
 }
 
 // A Dataset is an open file. It is safe for concurrent use.
@@ -41,6 +49,7 @@ type Dataset struct {
 	byName func() map[string]*Variable
 
 	resources storage.Resources
+	ranges    rangeWatches
 	failure   atomic.Pointer[error] // see near
 }
 
@@ -71,7 +80,7 @@ func (d *Dataset) LimitSpool(bytes int64) { d.resources.LimitSpool(bytes) }
 func (d *Dataset) LimitMemory(bytes int64) { d.resources.LimitMemory(bytes) }
 
 // ReadNotes returns what reads have found so far that the user should know.
-func (d *Dataset) ReadNotes() []string { return d.resources.Notes() }
+func (d *Dataset) ReadNotes() []string { return append(d.resources.Notes(), d.ranges.notes()...) }
 
 // Close releases the dataset's files. A second call does nothing.
 func (d *Dataset) Close() error { return d.resources.Close() }

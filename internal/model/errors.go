@@ -2,10 +2,10 @@ package model
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 )
 
@@ -13,6 +13,7 @@ import (
 var (
 	ErrNotFound    = errkind.ErrNotFound
 	ErrSelection   = errkind.ErrSelection
+	ErrEmpty       = errkind.ErrEmpty
 	ErrTruncated   = errkind.ErrTruncated
 	ErrMalformed   = errkind.ErrMalformed
 	ErrUnsupported = errkind.ErrUnsupported
@@ -25,30 +26,9 @@ func Errorf(kind error, format string, args ...any) error {
 	return errkind.Errorf(kind, format, args...)
 }
 
-// maxListed is the most names that one message lists.
-const maxListed = 40
-
-// listNames joins names for a message, quoting those that would be unclear or
-// would act on a terminal.
-func listNames(names []string) string {
-	shown := make([]string, 0, maxListed)
-	for _, name := range names[:min(len(names), maxListed)] {
-		shown = append(shown, plain(name))
-	}
-	list := strings.Join(shown, ", ")
-	if rest := len(names) - len(shown); rest > 0 {
-		list += fmt.Sprintf(" and %d more", rest)
-	}
-	return list
-}
-
-// plain returns name as it is, unless it needs quotes.
-func plain(name string) string {
-	if quoted := strconv.Quote(name); name == "" || strings.Contains(name, ",") || len(quoted) != len(name)+2 {
-		return quoted
-	}
-	return name
-}
+// plain and listNames make names safe for a message.
+func plain(name string) string        { return display.Name(name) }
+func listNames(names []string) string { return display.Names(names) }
 
 // notFound words the error for a name that is not among names.
 func notFound(what, name string, names []string) error {

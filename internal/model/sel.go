@@ -2,120 +2,226 @@ package model
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
-	"strings"
 
+	"github.com/dtio/dtio/internal/cf"
+	"github.com/dtio/dtio/internal/cf/calendar"
+	"github.com/dtio/dtio/internal/coord"
 	"github.com/dtio/dtio/internal/grid"
-	"github.com/dtio/dtio/internal/value"
 )
-
-// maxRuns is the most separate stretches that a selection may take along an axis.
-const maxRuns = 1000
 
 // Sel chooses indices by coordinate: "lat=-15:15,lon=136,time=1981-12-31". A
 // range is inclusive; one value takes the nearest and drops the dimension.
 func (a *Array) Sel(ctx context.Context, text string) (*Array, error) {
-	return a.sel(ctx, text, a.auxiliaries())
+	return a.sel(ctx, text, a.ds.arraysOf(a.auxiliaries()))
 }
 
-func (a *Array) sel(ctx context.Context, text string, auxiliaries []*Variable) (*Array, error) {
+// sel is Sel with the whole of each auxiliary coordinate that a term may name.
+func (a *Array) sel(ctx context.Context, text string, auxiliaries []*Array) (*Array, error) {
+	terms, err := a.parseTerms(text)
+	if err != nil {
+		return nil, err
+	}
+	// Terms that may act together wait for the others, which may leave fewer dimensions.
+	var waiting, unknown []coord.Term
+	for _, term := range terms {
+		c, err := a.selector(term.Name, auxiliaries)
+		switch {
+		case errors.Is(err, ErrNotFound) && a.ds.header.Sel != nil:
+			unknown, err = append(unknown, term), nil
+		case err != nil:
+			err = a.wrap(err)
+		case len(c.Dims()) > 1 || givesPlace(c, term):
+			waiting = append(waiting, term)
+		default:
+			a, err = a.selAlong(ctx, c, term)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for len(waiting) > 0 {
+		a, waiting, err = a.selTogether(ctx, waiting, auxiliaries)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return a.selByFormat(ctx, unknown, auxiliaries)
+}
+
+func (a *Array) parseTerms(text string) ([]coord.Term, error) {
+	var terms []coord.Term
 	seen := map[string]bool{}
 	for _, item := range splitTerms(text) {
 		name, term, ok := cutName(item)
 		if !ok || term == "" {
-			return nil, a.wrap(Errorf(ErrSelection, "%q is neither NAME=VALUE nor NAME=LOW:HIGH; the dimensions are %s",
-				item, describeDims(a.Dims())))
+			return nil, a.Fail(ErrSelection, "%q is neither NAME=VALUE nor NAME=LOW:HIGH; the dimensions are %s", item, describeDims(a.Dims()))
 		}
 		if seen[name] {
-			return nil, a.wrap(Errorf(ErrSelection, "%q is selected twice", name))
+			return nil, a.Fail(ErrSelection, "%q is selected twice", name)
 		}
-		seen[name] = true
-		coordinate, at, err := a.selector(name, auxiliaries)
+		seen[name], terms = true, append(terms, coord.Term{Name: name, Text: term})
+	}
+	return terms, nil
+}
+
+// givesPlace reports whether a term is one longitude or latitude of a station or
+// a cell, as opposed to that of a grid's axis.
+func givesPlace(c *Array, term coord.Term) bool {
+	measures := c.Measures()
+	return (measures == cf.Longitude || measures == cf.Latitude) && !coord.IsRange(term.Text) && !c.ds.isCoordinate(c.v)
+}
+
+// selAlong applies a term on a coordinate of one dimension.
+func (a *Array) selAlong(ctx context.Context, c *Array, term coord.Term) (*Array, error) {
+	p, err := coord.Choose(ctx, a.describe(c), term.Text)
+	return a.takeAlong(c, []coord.Pick{p}, err)
+}
+
+// selTogether applies the first term, with those that act together with it, and
+// returns the rest.
+func (a *Array) selTogether(ctx context.Context, terms []coord.Term, auxiliaries []*Array) (b *Array, rest []coord.Term, err error) {
+	var (
+		first      *Array
+		conditions []coord.Condition
+		places     = map[cf.Axis]int{} // the term that gives each half of a place
+		arrays     = make([]*Array, len(terms))
+	)
+	for i, term := range terms {
+		c, err := a.selector(term.Name, auxiliaries)
 		if err != nil {
-			return nil, a.wrap(err)
+			return nil, nil, a.wrap(err)
 		}
-		if a, err = a.selAxis(ctx, coordinate, at, term); err != nil {
-			return nil, err
+		if i == 0 {
+			first = c
 		}
+		if !slices.Equal(c.Dims(), first.Dims()) {
+			rest = append(rest, term)
+			continue
+		}
+		arrays[i], conditions = c, append(conditions, coord.Condition{Coordinate: a.describe(c), Text: term.Text})
+		if givesPlace(c, term) {
+			places[c.Measures()] = i
+		}
+	}
+	switch {
+	case len(places) == 2:
+		lon, lat := places[cf.Longitude], places[cf.Latitude]
+		b, err = a.selPlace(ctx, arrays[lon], arrays[lat], terms[lon].Text, terms[lat].Text)
+		rest = slices.DeleteFunc(slices.Clone(terms), func(t coord.Term) bool { return t == terms[lon] || t == terms[lat] })
+		return b, rest, err
+	case len(first.Dims()) == 1:
+		b, err = a.selAlong(ctx, first, terms[0])
+		return b, terms[1:], err
+	}
+	picks, err := coord.Box(ctx, first.Shape(), conditions)
+	b, err = a.takeAlong(first, picks, err)
+	return b, rest, err
+}
+
+// selPlace takes the station or the cell that is nearest to a place.
+func (a *Array) selPlace(ctx context.Context, lon, lat *Array, lonText, latText string) (*Array, error) {
+	picks, err := coord.NearestPlace(ctx, coord.Places{
+		Lon:   coord.Condition{Coordinate: a.describe(lon), Text: lonText},
+		Lat:   coord.Condition{Coordinate: a.describe(lat), Text: latText},
+		Shape: lon.Shape(),
+		Scan: func(ctx context.Context, visit func(first int64, lon, lat *Values)) error {
+			scan := NewScan([]*Column{lon.AsColumn(), lat.AsColumn()}, ScanOptions{})
+			defer scan.Close()
+			return scan.Each(ctx, lon.Batch(cachedBatch), func(first, _ int64, values []Values) error {
+				visit(first, &values[0], &values[1])
+				return nil
+			})
+		},
+	})
+	return a.takeAlong(lon, picks, err)
+}
+
+// selByFormat hands the terms that name no coordinate to the format.
+func (a *Array) selByFormat(ctx context.Context, terms []coord.Term, auxiliaries []*Array) (*Array, error) {
+	if len(terms) == 0 {
+		return a, nil
+	}
+	b, rest, err := a.ds.header.Sel(ctx, a, terms)
+	if err != nil || len(rest) == 0 {
+		return b, err
+	}
+	_, err = a.selector(rest[0].Name, auxiliaries)
+	return nil, a.wrap(err)
+}
+
+// describe presents one of a's coordinates to package coord.
+func (a *Array) describe(c *Array) coord.Coordinate {
+	dates := c.Coding().Calendar
+	return coord.Coordinate{
+		Name: c.Name(), Units: c.Units(), Type: c.Type(), Len: c.Len(), Measures: c.Measures(), Scan: c.Scan,
+		OwnsDimension: c.ds.isCoordinate(c.v),
+		// A date then means what the user sees in the output.
+		MixedCalendar: a.times == TimesText && dates != nil && dates.Calendar == calendar.Standard,
+	}
+}
+
+// takeAlong applies what package coord has picked along each of a coordinate's dimensions.
+func (a *Array) takeAlong(c *Array, picks []coord.Pick, err error) (*Array, error) {
+	if errors.Is(err, ErrSelection) { // an error in reading names the file already
+		return nil, a.ds.wrap(err)
+	} else if err != nil {
+		return nil, err
+	}
+	kept := func(axes []axis) []axis {
+		return slices.DeleteFunc(slices.Clone(axes), func(x axis) bool { return x.dropped })
+	}
+	dims := matchAxes(kept(c.axes), kept(a.axes))
+	for i, p := range slices.Backward(picks) { // so that dropping one moves none of the others
+		a = a.Take(dims[i], p)
 	}
 	return a, nil
 }
 
-// selector returns the decoded 1-D coordinate of a name, and the axis that it lies along.
-func (a *Array) selector(name string, auxiliaries []*Variable) (*Array, int, error) {
-	decoded := a.with(func(c *selection) { c.raw = false })
-	c := decoded.coordinateNamed(name, auxiliaries)
-	if v := a.ds.find(a.v.Fields, name); v != nil {
-		c = decoded.field(v)
-	}
-	if c == nil {
-		return nil, 0, Errorf(ErrSelection, "%w", notFound("coordinate", name, append(a.coordinateNames(auxiliaries), namesOf(a.v.Fields)...)))
-	}
-	along := slices.IndexFunc(c.axes, func(x axis) bool { return !x.dropped })
-	switch {
-	case c.err != nil:
-		return nil, 0, c.err
-	case along < 0:
-		return nil, 0, Errorf(ErrSelection, "%q has only one value here, so there is nothing to select from", name)
-	case c.index:
-		return nil, 0, Errorf(ErrSelection, "dimension %q has no coordinates: --slice '%s=…' chooses by index, from 0 to %d",
-			name, name, c.Len()-1)
-	case len(c.Dims()) > 1:
-		return nil, 0, Errorf(ErrSelection, "coordinate %q varies along %s, so it selects no box: use --slice", name, describeDims(c.Dims()))
-	case along >= len(c.axes)-c.cell:
-		return nil, 0, Errorf(ErrSelection, "column %q now lies within one row, so it selects no rows", name)
-	case c.Type().Kind != Text && (!value.IsReal(c.Type().Number) || c.Type().Cell() != 1):
-		return nil, 0, Errorf(ErrSelection, "%q holds values of type %v, which have no order", name, c.Type())
-	}
-	return c, slices.IndexFunc(a.axes, func(x axis) bool { return !x.dropped && x.dim == c.axes[along].dim }), nil
-}
-
-// A pick is the positions that a term of a selection takes.
-type pick struct {
-	runs   []grid.Run
-	single bool
-	note   string
-}
-
-func (a *Array) selAxis(ctx context.Context, coordinate *Array, at int, term string) (*Array, error) {
-	choose := pickByValue
-	if coordinate.Type().Kind == Text {
-		choose = pickByText
-	}
-	p, err := choose(ctx, coordinate, term)
-	if err != nil {
-		return nil, err
-	}
-	if len(p.runs) > maxRuns {
-		return nil, coordinate.wrap(Errorf(ErrSelection, "its values are not in order, and %s takes over %d separate stretches", term, maxRuns))
-	}
+// Take returns the array with only some positions along one of its Dims. They
+// may be as scattered as they like.
+func (a *Array) Take(dim int, p coord.Pick) *Array {
 	return a.with(func(c *selection) {
-		c.axes = slices.Clone(c.axes)
-		c.axes[at] = c.axes[at].pick(p.runs...)
-		c.axes[at].dropped = p.single
-		if p.note != "" {
-			c.notes = append(slices.Clip(c.notes), fmt.Sprintf("%s=%s: %s", plain(coordinate.Name()), term, p.note))
-		}
-	}), nil
-}
-
-// pickByText takes the first string that equals the term, blanks aside.
-func pickByText(ctx context.Context, coordinate *Array, term string) (pick, error) {
-	p := pick{single: true}
-	var seen []string
-	err := coordinate.Scan(ctx, func(first int64, v *Values) {
-		for i := 0; i < v.Len && p.runs == nil; i++ {
-			text := strings.TrimSpace(string(v.Bytes(i)))
-			if text == term {
-				p.runs = []grid.Run{grid.Range(first+int64(i), 1)}
-			} else if len(seen) < maxListed {
-				seen = append(seen, text)
-			}
+		c.axes = taken(c.axes, dim, p)
+		if p.Note != "" {
+			c.notes = append(slices.Clip(c.notes), p.Note)
 		}
 	})
-	if err == nil && p.runs == nil {
-		err = coordinate.wrap(Errorf(ErrSelection, "none of its %d values is %q; they start with %s", coordinate.Len(), term, listNames(seen)))
+}
+
+// Take returns the table with only some positions along one of its Dims.
+func (t *Table) Take(dim int, p coord.Pick) *Table {
+	u := *t
+	u.arrange(taken(t.rows, dim, p))
+	if p.Note != "" {
+		u.notes = append(slices.Clip(t.notes), p.Note)
 	}
-	return p, err
+	return &u
+}
+
+func taken(axes []axis, dim int, p coord.Pick) []axis {
+	axes = slices.Clone(axes)
+	at := axisOfDim(axes, dim)
+	axes[at] = axes[at].pick(p.Runs...)
+	axes[at].dropped = p.Single
+	return axes
+}
+
+// axisOfDim returns the position among axes of one of those that are not dropped.
+func axisOfDim(axes []axis, dim int) int {
+	return slices.IndexFunc(axes, func(x axis) bool {
+		if !x.dropped {
+			dim--
+		}
+		return dim < 0
+	})
+}
+
+// Indices returns the file's indices that are chosen along one of Dims.
+func (a *Array) Indices(dim int) grid.Indices { return a.axes[axisOfDim(a.axes, dim)].Indices }
+
+// IsWhole reports whether the array has all the values that a file stores under its name.
+func (a *Array) IsWhole() bool {
+	return !a.ds.header.Derived && !slices.ContainsFunc(a.axes, func(x axis) bool { return x.N != x.dim.Len })
 }

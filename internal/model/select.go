@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // A Selection says what to take from a dataset. The zero Selection takes the
@@ -15,52 +17,56 @@ type Selection struct {
 	Group   string
 	Vars    []string
 	Columns []string // of a struct variable
-	Slice   string   // by index; it applies before Sel
-	Sel     string   // by coordinate
-	Raw     bool
+	// Coords are variables to treat as coordinates, each NAME or NAME=DIM.
+	Coords []string
+	Slice  string // by index; it applies before Sel
+	Sel    string // by coordinate
+	Raw    bool
+	Times  TimeForm
 	// IgnoreAttrs are set aside in every variable, coordinates included.
 	IgnoreAttrs []string
 }
 
 // apply gives an array the selection's way of decoding.
 func (s *Selection) apply(a *Array) *Array {
-	return a.with(func(c *selection) { c.raw, c.ignored = s.Raw, s.IgnoreAttrs })
+	return a.with(func(c *selection) { c.raw, c.ignored, c.times = s.Raw, s.IgnoreAttrs, s.Times })
 }
 
 // Select resolves a selection. It reads only the coordinates that Sel names.
 func (d *Dataset) Select(ctx context.Context, s Selection) (*Table, error) {
 	t := &Table{ds: d, sel: s}
-	if err := t.listCandidates(); err != nil {
-		return nil, err
+	arrays, given, err := t.chooseArrays()
+	if err == nil {
+		err = t.resolve(ctx, arrays, given)
 	}
-	if len(s.Vars) == 0 && len(s.Columns) > 0 && !slices.ContainsFunc(t.candidates, isStruct) && d.header.Default == nil {
-		t.sel.Vars, t.sel.Columns = s.Columns, nil // the file's variables are its columns
-	}
-	arrays, err := t.chooseArrays()
 	if err != nil {
 		return nil, err
 	}
+	return t, nil
+}
+
+// resolve makes the table of some arrays and coordinates, and chooses its rows.
+func (t *Table) resolve(ctx context.Context, arrays []*Array, given []givenCoordinate) error {
 	if err := t.group(arrays); err != nil {
-		return nil, err
+		return err
 	}
-	lead := t.records
-	if lead == nil {
-		lead = t.values[0]
+	for _, g := range given {
+		if err := t.addGiven(g); err != nil {
+			return err
+		}
 	}
-	if lead, err = lead.Slice(s.Slice); err != nil {
-		return nil, err
+	lead, err := t.lead().Slice(t.sel.Slice)
+	if err == nil {
+		lead, err = lead.sel(ctx, t.sel.Sel, t.auxiliaries())
 	}
-	if lead, err = lead.sel(ctx, s.Sel, t.extra); err != nil {
-		return nil, err
+	if err != nil {
+		return err
 	}
 	t.arrange(lead.axes)
 	t.notes = append(t.notes, lead.notes...)
 	t.noteLeftOut()
-	t.noteAbsentAttrs()
-	if err := d.lookupFailure(); err != nil {
-		return nil, err
-	}
-	return t, nil
+	t.noteAbsentAttrs([]*Table{t})
+	return t.ds.lookupFailure()
 }
 
 // listCandidates finds the variables that a selection without names chooses
@@ -80,52 +86,107 @@ func (t *Table) listCandidates() error {
 
 func isStruct(v *Variable) bool { return v.Kind == Struct && v.Refusal == nil }
 
-func (t *Table) chooseArrays() ([]*Array, error) {
+// chooseArrays returns the whole of each chosen variable, and the coordinates that the user names.
+func (t *Table) chooseArrays() ([]*Array, []givenCoordinate, error) {
+	if err := t.listCandidates(); err != nil {
+		return nil, nil, err
+	}
+	if len(t.sel.Vars) == 0 && len(t.sel.Columns) > 0 && !slices.ContainsFunc(t.candidates, isStruct) && t.ds.header.Default == nil {
+		t.sel.Vars, t.sel.Columns = t.sel.Columns, nil // the file's variables are its columns
+	}
+	given, err := t.lookupCoords()
+	if err != nil {
+		return nil, nil, err
+	}
+	vars, err := t.chooseVariables(func(v *Variable) bool {
+		return slices.ContainsFunc(given, func(g givenCoordinate) bool { return g.array.v == v })
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	dims := map[Dim]bool{}
+	for _, v := range vars {
+		for _, d := range v.Dims {
+			dims[d] = true
+		}
+	}
+	hasDim := func(d Dim) bool { return dims[d] }
+	for i, g := range given {
+		given[i].array = t.sel.apply(newArray(t.ds, g.array.v.beside(hasDim)))
+	}
+	arrays := make([]*Array, len(vars))
+	for i, v := range vars {
+		arrays[i] = t.sel.apply(newArray(t.ds, v.beside(hasDim)))
+		if err := arrays[i].Err(); err != nil {
+			return nil, nil, err
+		}
+	}
+	return arrays, given, nil
+}
+
+// chooseVariables returns those that hold the values, which are no given coordinates.
+func (t *Table) chooseVariables(isGiven func(*Variable) bool) ([]*Variable, error) {
 	choose := t.namedVariables
 	if len(t.sel.Vars) == 0 {
-		choose = t.defaultVariables
+		t.candidates, choose = slices.DeleteFunc(slices.Clone(t.candidates), isGiven), t.defaultVariables
 	}
 	vars, err := choose()
 	if err != nil {
 		return nil, err
 	}
-	arrays := make([]*Array, len(vars))
-	for i, v := range vars {
-		arrays[i] = t.sel.apply(newArray(t.ds, v))
-		if err := arrays[i].Err(); err != nil {
-			return nil, err
-		}
+	vars = slices.DeleteFunc(slices.Clone(vars), isGiven)
+	if len(vars) == 0 && len(t.sel.Vars) == 0 { // the format's own choice is a coordinate
+		vars = t.ds.largestGroup(t.candidates)
 	}
-	return arrays, nil
+	if len(vars) == 0 {
+		return nil, t.ds.wrap(Errorf(ErrSelection, "every chosen variable is to be a coordinate, so there are no values"))
+	}
+	return vars, nil
 }
 
 func (t *Table) namedVariables() ([]*Variable, error) {
 	var vars []*Variable
+	seen := map[*Variable]bool{}
 	for names := t.sel.Vars; len(names) > 0; names = names[1:] {
-		var v *Variable
-		if len(names) > 1 { // a list of names may have cut one like "SCI,2" in two
-			if v = t.ds.find(t.ds.header.Vars, names[0]+","+names[1]); v != nil {
-				names = names[1:]
-			}
+		name := names[0]
+		// A list of names may have cut one like "SCI,2" in two.
+		if len(names) > 1 && t.ds.find(t.ds.header.Vars, name+","+names[1]) != nil {
+			name, names = name+","+names[1], names[1:]
 		}
-		if v == nil {
-			var err error
-			if v, err = t.ds.lookup(t.sel.Group, names[0]); err != nil {
-				return nil, err
-			}
+		found, err := t.variablesNamed(name)
+		if err != nil {
+			return nil, err
 		}
-		if !slices.Contains(vars, v) {
-			vars = append(vars, v)
+		for _, v := range found {
+			if !seen[v] {
+				vars, seen[v] = append(vars, v), true
+			}
 		}
 	}
 	return vars, nil
 }
 
+// variablesNamed returns the variable that has a name, or else all that fit it as a pattern.
+func (t *Table) variablesNamed(name string) ([]*Variable, error) {
+	v, absent := t.ds.lookup(t.sel.Group, name)
+	if absent == nil {
+		return []*Variable{v}, nil
+	}
+	if !errors.Is(absent, ErrNotFound) || !isPattern(name) {
+		return nil, absent
+	}
+	vars, err := t.variablesMatching(name)
+	if err == nil && len(vars) == 0 {
+		err = absent
+	}
+	return vars, err
+}
+
 func (t *Table) defaultVariables() ([]*Variable, error) {
 	d := t.ds
-	if len(t.sel.Columns) > 0 {
+	if columns := slices.Concat(t.sel.Columns, t.columnCoords); len(columns) > 0 {
 		for _, v := range t.candidates {
-			if isStruct(v) && d.find(v.Fields, t.sel.Columns[0]) != nil {
+			if isStruct(v) && d.hasColumn(v, columns[0]) {
 				return []*Variable{v}, nil
 			}
 		}
@@ -147,17 +208,8 @@ func (t *Table) defaultVariables() ([]*Variable, error) {
 // largestGroup returns the variables with equal dimensions that together have
 // the most values. Coordinates and their bounds count only if there is nothing else.
 func (d *Dataset) largestGroup(vars []*Variable) []*Variable {
-	labels := map[*Variable]bool{}
 	arrays := slices.DeleteFunc(d.arraysOf(vars), func(a *Array) bool { return a.err != nil || a.v.Incidental })
-	for _, a := range arrays {
-		labels[a.v] = labels[a.v] || d.isCoordinate(a.v)
-		for _, v := range a.auxiliaries() {
-			labels[v] = true
-		}
-		if name, ok := a.Attrs().Text("bounds"); ok && d.header.Coordinates {
-			labels[d.near(a.group, name)] = true
-		}
-	}
+	labels := d.labelsAmong(arrays)
 	if data := slices.DeleteFunc(slices.Clone(arrays), func(a *Array) bool { return labels[a.v] }); len(data) > 0 {
 		arrays = data
 	}
@@ -176,11 +228,27 @@ func (d *Dataset) largestGroup(vars []*Variable) []*Variable {
 		}
 		g := groups[key]
 		g.vars = append(g.vars, a.v)
-		if g.values += float64(a.Len()) * float64(max(len(a.v.Fields), 1)); g.values > best.values {
+		g.values += float64(a.Len()) * float64(max(len(a.v.Fields), 1))
+		if g.values > best.values {
 			best = g
 		}
 	}
 	return best.vars
+}
+
+// labelsAmong marks the coordinates of some arrays, and their bounds.
+func (d *Dataset) labelsAmong(arrays []*Array) map[*Variable]bool {
+	labels := map[*Variable]bool{}
+	for _, a := range arrays {
+		labels[a.v] = labels[a.v] || d.isCoordinate(a.v)
+		for _, v := range a.auxiliaries() {
+			labels[v] = true
+		}
+		if name, ok := a.Attrs().Text("bounds"); ok {
+			labels[a.Neighbour(name)] = true
+		}
+	}
+	return labels
 }
 
 // group sorts the chosen arrays into values and coordinates.
@@ -214,9 +282,13 @@ func (t *Table) group(arrays []*Array) error {
 		}
 	}
 	for _, a := range others {
-		if !taken[a.v] && (!t.ds.isCoordinate(a.v) || !slices.Contains(lead.Dims(), a.Dims()[0])) {
-			return t.ds.wrap(Errorf(ErrSelection, "variables %q %s and %q %s do not share their dimensions, "+
-				"so they are not one table: take one at a time", lead.Name(), describeDims(lead.Dims()), a.Name(), describeDims(a.Dims())))
+		switch {
+		case taken[a.v]:
+		case !t.ds.isCoordinate(a.v) || !slices.Contains(lead.Dims(), a.Dims()[0]):
+			return t.ds.wrap(Errorf(ErrSelection, "variables %q %s and %q %s do not share their dimensions, so they are not one table: "+
+				"take one at a time, or write them to NetCDF or Zarr", lead.Name(), describeDims(lead.Dims()), a.Name(), describeDims(a.Dims())))
+		case t.ds.coordinate(a.v.Dims[0], lead.group) != a.v: // characters, which alone would be one string
+			t.extra = append(t.extra, a.v)
 		}
 	}
 	return nil
@@ -224,28 +296,30 @@ func (t *Table) group(arrays []*Array) error {
 
 func (t *Table) chooseColumns(records *Array) error {
 	t.records = records
+	taken := map[*Variable]bool{}
 	for _, name := range t.sel.Columns {
-		f, err := records.Field(name)
+		fields, err := records.fieldsNamed(name)
 		if err != nil {
 			return err
 		}
-		if !t.hasValue(f.v) {
-			t.values = append(t.values, f)
+		for _, f := range fields {
+			if !taken[f.v] {
+				t.values, taken[f.v] = append(t.values, f), true
+			}
 		}
 	}
-	if len(t.sel.Columns) > 0 {
-		return nil
+	if len(t.sel.Columns) == 0 {
+		t.values = records.Fields()
 	}
-	t.values = records.Fields()
 	for _, f := range t.values {
 		if err := f.Err(); err != nil {
-			return fmt.Errorf("%w; --columns chooses the others", err)
+			return errkind.WithHint(err, "columns", "chooses the others")
 		}
 	}
 	if len(t.values) == 0 {
 		return records.wrap(Errorf(ErrNotFound, "the table has no columns"))
 	}
-	return nil
+	return t.pairColumns()
 }
 
 // noteLeftOut names the variables that a default selection has passed over.
@@ -257,6 +331,11 @@ func (t *Table) noteLeftOut() {
 	for _, c := range t.columns {
 		taken[c.Array.v] = true
 	}
+	if t.gridded {
+		for _, a := range t.Linked() {
+			taken[a.v] = true
+		}
+	}
 	chosen := []string{t.Name()}
 	if t.records != nil {
 		taken[t.records.v] = true
@@ -267,7 +346,7 @@ func (t *Table) noteLeftOut() {
 	}
 	var left []string
 	for _, v := range t.candidates {
-		if !taken[v] && !v.Incidental && (v.Refusal == nil || errors.Is(v.Refusal, ErrUnsupported) || errors.Is(v.Refusal, ErrTruncated)) {
+		if !taken[v] && !taken[v.Characters] && isWorthMention(v) {
 			left = append(left, v.Name)
 		}
 	}
@@ -277,15 +356,22 @@ func (t *Table) noteLeftOut() {
 	}
 }
 
-// noteAbsentAttrs points out a name in IgnoreAttrs that changes nothing.
-func (t *Table) noteAbsentAttrs() {
+// isWorthMention reports whether a user may miss a variable that is left out.
+func isWorthMention(v *Variable) bool {
+	return !v.Incidental && (v.Refusal == nil || errors.Is(v.Refusal, ErrUnsupported) || errors.Is(v.Refusal, ErrTruncated))
+}
+
+// noteAbsentAttrs points out a name in IgnoreAttrs that changes nothing in some tables.
+func (t *Table) noteAbsentAttrs(tables []*Table) {
 	if len(t.sel.IgnoreAttrs) == 0 {
 		return
 	}
 	var present []string
-	for _, c := range t.columns {
-		for _, attr := range c.Array.v.Attrs {
-			present = append(present, attr.Name)
+	for _, u := range tables {
+		for _, c := range u.columns {
+			for _, attr := range c.Array.v.Attrs {
+				present = append(present, attr.Name)
+			}
 		}
 	}
 	for _, name := range t.sel.IgnoreAttrs {

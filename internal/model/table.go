@@ -11,13 +11,17 @@ type Table struct {
 	ds      *Dataset
 	sel     Selection
 	rows    []axis
-	records *Array   // the struct whose fields the values are, or nil
-	values  []*Array // as the selection chose them
-	extra   []*Variable
+	records *Array      // the struct whose fields the values are, or nil
+	values  []*Array    // as the selection chose them
+	extra   []*Variable // that coordinates attributes name
+	given   []*Array    // the coordinates that the user names, whole and on the table's dimensions
 	notes   []string
 	filter  Filter // or nil
 
-	candidates []*Variable // that a selection without names chose among
+	candidates   []*Variable // that a selection without names chose among
+	columnCoords []string    // those of the selection's Coords that are columns of records
+	gridded      bool        // the output brings the Linked variables along
+	elsewhere    []axis      // the choice along all the dimensions of [Dataset.SelectAll]
 
 	columns []*Column
 	axes    []*Column // for each of rows
@@ -28,10 +32,7 @@ func (t *Table) Dataset() *Dataset { return t.ds }
 
 // Name returns the name of the first variable.
 func (t *Table) Name() string {
-	if t.records != nil {
-		return t.records.Name()
-	}
-	return t.values[0].Name()
+	return t.lead().Name()
 }
 
 // Attrs returns the attributes of the file and the group, followed by those of a struct variable.
@@ -45,7 +46,7 @@ func (t *Table) Attrs() Attrs {
 
 // Notes returns what the user should know of how the values are chosen and decoded.
 func (t *Table) Notes() []string {
-	notes := slices.Concat(t.ds.header.Notes, t.notes, t.ds.ReadNotes())
+	notes := slices.Concat(t.ds.header.Notes, t.notes, t.ds.resources.Notes())
 	for _, c := range t.columns {
 		notes = append(notes, c.Array.Notes()...)
 	}
@@ -70,16 +71,20 @@ func (t *Table) Values() []*Column { return slices.Clone(t.columns[len(t.columns
 // IsRecords reports whether the values are the columns of a struct variable.
 func (t *Table) IsRecords() bool { return t.records != nil }
 
-// Axis returns the column of Dims()[i], which need not be among Columns.
+// Axis returns the column of Dims()[i], which need not be among Columns. Where
+// that would hold indices, it is a coordinate along it that the user has named.
 func (t *Table) Axis(i int) *Column {
-	for j, x := range t.rows {
-		if !x.dropped {
-			if i--; i < 0 {
-				return t.axes[j]
-			}
+	at := axisOfDim(t.rows, i)
+	if at < 0 {
+		return nil
+	}
+	for _, c := range t.columns {
+		isGiven := slices.ContainsFunc(t.given, func(a *Array) bool { return a.v == c.Array.v })
+		if t.axes[at].IsIndex() && c.Role == RoleAuxiliary && isGiven && c.has[at] && len(c.Array.Dims()) == 1 {
+			return c
 		}
 	}
-	return nil
+	return t.axes[at]
 }
 
 // Column returns the column of that name.
@@ -156,11 +161,39 @@ func (t *Table) arrange(rows []axis) {
 			t.columns = append(t.columns, c)
 		}
 	}
-	for _, v := range t.extra {
-		a, has := t.sel.apply(newArray(t.ds, v)).alongside(rows)
-		t.columns = append(t.columns, newColumn(names.Claim(v.Name), RoleAuxiliary, a, region, has))
+	for _, whole := range t.auxiliaries() {
+		a, has := t.sel.apply(whole).alongside(rows)
+		t.columns = append(t.columns, newColumn(names.Claim(a.Name()), RoleAuxiliary, a, region, has))
 	}
 	t.columns = append(t.columns, values...)
+}
+
+// auxiliaries returns the whole of each coordinate that is not a dimension's.
+func (t *Table) auxiliaries() []*Array { return append(t.ds.arraysOf(t.extra), t.given...) }
+
+// lead returns the array whose dimensions are the table's.
+func (t *Table) lead() *Array {
+	if t.records != nil {
+		return t.records
+	}
+	return t.values[0]
+}
+
+// Times returns the form that the table's times have.
+func (t *Table) Times() TimeForm { return t.sel.Times }
+
+// WithTimes returns the table with its times in another form.
+func (t *Table) WithTimes(form TimeForm) *Table {
+	if form == t.sel.Times {
+		return t
+	}
+	u := *t
+	u.sel.Times, u.values = form, make([]*Array, len(t.values))
+	for i, a := range t.values {
+		u.values[i] = a.WithTimes(form)
+	}
+	u.arrange(t.rows)
+	return &u
 }
 
 // axisColumn returns the coordinates along one of the table's axes, or its indices.
@@ -176,23 +209,6 @@ func (t *Table) axisColumn(i int) *Column {
 
 func (t *Table) hasValue(v *Variable) bool {
 	return slices.ContainsFunc(t.values, func(a *Array) bool { return a.v == v })
-}
-
-// Companion returns another variable of the file, such as a coordinate's
-// bounds, with the table's choice along the dimensions that they share. It
-// returns nil if there is no such variable.
-func (t *Table) Companion(name string) *Array {
-	v := t.ds.near(t.values[0].group, name)
-	if v == nil {
-		return nil
-	}
-	return t.sel.apply(newArray(t.ds, v)).with(func(c *selection) {
-		for i, at := range matchAxes(c.axes, t.rows) {
-			if at >= 0 {
-				c.axes[i] = t.rows[at]
-			}
-		}
-	})
 }
 
 // A NameSet hands out unique names.

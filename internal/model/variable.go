@@ -195,6 +195,16 @@ func JoinCharacters(v *Variable) *Variable {
 	return &joined
 }
 
+// beside returns the variable as it is read beside others, of which has says
+// whether they have a dimension. If they have the one that its strings lie along,
+// it holds a flag for each of their values, and each character stands alone.
+func (v *Variable) beside(has func(Dim) bool) *Variable {
+	if c := v.Characters; c != nil && has(c.Dims[len(c.Dims)-1]) {
+		return c
+	}
+	return v
+}
+
 // Units returns the unit of the values, or "".
 func (v *Variable) Units() string {
 	if units, ok := v.Attrs.Text("units"); ok {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/errkind"
 )
@@ -36,10 +37,19 @@ type Coding struct {
 	ScaledMin, ScaledMax any
 	// Clock, unless nil, makes the values times.
 	Clock *Clock
+	// Calendar, unless nil, gives the numbers dates, also where there is no Clock.
+	Calendar *calendar.Axis
+	// Times is the form that times take.
+	Times TimeForm
 	// Labels, unless nil, makes integers text, as in an enumeration. One without a
 	// label is null. A uint64 is listed as the int64 with the same bits.
 	Labels map[int64]string
-	Notes  []string // for the user
+
+	Notes []string // for the user
+	// StaysNumber is a note that says why times are left as numbers, or "".
+	StaysNumber string
+	// RangeAttrs names the attributes that give the bounds, for a note.
+	RangeAttrs []string
 }
 
 // A Clock turns a number x into the time Epoch + x·Step.

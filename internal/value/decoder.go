@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/engine/kernel"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -30,6 +31,10 @@ type Decoder struct {
 	verbatim bool
 	fill     *kernel.Replacer
 
+	times *Decoder       // unless nil, decodes the times that then become text
+	dates *calendar.Axis // of those times
+	watch *RangeWatch    // or nil
+
 	tableOnce sync.Once
 	table     []byte // the scaled value of every 16-bit pattern
 }
@@ -46,6 +51,7 @@ func NewDecoder(of Stored, coding Coding) *Decoder {
 		d.typ = Type{Number: datatype.Bool, Shape: []int64{of.Width}}
 	case Number, Numeral:
 		d.planNumbers()
+		d.planTimes()
 		d.planVerbatim()
 	case List:
 		d.planLists()
@@ -87,6 +93,11 @@ func (d *Decoder) decode(dst *Values, block *storage.Block) (err error) {
 		keepOutside(dst.Bitmap(), block.Valid, 0)
 		dst.CountNulls()
 	}
+	if d.times != nil {
+		err = d.decodeTimeTexts(dst, block)
+		dst.CountNulls()
+		return err
+	}
 	switch src := block.Data; d.of.Kind {
 	case Text:
 		err = d.decodeTexts(dst, src)
@@ -98,11 +109,15 @@ func (d *Decoder) decode(dst *Values, block *storage.Block) (err error) {
 		dst.Data = storage.Sized(dst.Data, int64(dst.Len))
 		decodeBits(dst.Data, src, int(d.of.Width))
 	case Numeral:
-		if src, err = d.parseNumerals(dst, src); err == nil {
+		src, err = d.parseNumerals(dst, src)
+		if err == nil {
 			err = d.decodeNumbers(dst, src)
 		}
 	case Number:
 		err = d.decodeNumbers(dst, src)
+		if d.watch != nil {
+			d.reportToWatch(dst, src, block.Valid)
+		}
 	}
 	dst.CountNulls()
 	dst.CoverNulls(&d.typ)

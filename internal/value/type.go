@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/cf/calendar"
 )
 
 // A Type describes decoded values.
@@ -21,6 +22,10 @@ type Type struct {
 	Nullable bool
 	Item     *Type   // of a List
 	Fields   []Field // of a Struct
+	// Naive says that a Time has no zone.
+	Naive bool
+	// Calendar, unless nil, gives the dates of a Number that is a time.
+	Calendar *calendar.Axis
 }
 
 // A Field is a member of a decoded struct.
