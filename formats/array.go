@@ -72,6 +72,10 @@ func (a *Array) Slice(text string) (*Array, error) { return exportArray(a.model(
 // order. A range of longitudes that crosses the axis's seam is joined. A single
 // value takes the nearest, and drops its dimension. A choice that is empty or
 // beyond the axis is an error.
+//
+// Dates may be those of any CF calendar. "lat", "lon", "time" and "depth" find the
+// coordinate that CF marks so. On a curvilinear grid, one latitude and one
+// longitude take the nearest cell, and ranges the smallest box around theirs.
 func (a *Array) Sel(ctx context.Context, text string) (*Array, error) {
 	return exportArray(a.model().Sel(ctx, text))
 }

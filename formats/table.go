@@ -7,6 +7,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // An Option narrows what [Dataset.Select] takes.
@@ -18,11 +19,34 @@ type config struct{ model.Selection }
 // chooses the default arrays there.
 func WithGroup(path string) Option { return func(c *config) { c.Group = path } }
 
-// WithVars takes the named arrays, which must share their dimensions.
+// WithVars takes the named arrays, which for [Dataset.Select] must share their
+// dimensions. A name that no array has may be a pattern, such as "*" or "u?".
 func WithVars(names ...string) Option { return func(c *config) { c.Vars = names } }
 
-// WithColumns takes only the named columns of a table, in that order.
+// WithColumns takes only the named columns of a table, in that order. A name that
+// no column has may be a pattern, such as "FLUX_*".
 func WithColumns(names ...string) Option { return func(c *config) { c.Columns = names } }
+
+// WithCoords treats the named arrays as coordinates of the others, such as the
+// wavelengths of a flux. Dimensions without names are matched by their lengths;
+// where that is ambiguous, "wave=dim_1" says which is meant.
+func WithCoords(names ...string) Option { return func(c *config) { c.Coords = names } }
+
+// Times is the form that times take in a table.
+type Times uint8
+
+// The forms of time.
+const (
+	// TimesUTC gives timestamps in UTC, and leaves numbers in a model's calendar. It is the default.
+	TimesUTC = Times(value.TimesUTC)
+	// TimesNaive gives the same timestamps without a zone.
+	TimesNaive = Times(value.TimesNaive)
+	// TimesText gives ISO 8601 without a zone, in the file's own calendar: "2001-02-30T12:00:00".
+	TimesText = Times(value.TimesText)
+)
+
+// WithTimes chooses the form of times. NetCDF and Zarr output keep numbers all the same.
+func WithTimes(form Times) Option { return func(c *config) { c.Times = value.TimeForm(form) } }
 
 // WithSlice chooses by index, as [Array.Slice] does.
 func WithSlice(text string) Option { return func(c *config) { c.Slice = text } }
@@ -47,6 +71,25 @@ func (d *Dataset) Select(ctx context.Context, opts ...Option) (*Table, error) {
 	}
 	t, err := d.model().Select(ctx, c.Selection)
 	return (*Table)(t), err
+}
+
+// SelectAll is [Dataset.Select] for arrays whose dimensions differ, which NetCDF
+// and Zarr can hold together. It returns a table for each set of dimensions, and
+// cuts each along those that it has.
+func (d *Dataset) SelectAll(ctx context.Context, opts ...Option) ([]*Table, error) {
+	var c config
+	for _, opt := range opts {
+		opt(&c)
+	}
+	found, err := d.model().SelectAll(ctx, c.Selection)
+	if err != nil {
+		return nil, err
+	}
+	tables := make([]*Table, len(found))
+	for i, t := range found {
+		tables[i] = (*Table)(t)
+	}
+	return tables, nil
 }
 
 // A Table has a row for each element, in C order, of arrays that share their

@@ -40,7 +40,7 @@ func (cmd *plotCommand) Run(ctx context.Context, c *console) error {
 	options := plot.Options{Range: plot.Range(cmd.Range), Title: cmd.Title, Paired: len(cmd.Columns) == 2, Note: c.note}
 	return c.target(cmd.Out, cmd.Force, append(typeFiles(cmd.Type), cmd.File)...).Write(ctx, func(out *output.File) error {
 		return cmd.withTable(ctx, c, cmd.File, func(t *model.Table) error {
-			picture, err := plot.Draw(ctx, t, options)
+			picture, err := plot.Draw(ctx, t.WithTimes(model.TimesUTC), options)
 			if err != nil {
 				return err
 			}

@@ -69,7 +69,7 @@ func encodeAttrs(attrs model.Attrs, narrow bool) []cdf.Attr {
 // narrow, 64-bit integers that fit 32 bits take those, and so need no CDF-5.
 func encodeAttr(a model.Attr, narrow bool) cdf.Attr {
 	name := cdf.SafeName(a.Name)
-	if wide, ok := a.Value.([]int64); ok && narrow {
+	if wide, ok := a.Value.([]int64); ok && narrow && a.Name != "_FillValue" { // which has its variable's type
 		if short, ok := narrowed(wide); ok {
 			a.Value = short
 		}

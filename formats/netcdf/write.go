@@ -7,9 +7,13 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/cdf"
+	"github.com/dtio/dtio/internal/gridded"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -20,29 +24,45 @@ const batchBytes = 2 << 20
 // with its dimensions, their chosen coordinates, and all attributes. A dropped
 // dimension's coordinate becomes a scalar.
 //
-// Variables from a NetCDF file keep their stored values and the attributes that
-// decode them, and bring their bounds and grid mappings. Others are written
-// decoded, with a _FillValue that no value equals where one is needed, which
-// takes a pass over them first. A column of lists is a [formats.ErrValue].
+// Variables that follow the CF conventions keep their stored values and the
+// attributes that decode them, and bring along the variables that their attributes
+// name, such as bounds. Others are written decoded, with a _FillValue that no value
+// equals where one is needed, which takes a pass over them first. Longitudes that
+// were selected across the seam run on. A column of lists is a [formats.ErrValue].
 func Write(ctx context.Context, w io.Writer, t *formats.Table) error {
-	p, err := newPlan((*model.Table)(t))
+	return WriteAll(ctx, w, []*formats.Table{t})
+}
+
+// WriteAll is [Write] for the tables of [formats.Dataset.SelectAll], whose
+// dimensions differ. Coordinates that they share are written once.
+func WriteAll(ctx context.Context, w io.Writer, tables []*formats.Table) error {
+	if err := checked.NotNil("writer", w); err != nil {
+		return err
+	}
+	sources := make([]*model.Table, len(tables))
+	for i, t := range tables {
+		sources[i] = (*model.Table)(t)
+	}
+	plan, err := gridded.NewPlan(ctx, classic, sources...)
 	if err != nil {
 		return err
 	}
-	scan := p.startScan()
-	defer scan.Close()
-	if err := p.settle(ctx); err != nil {
-		return err
+	defer plan.Scan.Close()
+	source := sources[0].Dataset().Header()
+	header, err := headerOf(plan, source.Format != "netcdf")
+	if err != nil {
+		return errkind.Errorf(errkind.ErrValue, "%s: NetCDF cannot hold it: %w", source.Name, err)
 	}
-	out := &writer{Writer: bufio.NewWriter(w), header: &p.header}
-	if _, err := out.Write(p.header.Encode()); err != nil {
+	out := &writer{Writer: bufio.NewWriter(w), header: header, scan: plan.Scan}
+	if _, err := out.Write(header.Encode()); err != nil {
 		return err
 	}
 	var records []*output
-	for _, o := range p.outputs {
-		if p.header.IsRecord(o.stored) {
+	for i, v := range plan.Vars {
+		o := &output{v, &header.Vars[i], i}
+		if header.IsRecord(o.stored) {
 			records = append(records, o)
-		} else if err := out.writeSlab(ctx, o, 0, cdf.Pad(p.header.SlabSize(o.stored))); err != nil {
+		} else if err := out.writeSlab(ctx, o, 0, cdf.Pad(header.SlabSize(o.stored))); err != nil {
 			return err
 		}
 	}
@@ -52,27 +72,50 @@ func Write(ctx context.Context, w io.Writer, t *formats.Table) error {
 	return out.Flush()
 }
 
+// An output is a variable of the plan, and its place in the file.
+type output struct {
+	*gridded.Var
+	stored *cdf.Var
+	column int // in the scan
+}
+
+// batch returns how many elements to read at a time.
+func (o *output) batch() int64 {
+	return min(o.Array.Batch(batchBytes), max(batchBytes/o.ElementSize(), 1))
+}
+
 // A writer writes the values of a file in their order.
 type writer struct {
 	*bufio.Writer
 	header *cdf.Header
-	buffer []byte
-	scratch
+	scan   *model.Scan
+
+	values  value.Values
+	scratch gridded.Scratch
+	buffer  []byte
+}
+
+// read returns n elements, from first on, as native values of the output's type.
+func (w *writer) read(ctx context.Context, o *output, first, n int64) (segment.Buffer, error) {
+	if err := w.scan.ReadElements(ctx, o.column, &w.values, first, n); err != nil {
+		return segment.Buffer{}, err
+	}
+	return segment.Buffer{Data: o.Encode(&w.scratch, &w.values), Type: o.stored.Type.Basic(), Count: n * o.ElementSize() / o.Type.Size()}, nil
 }
 
 // perSlab returns how many elements o has in all, or in one record.
-func (w *writer) perSlab(o *output) int64 { return w.header.SlabSize(o.stored) / o.elementSize() }
+func (w *writer) perSlab(o *output) int64 { return w.header.SlabSize(o.stored) / o.ElementSize() }
 
 // writeSlab writes a fixed variable, or one record of another, padded to size bytes.
 func (w *writer) writeSlab(ctx context.Context, o *output, record, size int64) error {
 	elements, batch := w.perSlab(o), o.batch()
 	for at := int64(0); at < elements; at += batch {
 		n := min(batch, elements-at)
-		values, err := o.read(ctx, &w.scratch, record*elements+at, n)
+		values, err := w.read(ctx, o, record*elements+at, n)
 		if err != nil {
 			return err
 		}
-		w.buffer = storage.Sized(w.buffer, n*o.elementSize())
+		w.buffer = storage.Sized(w.buffer, n*o.ElementSize())
 		if _, err := segment.Pack(w.buffer, values, 0, datatype.External32); err != nil {
 			return err
 		}
@@ -115,7 +158,7 @@ func (w *writer) interleave(ctx context.Context, outputs []*output, first, n int
 	w.buffer = storage.Sized(w.buffer, n*w.header.RecordSize)
 	clear(w.buffer)
 	for _, o := range outputs {
-		values, err := o.read(ctx, &w.scratch, first*w.perSlab(o), n*w.perSlab(o))
+		values, err := w.read(ctx, o, first*w.perSlab(o), n*w.perSlab(o))
 		if err != nil {
 			return err
 		}

@@ -112,6 +112,9 @@ func appendTime(dst []byte, t *model.Type, v *model.Values, i int) []byte {
 		return t.TimeOf(int64(rawbytes.As[int32](v.Data)[i])).AppendFormat(dst, time.DateOnly)
 	}
 	ticks := rawbytes.As[int64](v.Data)[i]
+	if t.Naive {
+		return t.TimeOf(ticks).AppendFormat(dst, "2006-01-02T15:04:05.999999999")
+	}
 	if t.Kind == model.Time {
 		return t.TimeOf(ticks).AppendFormat(dst, time.RFC3339Nano)
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/value"
@@ -254,6 +255,10 @@ func (a *Array) Raw() *Array { return a.with(func(c *selection) { c.raw = true }
 func (a *Array) Decoded() *Array {
 	return a.with(func(c *selection) { c.raw, c.times = false, TimesUTC })
 }
+
+// Dates returns what gives the array's times their dates in the file's own
+// calendar, or nil if they are no times.
+func (a *Array) Dates() *calendar.Axis { return a.Type().OwnDates(new(a.Coding())) }
 
 // WithTimes returns the array with its times in another form.
 func (a *Array) WithTimes(form TimeForm) *Array { return a.with(func(c *selection) { c.times = form }) }

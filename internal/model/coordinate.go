@@ -13,6 +13,9 @@ func (d *Dataset) isCoordinate(v *Variable) bool {
 	return d.header.Coordinates && len(v.Dims) == 1 && (v.Dims[0].Name == v.Name || v.Dims[0].Path == v.Path())
 }
 
+// IsDimensionCoordinate reports whether the array holds the coordinates of a dimension.
+func (a *Array) IsDimensionCoordinate() bool { return !a.index && a.ds.isCoordinate(a.v) }
+
 // canLabel reports whether a variable's values can stand beside others'.
 func canLabel(v *Variable) bool {
 	return v != nil && v.Refusal == nil && (v.Kind == Number || storedName(v) == "string")

@@ -153,7 +153,7 @@ func (a *Array) selByFormat(ctx context.Context, terms []coord.Term, auxiliaries
 
 // describe presents one of a's coordinates to package coord.
 func (a *Array) describe(c *Array) coord.Coordinate {
-	dates := c.Coding().Calendar
+	dates := c.Dates()
 	return coord.Coordinate{
 		Name: c.Name(), Units: c.Units(), Type: c.Type(), Len: c.Len(), Measures: c.Measures(), Scan: c.Scan,
 		OwnsDimension: c.ds.isCoordinate(c.v),
@@ -224,4 +224,9 @@ func (a *Array) Indices(dim int) grid.Indices { return a.axes[axisOfDim(a.axes, 
 // IsWhole reports whether the array has all the values that a file stores under its name.
 func (a *Array) IsWhole() bool {
 	return !a.ds.header.Derived && !slices.ContainsFunc(a.axes, func(x axis) bool { return x.N != x.dim.Len })
+}
+
+// IsSameAs reports whether two arrays choose the same elements of one variable.
+func (a *Array) IsSameAs(b *Array) bool {
+	return a.v == b.v && regionOf(a.axes).Equal(regionOf(b.axes))
 }

@@ -159,7 +159,7 @@ func TestSelThatFailsGivesTheRange(t *testing.T) {
 		{along(texts("name", "ab", 1, Dim{Name: "n", Len: 2})), "name=c", `none of its 2 values is "c"; they start with a, b`},
 		{sliced(t, table, "0"), "v=1", "lies within one row"},
 		{grid, "y=1", `dimension "y" has no coordinates`},
-		{grid, "lat=1", "varies along (y=2, x=2)"},
+		{grid, "lat=1", "selects no box"},
 	} {
 		_, err := c.a.Sel(t.Context(), c.text)
 		assert.ErrorIs(t, err, ErrSelection, c.text)

@@ -36,31 +36,33 @@ func runTransfers(ctx context.Context, transfers []transfer, dst []byte) error {
 	return nil
 }
 
-// plan returns a transfer for each way to take one run from every dimension of a
+// plan returns a transfer for each way to take one leg from every dimension of a
 // region. The origin and the strides place its values in memory, as a Target's do.
 func (f *flat) plan(ctx context.Context, region grid.Region, origin int64, strides []int64) ([]transfer, error) {
 	r, err := f.source.reader(ctx, f.resources)
 	if err != nil {
 		return nil, err
 	}
+	legs := make([][]leg, len(region))
+	for dim, x := range region {
+		legs[dim] = legsOf(x, f.strides[dim], strides[dim]*f.size)
+	}
 	var transfers []transfer
-	var descend func(dim int, levels []level, offset, origin int64) error
-	descend = func(dim int, levels []level, offset, origin int64) error {
+	var descend func(dim int, levels []*leg, offset, origin int64) error
+	descend = func(dim int, levels []*leg, offset, origin int64) error {
 		if dim < 0 {
 			t, err := f.transfer(r, slices.Clone(levels), offset, origin)
 			transfers = append(transfers, t)
 			return err
 		}
-		pitch := strides[dim] * f.size
-		for _, run := range region[dim].Runs {
-			deeper := levels
-			if run.N > 1 {
-				deeper = append(deeper, level{run.N, run.Step * f.strides[dim], pitch})
+		for i := range legs[dim] {
+			s, deeper := &legs[dim][i], levels
+			if s.n > 1 {
+				deeper = append(deeper, s)
 			}
-			if err := descend(dim-1, deeper, offset+run.Start*f.strides[dim], origin); err != nil {
+			if err := descend(dim-1, deeper, offset+s.offset, origin+s.origin); err != nil {
 				return err
 			}
-			origin += run.N * pitch
 		}
 		return nil
 	}
@@ -68,17 +70,15 @@ func (f *flat) plan(ctx context.Context, region grid.Region, origin int64, strid
 	return transfers, err
 }
 
-// transfer builds the two datatypes of a strided copy. A filetype must ascend,
-// so reversing and transposing fall to the memory type.
-func (f *flat) transfer(r io.ReaderAt, levels []level, offset, origin int64) (transfer, error) {
-	for i, l := range levels {
-		if l.src < 0 {
-			offset, origin = offset+(l.n-1)*l.src, origin+(l.n-1)*l.dst
-			levels[i] = level{l.n, -l.src, -l.dst}
-		}
+// transfer builds the two datatypes of a copy. A filetype must ascend, so
+// transposing falls to the memory type.
+func (f *flat) transfer(r io.ReaderAt, levels []*leg, offset, origin int64) (transfer, error) {
+	slices.SortStableFunc(levels, func(a, b *leg) int { return cmp.Compare(a.src, b.src) })
+	file, err := datatype.Contiguous(f.units, f.unit)
+	memory := file
+	for i := 0; err == nil && i < len(levels); i++ {
+		file, memory, err = levels[i].around(file, memory)
 	}
-	slices.SortStableFunc(levels, func(a, b level) int { return cmp.Compare(a.src, b.src) })
-	file, memory, err := nest(f.unit, f.units, levels)
 	if err != nil {
 		return transfer{}, err
 	}

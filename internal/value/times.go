@@ -34,6 +34,16 @@ func (t *Type) TimeAxis() *calendar.Axis {
 	return t.Calendar
 }
 
+// OwnDates is TimeAxis in the calendar of the coding that gave the values. The
+// standard one counts as timestamps do, but its dates before 1582 are Julian.
+func (t *Type) OwnDates(coding *Coding) *calendar.Axis {
+	axis := t.TimeAxis()
+	if t.Kind == Time && coding.Calendar != nil {
+		axis.Calendar = coding.Calendar.Calendar
+	}
+	return axis
+}
+
 // planTimes gives the decoded times their form.
 func (d *Decoder) planTimes() {
 	coding := &d.coding
@@ -41,16 +51,12 @@ func (d *Decoder) planTimes() {
 		d.typ.Calendar = coding.Calendar
 	}
 	d.typ.Naive = d.typ.Kind == Time && coding.Times == TimesNaive
-	d.dates = d.typ.TimeAxis()
+	d.dates = d.typ.OwnDates(coding)
 	if coding.Times != TimesText || d.dates == nil {
 		if coding.StaysNumber != "" {
 			d.notes = append(slices.Clip(d.notes), coding.StaysNumber)
 		}
 		return
-	}
-	if d.typ.Kind == Time && coding.Calendar != nil {
-		// The standard calendar counts as timestamps do, but its early dates are Julian.
-		d.dates.Calendar = coding.Calendar.Calendar
 	}
 	asNumbers := *coding
 	asNumbers.Times = TimesUTC

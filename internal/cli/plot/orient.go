@@ -4,8 +4,9 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/dtio/dtio/internal/cf"
+	"github.com/dtio/dtio/internal/coord"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -95,37 +96,16 @@ func startsAtTop(a *model.Array) bool {
 	return !slices.Contains([]string{"netcdf", "fits"}, a.Dataset().Header().Format)
 }
 
-// isLatitude and isLongitude go by the unit (CF 1.11, section 4.1), or else the name.
-func isLatitude(a *model.Array) bool { return isAngle(a, "north", "lat", "latitude") }
+func isLatitude(a *model.Array) bool { return a.Measures() == cf.Latitude }
 
-func isLongitude(a *model.Array) bool { return isAngle(a, "east", "lon", "longitude") }
+func isLongitude(a *model.Array) bool { return a.Measures() == cf.Longitude }
 
-func isAngle(a *model.Array, direction string, names ...string) bool {
-	rest, degrees := strings.CutPrefix(strings.ToLower(a.Units()), "degree")
-	rest = strings.TrimLeft(rest, "s_ ")
-	return !a.IsIndex() && (degrees && (rest == direction || rest == direction[:1]) || slices.Contains(names, strings.ToLower(a.Name())))
-}
+func isDownward(a *model.Array) bool { return cf.IsDownward(a.Units(), a.Attrs()) }
 
-// isDownward reports whether a coordinate is a depth or a pressure (CF 1.11, section 4.3).
-func isDownward(a *model.Array) bool {
-	if positive, ok := a.Attrs().Text("positive"); ok {
-		return strings.EqualFold(positive, "down")
-	}
-	return slices.Contains([]string{"pa", "hpa", "mb", "mbar", "millibar", "millibars", "dbar"}, strings.ToLower(a.Units()))
-}
-
-// unwrap makes longitudes that cross the seam run on, as near to zero as they can.
+// unwrap makes longitudes that cross the seam run on.
 func unwrap(degrees []float64) {
-	if monotonic(degrees) {
-		return
-	}
-	for i := 1; i < len(degrees); i++ {
-		degrees[i] -= 360 * math.Round((degrees[i]-degrees[i-1])/360)
-	}
-	if max(degrees[0], degrees[len(degrees)-1]) >= 360 {
-		for i := range degrees {
-			degrees[i] -= 360
-		}
+	if !monotonic(degrees) {
+		coord.Unwrap(degrees)
 	}
 }
 

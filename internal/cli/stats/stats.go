@@ -7,8 +7,10 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // batchBytes keeps a worker's decoded values in its cache.
@@ -18,8 +20,16 @@ const batchBytes = 1 << 20
 // struct. It calls progress, one call at a time, with the fraction done.
 func Scan(ctx context.Context, t *model.Table, progress func(fraction float64)) ([]Summary, error) {
 	s := &summariser{progress: progress, total: float64(t.Rows()) * float64(len(t.Values()))}
+	asText := t.Times() == value.TimesText
+	if asText { // times are summarised as numbers, and only the results become text
+		t = t.WithTimes(value.TimesUTC)
+	}
 	for _, c := range t.Values() {
-		leaves := appendLeaves(nil, leaf{name: c.Name, typ: c.Type})
+		column := leaf{name: c.Name, typ: c.Type}
+		if asText && c.Type.Kind != value.Date {
+			column.dates = c.Array.Dates()
+		}
+		leaves := appendLeaves(nil, column)
 		s.leaves, s.totals = append(s.leaves, leaves), append(s.totals, make([]tally, len(leaves)))
 	}
 	if err := t.Unordered(ctx, batchBytes, s.add); err != nil {
@@ -64,11 +74,13 @@ type leaf struct {
 	name string
 	typ  *model.Type
 	path []int // the children to follow from the column's values
+	// dates, unless nil, turns the results into text.
+	dates *calendar.Axis
 }
 
 func appendLeaves(leaves []leaf, l leaf) []leaf {
 	child := func(i int, name string, typ *model.Type) leaf {
-		return leaf{name, typ, append(l.path[:len(l.path):len(l.path)], i)}
+		return leaf{name: name, typ: typ, path: append(l.path[:len(l.path):len(l.path)], i)}
 	}
 	switch l.typ.Kind {
 	case model.List:

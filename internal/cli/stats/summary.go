@@ -5,6 +5,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cell"
+	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -34,6 +35,8 @@ func summarise(l leaf, t *tally) Summary {
 	}
 	s.Mean = display.JSONFloat(t.rounded(t.mean()))
 	switch number := l.typ.Number; {
+	case l.dates != nil:
+		s.Min, s.Max, s.Mean = dateText(l.dates, t.least), dateText(l.dates, t.most), dateText(l.dates, t.mean())
 	case l.typ.Kind == model.Time || l.typ.Kind == model.Date:
 		s.Min, s.Max, s.Mean = moment(l.typ, t.least), moment(l.typ, t.most), moment(l.typ, t.mean())
 	case l.typ.Kind == model.Duration:
@@ -71,6 +74,19 @@ func whole(x *big.Float) *big.Int {
 		n.Sub(n, big.NewInt(1))
 	}
 	return n
+}
+
+// dateText gives a time in its own calendar, or nil if it is too far off to have a date.
+func dateText(axis *calendar.Axis, x *big.Float) any {
+	number, _ := x.Float64()
+	date, ok := axis.Date(number)
+	if count, accuracy := x.Int64(); accuracy == big.Exact {
+		date, ok = axis.DateOfInt(count)
+	}
+	if !ok {
+		return nil
+	}
+	return date.String()
 }
 
 // moment prints a count of a time type's units, as a table's cell would.

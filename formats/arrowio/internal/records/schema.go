@@ -94,7 +94,11 @@ func valueType(t *model.Type, coarsest time.Duration) (arrow.DataType, error) {
 	case model.Text:
 		return arrow.BinaryTypes.String, nil
 	case model.Time:
-		return &arrow.TimestampType{Unit: units[min(t.Unit, coarsest)], TimeZone: "UTC"}, nil
+		zone := "UTC"
+		if t.Naive {
+			zone = ""
+		}
+		return &arrow.TimestampType{Unit: units[min(t.Unit, coarsest)], TimeZone: zone}, nil
 	case model.Date:
 		return arrow.FixedWidthTypes.Date32, nil
 	case model.Duration:
