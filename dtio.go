@@ -77,6 +77,7 @@ func OpenReader(ctx context.Context, name string, r io.ReaderAt, size int64, opt
 // parse hands in to the dataset, or closes it.
 func parse(ctx context.Context, in *input.File) (*Dataset, error) {
 	ds, err := input.Formats.Parse(ctx, in)
+	in.Detach()
 	if refusal, ok := errors.AsType[*input.Refusal](err); ok {
 		return nil, &FormatError{refusal.Name, refusal.Format.Name}
 	}

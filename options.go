@@ -3,6 +3,7 @@ package dtio
 import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/raw"
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/input"
 )
 
@@ -36,6 +37,13 @@ func WithSpoolLimit(bytes int64) Option { return func(c *config) { c.SpoolLimit 
 // [Batches]. The default is 128 MiB. What a scan needs beyond it goes to a
 // temporary file, within the spool limit.
 func WithMemory(bytes int64) Option { return func(c *config) { c.Memory = bytes } }
+
+// A Remote reaches URLs. It is a *Client of package remote, which this package
+// does not import, so that a program that reads only files links no HTTP.
+type Remote interface{ blob.Linked }
+
+// WithRemote lets a name be an http, https, s3 or gs URL as well as a path.
+func WithRemote(r Remote) Option { return func(c *config) { c.Network = blob.NetworkOf(r) } }
 
 // WithDType gives the values' type as numpy names it: ">f4", "int16", "S8".
 func WithDType(name string) Option { return describe(raw.WithDType(name)) }

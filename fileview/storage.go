@@ -21,6 +21,7 @@ import (
 //   - ReadVectors and WriteVectors, to spare [Vectored] calls;
 //   - LockRange and LockShared, to make [Sieved] writes safe, and LockRangeShared,
 //     so that other writes lock only their own range;
+//   - ReadRanges, to ask for many ranges in one call (see [Range]);
 //   - Name, for error messages.
 type Storage interface {
 	io.ReaderAt

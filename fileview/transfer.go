@@ -136,6 +136,10 @@ func (t *transfer) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if storage, ok := t.reader.(rangeReader); ok && (t.strategy == Auto || t.strategy == TwoPhase) {
+		t.tally.Strategy = Sieved
+		return t.readRanges(ctx, storage)
+	}
 	t.tally.Strategy = p.strategy
 	if p.strategy == Mapped {
 		err = t.readMapped(ctx, p)

@@ -43,7 +43,7 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return usageError{err}
 	}
-	inputs, err := convert.Expand(cmd.Files[:len(cmd.Files)-1])
+	inputs, err := convert.Expand(ctx, cmd.Files[:len(cmd.Files)-1], c.network())
 	if err != nil {
 		return err
 	}

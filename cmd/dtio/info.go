@@ -43,6 +43,7 @@ func (cmd *infoCommand) Run(ctx context.Context, c *console) error {
 		c.note(text)
 	}
 	if cmd.JSON {
+		c.endProgress()
 		return display.WriteJSON(c.stdout, info)
 	}
 	return c.print(info.Lines(cmd.All || len(cmd.Var) > 0)...)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -31,6 +32,7 @@ type file struct {
 	*model.Dataset
 	size        int64
 	compression string
+	unchanged   func() error
 }
 
 // close closes the file, and says what reading it has found.
@@ -40,6 +42,10 @@ func (f *file) close(c *console) {
 	}
 	f.Close()
 }
+
+// outcome returns the error of reading the file, which may be nil, unless the file
+// has changed meanwhile: what was read is then a mixture, and any error a symptom.
+func (f *file) outcome(err error) error { return cmp.Or(f.unchanged(), err) }
 
 // inputFormats are the library's, and those that need Arrow.
 var inputFormats = input.Formats.With(input.Plain(arrowio.Open), "parquet", "arrow", "arrows")
@@ -58,6 +64,7 @@ func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, 
 		SpoolLimit: c.spoolLimit,
 		Memory:     c.memory,
 		Stdin:      c.stdin,
+		Network:    c.network(),
 	})
 	if err != nil {
 		return nil, err
@@ -69,7 +76,7 @@ func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, 
 	if err != nil {
 		return nil, err
 	}
-	return &file{dataset, in.Size, in.Compression}, nil
+	return &file{dataset, in.Size, in.Compression, in.Unchanged}, nil
 }
 
 // layout returns what the flags say of bare values, or nil.

@@ -37,6 +37,7 @@ type commands struct {
 	SpoolLimit byteCount        `placeholder:"BYTES" help:"Most that temporary files may take, as for a piped or compressed input (default 32GiB)."`
 	Memory     byteCount        `placeholder:"BYTES" help:"The budget for buffers (default 128MiB)."`
 	Version    kong.VersionFlag `help:"Print the version."`
+	remoteFlags
 
 	Info       infoCommand       `cmd:"" help:"List a file's dimensions, variables and attributes."`
 	Head       headCommand       `cmd:"" help:"Print the first rows."`
@@ -71,7 +72,7 @@ func main() {
 
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := &console{stdin: stdin, stdout: stdout, stderr: stderr}
+	c := &console{stdin: stdin, stdout: stdout, stderr: stderr, said: map[string]bool{}, secrets: secretsOf(args)}
 	if slices.Equal(args, []string{"--version"}) { // building the grammar takes longer than all the rest
 		return c.report(ctx, c.print(version()))
 	}
@@ -104,6 +105,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return c.report(ctx, explainParseError(err, words))
 	}
 	c.quiet, c.spoolLimit, c.memory = line.Quiet, int64(line.SpoolLimit), int64(line.Memory)
+	c.remote = line.client(c)
+	defer c.remote.CloseIdleConnections()
+	c.startProgress()
 	return c.report(ctx, parsed.Run())
 }
 

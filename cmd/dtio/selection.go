@@ -42,7 +42,7 @@ func (f *selectionFlags) withTable(ctx context.Context, c *console, name string,
 	if err != nil {
 		return err
 	}
-	return use(table)
+	return file.outcome(use(table))
 }
 
 func (c *console) selectTable(ctx context.Context, file *file, selection model.Selection) (*model.Table, error) {

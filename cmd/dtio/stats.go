@@ -39,7 +39,7 @@ func (cmd *statsCommand) Run(ctx context.Context, c *console) error {
 	summaries, progress := []stats.Summary{}, c.progress("reading")
 	for i, table := range tables {
 		more, err := stats.Scan(ctx, table, func(f float64) { progress((float64(i) + f) / float64(len(tables))) })
-		if err != nil {
+		if err := file.outcome(err); err != nil {
 			return err
 		}
 		summaries = slices.Concat(summaries, more)

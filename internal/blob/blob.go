@@ -37,8 +37,9 @@ type Object interface {
 	ReadTail(ctx context.Context, p []byte) error
 }
 
-// A Range asks for len(Data) bytes from Offset on.
-type Range struct {
+// A Range asks for len(Data) bytes from Offset on. It is the same type as
+// package fileview's, so one method serves both packages.
+type Range = struct {
 	Offset int64
 	Data   []byte
 }
@@ -55,8 +56,13 @@ type RangeReader interface {
 // IsRemote reports whether each call to a reader or a store is a round trip, so
 // that calls should be few, or else many at once.
 func IsRemote(readerOrStore any) bool {
-	r, ok := readerOrStore.(interface{ Remote() bool })
-	return ok && r.Remote()
+	switch r := readerOrStore.(type) {
+	case interface{ Remote() bool }:
+		return r.Remote()
+	case RangeReader: // a caller's own
+		return true
+	}
+	return false
 }
 
 // ReadRanges fills every range from r, all at once if r is a [RangeReader].

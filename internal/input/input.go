@@ -27,6 +27,7 @@ type Options struct {
 	SpoolLimit int64        // bytes that may go to a temporary file; 0 for the default
 	Memory     int64        // bytes for the buffers of a scan; 0 for the default
 	Stdin      io.Reader    // what "-" reads; nil for os.Stdin
+	Network    blob.Network // what reaches URLs; nil for none
 }
 
 // isBare says that the file holds bare values, which may happen to begin like
@@ -36,7 +37,7 @@ func (o *Options) isBare() bool { return o.Format == "raw" || o.Format == "bin" 
 // A File is the plain bytes of an input, or else a folder.
 type File struct {
 	Options
-	Name string // for messages
+	Name string // for messages, and so without a URL's secrets
 
 	// Reader has Size bytes, of which Start is the first 4 KiB. It is nil for a folder.
 	Reader io.ReaderAt
@@ -51,6 +52,8 @@ type File struct {
 	Note        string // a remark for the user, or ""
 
 	closers []io.Closer
+	checks  []func() error // for Unchanged
+	detach  func()         // nil unless the file is remote
 }
 
 const (
@@ -59,7 +62,7 @@ const (
 	maxLayers = 3
 )
 
-// Open opens the path of a file or a folder, or standard input for "-".
+// Open opens the path or the URL of a file or a folder, or standard input for "-".
 func Open(ctx context.Context, name string, o Options) (*File, error) {
 	f := &File{Options: o, Name: name}
 	return f.finish(ctx, f.open(ctx))
@@ -99,6 +102,8 @@ func (f *File) open(ctx context.Context) error {
 	}
 	info, err := os.Stat(f.Name)
 	switch {
+	case err != nil && blob.IsURL(f.Name):
+		return f.openURL(ctx)
 	case err == nil && info.IsDir():
 		f.useFolder(f.Name)
 		return nil
@@ -124,6 +129,12 @@ func (f *File) openFile() error {
 	dir, key := filepath.Split(f.Name)
 	f.Key = key
 	f.useFolder(dir + ".")
+	before, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	// The open file is asked, since a new one that takes over its name does no harm.
+	f.checks = append(f.checks, func() error { return blob.Unchanged(before, file.Stat) })
 	f.Size, err = file.Size()
 	return err
 }
@@ -132,6 +143,7 @@ func (f *File) useFolder(path string) {
 	folder := blob.NewFolder(path)
 	f.Store = folder
 	f.OnClose(folder)
+	f.checks = append(f.checks, folder.Unchanged)
 }
 
 func (f *File) spool(ctx context.Context, r io.Reader) error {
@@ -196,6 +208,17 @@ func (f *File) explain(err error) error {
 		return errkind.Errorf(errkind.ErrMalformed, "%s: %w", f.Name, err)
 	}
 	return fmt.Errorf("%s: %w", f.Name, err)
+}
+
+// Unchanged returns a [blob.ErrChanged] if the file has been written to since it
+// was opened. A remote file needs no such check, since each read makes it.
+func (f *File) Unchanged() error {
+	for _, check := range f.checks {
+		if err := check(); err != nil {
+			return fmt.Errorf("%s: %w", f.Name, err)
+		}
+	}
+	return nil
 }
 
 // OnClose has c closed with the file, before all that it may rest on.

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/dtio/dtio/internal/blob"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/mmapio"
 )
 
@@ -77,8 +79,12 @@ func (t Target) isStdout(info fs.FileInfo) bool {
 	return t.Name == "-" || os.SameFile(info, describe("-", t.Stdout))
 }
 
-// CheckInputs fails if the target is one of the inputs, under any name.
+// CheckInputs fails if the target is one of the inputs, under any name, or is a
+// URL, which can only be an input.
 func (t Target) CheckInputs() error {
+	if blob.IsURL(t.Name) {
+		return errkind.Errorf(errkind.ErrSelection, "%s: a URL can be read but not written: write a file, and upload that", blob.Redact(t.Name))
+	}
 	info := describe(t.Name, t.Stdout)
 	for _, name := range t.Inputs {
 		if os.SameFile(info, describe(name, t.Stdin)) && info.Mode().IsRegular() {

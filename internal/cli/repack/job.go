@@ -11,6 +11,7 @@ import (
 	"math"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/segment"
@@ -30,6 +31,8 @@ type Job struct {
 	LayoutRep, StreamRep datatype.Rep
 	// SpoolLimit bounds a temporary file; zero means the default.
 	SpoolLimit int64
+	// Network reaches an input that is a URL.
+	Network blob.Network
 	// Progress receives the fraction that is done, where that is known. Note
 	// receives remarks for the user. Neither may be nil.
 	Progress func(fraction float64)

@@ -12,7 +12,7 @@ import (
 // Pack gathers the type's values from the file named in, which is "-" for the
 // target's Stdin, and writes them side by side.
 func (j Job) Pack(ctx context.Context, in string, target output.Target) error {
-	src, err := openSource(ctx, in, target.Stdin)
+	src, err := j.openSource(ctx, in, target.Stdin)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/mmapio"
 )
@@ -22,12 +23,16 @@ type source struct {
 	size int64
 }
 
-func openSource(ctx context.Context, name string, stdin io.Reader) (*source, error) {
+func (j Job) openSource(ctx context.Context, name string, stdin io.Reader) (*source, error) {
 	if name == "-" {
 		stream := interruptible(ctx, stdin)
 		return &source{name: "standard input", Reader: stream, Closer: stream}, nil
 	}
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+	info, err := os.Stat(name)
+	if err != nil && blob.IsURL(name) {
+		return j.openURL(ctx, name)
+	}
+	if err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		pipe, err := os.Open(name)
 		if err != nil {
 			return nil, err
@@ -44,6 +49,15 @@ func openSource(ctx context.Context, name string, stdin io.Reader) (*source, err
 		return nil, err
 	}
 	return &source{name, io.NewSectionReader(file, 0, size), file, file, size}, nil
+}
+
+func (j Job) openURL(ctx context.Context, url string) (*source, error) {
+	name := blob.Redact(url)
+	place, err := j.Network.Locate(ctx, url, blob.Search{SpoolLimit: j.SpoolLimit})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &source{name, io.NewSectionReader(place.Object, 0, place.Size), place, place.Object, place.Size}, nil
 }
 
 // interruptible returns a reader of r that stops waiting when ctx ends, which

@@ -16,7 +16,7 @@ import (
 // target's Stdin. In an existing file it changes only the type's own bytes; a
 // new output has zeros between them.
 func (j Job) Unpack(ctx context.Context, in string, target output.Target) error {
-	src, err := openSource(ctx, in, target.Stdin)
+	src, err := j.openSource(ctx, in, target.Stdin)
 	if err != nil {
 		return err
 	}
