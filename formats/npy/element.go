@@ -93,8 +93,8 @@ func (e *element) widen(v *model.Values) error {
 		if chars != len(text) {
 			e.unit = datatype.Uint32
 		}
-		if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-			return e.leaf.Errorf(model.ErrValue, "the string %.40q has a NUL or is not UTF-8, so it would not read back the same", text)
+		if !utf8.Valid(text) || bytes.HasSuffix(text, []byte{0}) {
+			return e.leaf.Errorf(model.ErrValue, "the string %.40q ends in a NUL or is not UTF-8, so it would not read back the same", text)
 		}
 		e.units = max(e.units, int64(chars))
 	}

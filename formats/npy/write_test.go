@@ -24,6 +24,7 @@ func TestWriteBytes(t *testing.T) {
 func TestWriteRoundTrip(t *testing.T) {
 	for _, c := range [][3]string{
 		{"'|S3'", "ab\x00", "'|S3'"},
+		{"'|S3'", "a\x00b", "'|S3'"},
 		{"'|S2'", "\xe9a", "'<U2'"},
 		{"'>M8[M]'", "\x00\x00\x00\x00\x00\x00\x00\x0e", "'<M8[D]'"},
 		{"'>M8[D]'", "\x80\x00\x00\x00\x00\x00\x00\x00", "'<M8[D]'"},

@@ -36,9 +36,12 @@ func CheckOffsets(n int64) error {
 // appendText appends one stored string as UTF-8.
 func (d *Decoder) appendText(dst, stored []byte) []byte {
 	start := len(dst)
-	if d.of.Type.Size() == 1 {
+	switch {
+	case d.of.Type.Size() == 1 && d.of.InnerNULs && d.of.Width == 0:
+		dst = appendUTF8(dst, stored) // without a width it has no padding
+	case d.of.Type.Size() == 1:
 		dst = appendUTF8(dst, withoutNULs(stored, d.of.InnerNULs))
-	} else {
+	default:
 		for _, r := range withoutNULs(rawbytes.As[rune](stored), d.of.InnerNULs) {
 			dst = utf8.AppendRune(dst, r)
 		}

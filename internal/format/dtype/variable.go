@@ -18,9 +18,9 @@ func (d DType) Variable(rep datatype.Rep) *model.Variable {
 	var refusal error
 	switch d.Kind {
 	case 'S':
-		v.Kind, v.Type, v.Width = model.Text, datatype.Char, d.Size
+		v.Kind, v.Type, v.Width, v.InnerNULs = model.Text, datatype.Char, d.Size, true
 	case 'U':
-		v.Kind, v.Type, v.Width = model.Text, datatype.Uint32, d.Size/4
+		v.Kind, v.Type, v.Width, v.InnerNULs = model.Text, datatype.Uint32, d.Size/4, true
 	case 'M', 'm':
 		var coding model.Coding
 		coding, refusal = d.clock()
