@@ -82,7 +82,7 @@ func isArrowStream(f *File) bool {
 	}
 	length, message := int64(le.Uint32(start[4:])), start[8:]
 	root := int64(le.Uint32(message))
-	if length%8 != 0 || length > size || root < 8 || root%4 != 0 || root+4 > min(length, int64(len(message))) {
+	if length%8 != 0 || length > size || root < 4 || root%4 != 0 || root+4 > min(length, int64(len(message))) {
 		return false
 	}
 	vtable := root - int64(int32(le.Uint32(message[root:])))
