@@ -3,6 +3,7 @@
 package arrowio
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -16,14 +17,19 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 // python runs a script of testdata on a folder.
-func python(t *testing.T, script, dir string) {
+func python(t *testing.T, script, dir string) []byte {
 	interpreter := os.Getenv("DTIO_PYTHON")
-	require.NotEmpty(t, interpreter, "set DTIO_PYTHON to a Python with pyarrow and duckdb")
-	out, err := exec.CommandContext(t.Context(), interpreter, "-B", filepath.Join("testdata", script), dir).CombinedOutput()
-	require.NoError(t, err, "%s", out)
+	require.NotEmpty(t, interpreter, "set DTIO_PYTHON to a Python with pyarrow, duckdb, pandas and astropy")
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), interpreter, "-B", filepath.Join("testdata", script), dir)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	require.NoError(t, err, "%s", &stderr)
+	return out
 }
 
 // edges returns a table of several row groups, with the values that make
@@ -51,8 +57,10 @@ func TestInteropPeersReadOurFiles(t *testing.T) {
 	save := func(name string, format Format, table *formats.Table, opts ...Option) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name+"."+string(format)), written(t, format, table, opts...), 0o600))
 	}
+	odd := variable("a: 'b', é😀", datatype.Int8, []int8{1})
+	odd.Attrs = model.Attrs{{Name: "units", Value: "km/s"}, {Name: "long_name", Value: "two\nlines, \"quoted\" #"}}
 	for name, table := range map[string]*formats.Table{
-		"kinds": everyKind(t), "edges": edges(t),
+		"kinds": everyKind(t), "edges": edges(t), "odd": tableOf(t, "odd", 1, odd),
 		"grid":  choose(t, grid(3, 701, 1013), model.Selection{Slice: ":,1:"}),
 		"empty": choose(t, grid(0, 2, 2), model.Selection{}),
 	} {
@@ -82,13 +90,24 @@ func TestInteropWeReadPeersFiles(t *testing.T) {
 			require.NoError(t, err)
 			want, err := os.ReadFile(name + ".want")
 			require.NoError(t, err)
-			if got, err := convert(t, file, model.Selection{}); err != nil {
-				require.ErrorIs(t, err, formats.ErrUnsupported)
-				require.Less(t, len(want), 100, "%v", err)
-				require.ErrorContains(t, err, string(want))
-			} else {
-				require.Equal(t, string(want), got)
-			}
+			got, err := convert(t, file, model.Selection{})
+			require.NoError(t, err)
+			require.Equal(t, string(want), got)
 		})
 	}
+}
+
+func TestInteropSharedParquetFiles(t *testing.T) {
+	recorded, err := os.ReadFile(sharedDigests)
+	require.NoError(t, err)
+	dir := shared.Path(t, "files/parquet")
+	digests := python(t, "digest.py", dir)
+	require.Equal(t, string(recorded), string(digests), "testdata/digest.py prints the file that the plain test reads")
+	checkDigests(t, dir, digests)
+}
+
+func TestInteropRandomTables(t *testing.T) {
+	dir := t.TempDir()
+	python(t, "make_random.py", dir)
+	checkDigests(t, dir, python(t, "digest.py", dir))
 }

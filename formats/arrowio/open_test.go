@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/apache/arrow/go/v15/arrow"
@@ -19,13 +21,14 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 var inputFormats = []Format{Parquet, IPCFile, IPCStream}
 
 // foreign has Arrow's own writers make a file with a column x, then a column n
 // that counts each batch's rows. A batch is a JSON array.
-func foreign(t *testing.T, format Format, typ arrow.DataType, batches ...string) []byte {
+func foreign(t testing.TB, format Format, typ arrow.DataType, batches ...string) []byte {
 	schema := arrow.NewSchema([]arrow.Field{{Name: "x", Type: typ, Nullable: true}, {Name: "n", Type: arrow.PrimitiveTypes.Int8}}, nil)
 	var out bytes.Buffer
 	var w interface {
@@ -76,7 +79,13 @@ func TestForeignColumns(t *testing.T) {
 		{arrow.FixedWidthTypes.Boolean, []string{`[true,null,false]`}, "true,0 ,1 false,2"},
 		{arrow.BinaryTypes.LargeString, []string{`["a",null]`, `["","bc"]`}, `a,0 ,1 "",0 bc,1`},
 		{arrow.ListOf(p.Int8), []string{`[[1],null,[]]`, `[[2,-3]]`}, `[1],0 ,1 [],2 "[2,-3]",0`},
-		{point, []string{`[{"a":1,"b":"x"},null]`}, `"{""a"":1,""b"":""x""}",0 "{""a"":null,""b"":null}",1`},
+		{point, []string{`[{"a":1,"b":"x"},null]`}, `"{""a"":1,""b"":""x""}",0 ,1`},
+		{&arrow.Decimal128Type{Precision: 9, Scale: 2}, []string{`["-1.25",null]`}, "-1.25,0 ,1"},
+		{arrow.ListOf(arrow.ListOf(p.Int8)), []string{`[[[1,null],null,[]],null]`}, `"[[1,null],null,[]]",0 ,1`},
+		{arrow.ListOf(arrow.BinaryTypes.String), []string{`[["a",null,""]]`}, `"[""a"",null,""""]",0`},
+		{arrow.BinaryTypes.Binary, []string{`["AQI=",null,""]`}, `"[1,2]",0 ,1 [],2`},
+		{arrow.BinaryTypes.String, []string{`["a\u0000b","c\u0000"]`}, "a\x00b,0 c\x00,1"},
+		{arrow.Null, []string{`[null,null]`}, ",0 ,1"},
 		{&arrow.FixedSizeBinaryType{ByteWidth: 2}, []string{`["AQI=",null]`}, `"[1,2]",0 "[null,null]",1`},
 		{&arrow.DictionaryType{IndexType: p.Int8, ValueType: arrow.BinaryTypes.String},
 			[]string{`["a",null]`, `["a","b"]`, `["c"]`}, "a,0 ,1 a,0 b,1 c,0"},
@@ -96,12 +105,8 @@ func TestColumnsThatCannotBeRead(t *testing.T) {
 		typ         arrow.DataType
 		batch, want string
 	}{
-		{&arrow.Decimal128Type{Precision: 9, Scale: 2}, `["1.25"]`, "decimal"},
-		{arrow.ListOf(arrow.ListOf(p.Int8)), `[[[1]]]`, "list<"},
-		{arrow.MapOf(p.Int8, p.Int8), `[[{"key":1,"value":2}]]`, "cannot be read"},
-		{arrow.BinaryTypes.Binary, `["AQI="]`, "binary"},
-		{arrow.ListOf(p.Int8), `[[1,null]]`, "holds a null"},
-		{arrow.BinaryTypes.String, `["a\u0000b"]`, "NUL"},
+		{arrow.ListOf(arrow.StructOf(arrow.Field{Name: "a", Type: p.Int8})), `[[{"a":1}]]`, "list<struct> cannot be read"},
+		{arrow.MapOf(p.Int8, p.Int8), `[[{"key":1,"value":2}]]`, "map cannot be read"},
 	} {
 		for _, format := range []Format{Parquet, IPCStream} {
 			file := foreign(t, format, c.typ, c.batch)
@@ -160,11 +165,11 @@ func TestSlicesAcrossGroups(t *testing.T) {
 // A countingReader adds up the bytes that are read.
 type countingReader struct {
 	io.ReaderAt
-	bytes int
+	bytes atomic.Int64
 }
 
 func (c *countingReader) ReadAt(p []byte, offset int64) (int, error) {
-	c.bytes += len(p)
+	c.bytes.Add(int64(len(p)))
 	return c.ReaderAt.ReadAt(p, offset)
 }
 
@@ -175,10 +180,10 @@ func TestOnlyTheWantedGroupIsRead(t *testing.T) {
 		r := &countingReader{ReaderAt: bytes.NewReader(file)}
 		ds, err := Open(t.Context(), "in", r, int64(len(file)))
 		require.NoError(t, err)
-		require.Less(t, r.bytes, len(file)/100, "opening reads only headers")
+		require.Less(t, int(r.bytes.Load()), len(file)/100, "opening reads only headers")
 		last := written(t, CSV, choose(t, (*model.Dataset)(ds), model.Selection{Slice: "-1:", Columns: []string{"lon"}}))
 		require.Equal(t, "lon\n249.75\n", string(last))
-		require.Less(t, r.bytes, len(file)/10)
+		require.Less(t, int(r.bytes.Load()), len(file)/10)
 	}
 }
 
@@ -236,5 +241,22 @@ func FuzzOpen(f *testing.F) {
 	}
 	counter := variable("id", datatype.Int64, sequence(200, func(i int) int64 { return int64(i * i) }))
 	f.Add(written(f, Parquet, tableOf(f, "a", 200, counter), WithCompression("none")))
+	f.Fuzz(readDamaged)
+}
+
+// FuzzOpenForeign starts from what other writers use and dtio's does not.
+func FuzzOpenForeign(f *testing.F) {
+	for _, name := range []string{
+		"parquet/alltypes_dictionary.parquet", "parquet/datapage_v2.snappy.parquet", "parquet/hadoop_lz4_compressed.parquet",
+		"parquet/int96_from_spark.parquet", "parquet/byte_array_decimal.parquet", "parquet/nested_lists.snappy.parquet",
+		"awkward/nested_gaps.parquet", "awkward/from_polars.arrow", "awkward/polars.arrows", "awkward/polars_lz4.arrow",
+	} {
+		file, err := os.ReadFile(shared.Path(f, "files/"+name))
+		require.NoError(f, err)
+		f.Add(file)
+	}
+	labels := &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}
+	f.Add(foreign(f, IPCStream, labels, `["a",null]`, `["a","b"]`, `["c"]`))
+	f.Add(foreign(f, IPCStream, arrow.ListOf(arrow.ListOf(arrow.BinaryTypes.String)), `[[["a",null],[]],null]`))
 	f.Fuzz(readDamaged)
 }

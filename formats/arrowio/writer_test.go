@@ -17,6 +17,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
@@ -46,7 +47,8 @@ func texts(name string, values ...string) *model.Variable {
 			valid[i] = 1
 		}
 	}
-	return &model.Variable{Name: name, Kind: model.Text, Type: datatype.Char, Width: width, Source: source(data), Valid: source(valid)}
+	array := &storage.Memory{Block: storage.Block{Data: data, Valid: valid}, Shape: []int64{int64(len(values))}, Size: width}
+	return &model.Variable{Name: name, Kind: model.Text, Type: datatype.Char, Width: width, Storage: array}
 }
 
 // lists returns a column of lists of int16.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/value"
 )
 
@@ -146,9 +147,10 @@ func TestFieldsHaveTheRowsAndThenTheirCells(t *testing.T) {
 	assert.EqualError(t, err, `test.nc: variable "t": there is no column "iner" (did you mean "inner"?); the columns are inner, own`)
 }
 
-func TestValidSourceFollowsTheSlice(t *testing.T) {
+func TestStoredNullsFollowTheSlice(t *testing.T) {
 	v := stored("v", []float32{1, 2, 3, 4})
-	v.Valid = sourceOf([]byte{1, 0, 1, 1})
+	block := storage.Block{Data: rawbytes.Of([]float32{1, 2, 3, 4}), Valid: []byte{1, 0, 1, 1}}
+	v.Storage, v.Rep = &storage.Memory{Block: block, Shape: []int64{4}, Size: 4}, datatype.Native
 	assert.Equal(t, []any{4., 3., nil}, all(t, sliced(t, arrayOf(v), ":0:-1")))
 }
 

@@ -2,7 +2,6 @@ package model
 
 import (
 	"bytes"
-	"context"
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
@@ -74,10 +73,6 @@ func (p place) fits(shape []int64, size int64) bool {
 // newPlan returns what reads the array's stored elements.
 func (a *Array) newPlan() *storage.Plan {
 	array, member := a.place.array, storage.Member{Offset: a.place.offset, Unit: datatype.Uint8, CellStrides: a.place.inner}
-	if a.v.Valid != nil {
-		shape := wholeShape(a.axes)
-		array = &masked{array, &storage.Strided{Source: a.v.Valid, Shape: shape, Strides: grid.DenseStrides(shape, 1)}}
-	}
 	if a.v.Kind != Struct {
 		member.Rep = a.v.Rep
 		member.Unit, member.Units = a.v.unit()
@@ -105,27 +100,4 @@ func (a *Array) newHeap() storage.Heap {
 		heap.Source = records.Source
 	}
 	return heap
-}
-
-// masked is an array whose nulls lie in another.
-type masked struct{ values, valid storage.Array }
-
-func (*masked) Layout() storage.Layout { return storage.Layout{Cheap: true, Nullable: true} }
-
-func (m *masked) Read(ctx context.Context, r storage.Request) error {
-	for _, t := range r.Targets {
-		one := r
-		one.Targets = []storage.Target{t}
-		if t.Units > 0 {
-			if err := m.values.Read(ctx, one); err != nil {
-				return err
-			}
-		}
-		t.Member, t.Block = storage.Member{Unit: datatype.Uint8, Units: 1}, &storage.Block{Data: t.Block.Valid}
-		one.Targets[0] = t
-		if err := m.valid.Read(ctx, one); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -115,7 +115,7 @@ func (a *Array) weight() int64 {
 	case a.v.Kind == List:
 		const usualList = 32
 		inFile := max(grid.Whole(wholeShape(a.axes)...).Len(), 1)
-		weight += cmp.Or(a.v.ListBytes, a.plan.Layout().ItemBytes, min(a.v.HeapSize/inFile, storage.MaxItemBytes), usualList)
+		weight += cmp.Or(a.plan.Layout().ItemBytes, min(a.v.HeapSize/inFile, storage.MaxItemBytes), usualList)
 	case t.Number != nil:
 		weight = max(weight, t.Number.Size()*t.Cell())
 	case t.Kind == Text:

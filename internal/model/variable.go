@@ -49,6 +49,9 @@ type Variable struct {
 	// for a List.
 	Type *datatype.Type
 	Rep  datatype.Rep
+	// Untyped says that every value is null, and that the file gives them no type.
+	// Type then stands in, and among several inputs the others' type is taken.
+	Untyped bool
 	// Width counts the characters of a Text or Numeral, the bits of Bits and
 	// the bytes of a Struct's record, padding included.
 	Width int64
@@ -57,7 +60,7 @@ type Variable struct {
 	// Characters, if not nil, is the variable that [JoinCharacters] made this one of.
 	Characters *Variable
 	// TrimBlanks drops a Text's trailing blanks. Text ends at its first NUL,
-	// unless InnerNULs says that it loses only those at its end.
+	// unless InnerNULs says that it loses only those that pad it to its Width.
 	TrimBlanks, InnerNULs bool
 	// Decimals is the number of digits after the point that a Numeral without
 	// one implies, as in Fortran's Fw.d.
@@ -81,8 +84,6 @@ type Variable struct {
 	// Strides gives the bytes from one index to the next in each of Dims, none
 	// negative. Nil means dense, in C order.
 	Strides []int64
-	// Valid, if not nil, has one byte for each value in C order: 0 for a null.
-	Valid *Source
 
 	// Fields are the members of a Struct. A variable that is a Struct is a
 	// table, and these are its columns.
@@ -103,9 +104,6 @@ type Variable struct {
 	NullItems, NullLists bool
 	// HeapSize is the length in bytes of a List's heap.
 	HeapSize int64
-	// ListBytes is about how many bytes one list's items take, where HeapSize
-	// is no guide to that; else 0.
-	ListBytes int64
 }
 
 // FortranStrides returns the strides of a dense array whose first dimension
@@ -158,7 +156,7 @@ func (v *Variable) Path() string { return joinPath(v.Group, v.Name) }
 func (v *Variable) stored(nullable bool) value.Stored {
 	s := value.Stored{
 		Kind: v.Kind, Type: v.Type, Width: v.Width, TrimBlanks: v.TrimBlanks, InnerNULs: v.InnerNULs,
-		Decimals: v.Decimals, Nullable: nullable || v.NullLists,
+		Decimals: v.Decimals, Nullable: nullable || v.NullLists, Untyped: v.Untyped,
 	}
 	if v.Item != nil {
 		s.Item = new(v.Item.stored(v.NullItems))

@@ -58,7 +58,7 @@ func NewDecoder(of Stored, coding Coding) *Decoder {
 	default:
 		d.typ.Kind = of.Kind
 	}
-	d.typ.Nullable = d.typ.Nullable || of.Nullable
+	d.typ.Nullable, d.typ.Untyped = d.typ.Nullable || of.Nullable, of.Untyped
 	return d
 }
 

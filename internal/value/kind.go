@@ -36,7 +36,7 @@ type Stored struct {
 	// Width counts the characters of a Text or Numeral, and the bits of Bits.
 	Width int64
 	// TrimBlanks drops a Text's trailing blanks. Text ends at its first NUL,
-	// unless InnerNULs says that it loses only those at its end.
+	// unless InnerNULs says that it loses only those that pad it to its Width.
 	TrimBlanks, InnerNULs bool
 	// Decimals is the number of digits after the point that a Numeral without
 	// one implies, as in Fortran's Fw.d.
@@ -46,4 +46,6 @@ type Stored struct {
 	Item *Stored
 	// Nullable says that the storage may mark the element as null.
 	Nullable bool
+	// Untyped says that every element is null, and that Type only stands in for one.
+	Untyped bool
 }

@@ -20,6 +20,7 @@ type Type struct {
 	Chars    int64         // the stored width of a Text, or 0 if it varies
 	Shape    []int64       // of the cell that each row or struct holds
 	Nullable bool
+	Untyped  bool    // all are null, and Number only stands in for a type
 	Item     *Type   // of a List
 	Fields   []Field // of a Struct
 	// Naive says that a Time has no zone.

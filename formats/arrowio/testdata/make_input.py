@@ -1,6 +1,6 @@
 """Has pyarrow and DuckDB write files NAME.in to a folder.
 
-NAME.in.want holds the file's rows as dtio's CSV, or words that dtio's refusal must have.
+NAME.in.want holds the file's rows as dtio's CSV.
 """
 import datetime
 import sys
@@ -50,8 +50,8 @@ def main(folder: Path) -> None:
     pq.write_table(TABLE, case("bare"), store_schema=False, write_statistics=False, compression="none", use_deprecated_int96_timestamps=True)
     deltas = dict.fromkeys(["i8", "u32", "u64", "i64", "time"], "DELTA_BINARY_PACKED") | {"text": "DELTA_BYTE_ARRAY", "unique": "DELTA_LENGTH_BYTE_ARRAY"}
     pq.write_table(TABLE, case("deltas"), use_dictionary=False, column_encoding=deltas, data_page_size=1000)
-    pq.write_table(TABLE, case("lz4", "LZ4_RAW"), compression="lz4")
-    pq.write_table(TABLE, case("split", "BYTE_STREAM_SPLIT"), use_dictionary=False, use_byte_stream_split=["f64"])
+    pq.write_table(TABLE, case("lz4"), compression="lz4")
+    pq.write_table(TABLE, case("split"), use_dictionary=False, use_byte_stream_split=["f64"])
     duckdb.from_arrow(TABLE).write_parquet(case("duckdb"))
     for codec in None, "lz4", "zstd":
         ipc(case(f"file_{codec}"), TABLE, pa.ipc.new_file, codec)
@@ -65,7 +65,8 @@ def main(folder: Path) -> None:
         "wait": pa.array([1500, None, -1], pa.duration("ms")),
     })
     want = 'half,pair,kind,view,wait\n0.5,"[1,null]",a,longer than twelve bytes,1.5\n-2,"[null,null]",,,\n5.9604645e-08,"[3,4]",a,b,-0.001\n'
-    pq.write_table(others, case("others_parquet", want))
+    pairs = pa.array([[1, None], [None, None], [3, 4]], others["pair"].type)  # pyarrow cannot write a null one to Parquet
+    pq.write_table(others.set_column(1, "pair", pairs), case("others_parquet", want))
     ipc(case("others_file", want), others, pa.ipc.new_file, None)
     ipc(case("others_stream", want), others, pa.ipc.new_stream, "zstd")
 

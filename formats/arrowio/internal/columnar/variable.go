@@ -3,199 +3,147 @@ package columnar
 import (
 	"slices"
 
-	"github.com/apache/arrow/go/v15/arrow"
-
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/formats/arrowio/internal/records"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
 )
 
-// A leaf is a place in the schema that holds values, with the way to it.
-type leaf struct {
-	column int     // among the leaves, as Parquet numbers them
-	nodes  []int   // the fields on the way, as Arrow IPC numbers them
-	path   []int   // the column, then the child to take in each struct or list
-	dims   []int64 // of the fixed-size lists on the way
-	// bytes is not 0 for fixed-size binary, whose bytes are a last dimension.
-	bytes      int64
-	size       int  // of a value or item
-	text, list bool // at most one
-	imaginary  *leaf
-	nullable   bool
-	cell       int64 // values, strings or lists in a row
-}
-
-// A walker makes variables of fields, in the order of the schema.
-type walker struct {
-	table          *table
-	cache          *cache
-	columns, nodes int // passed so far
-}
-
-func describe(t *table) (model.Header, error) {
-	c, err := newCache(t)
+// Header describes the table as one variable, "data", with a field for each column.
+func (t *Table) Header() (model.Header, error) {
+	c, err := newCutter(t)
 	if err != nil {
 		return model.Header{}, err
 	}
-	w := walker{table: t, cache: c}
 	data := &model.Variable{Name: "data", Kind: model.Struct, Dims: []model.Dim{{Name: "row", Len: c.rows()}}}
-	data.Fields = w.fields(t.schema.Fields(), leaf{})
-	header := model.Header{Format: t.format, Detail: t.detail, Attrs: attributes(t.schema.Metadata())}
-	header.Vars = []*model.Variable{data}
-	return header, nil
+	data.Fields = describer{t, c}.fields(t.Fields, new(Column))
+	return model.Header{Format: t.Format, Detail: t.Detail, Attrs: t.Attrs, Vars: []*model.Variable{data}}, nil
 }
 
-func attributes(meta arrow.Metadata) (attrs model.Attrs) {
-	for i, key := range meta.Keys() {
-		if !records.Reserved(key) {
-			attrs = append(attrs, model.Attr{Name: model.UTF8([]byte(key)), Value: model.UTF8([]byte(meta.Values()[i]))})
-		}
-	}
-	return attrs
+// A describer makes variables of a table's fields.
+type describer struct {
+	table  *Table
+	cutter *cutter
 }
 
-func (w *walker) fields(fields []arrow.Field, parent leaf) []*model.Variable {
+func (d describer) fields(fields []*Field, parent *Column) []*model.Variable {
 	vars := make([]*model.Variable, len(fields))
 	for i, f := range fields {
-		vars[i] = &model.Variable{Name: model.UTF8([]byte(f.Name)), Attrs: attributes(f.Metadata)}
-		columns, nodes := count(f.Type)
-		columns, nodes = w.columns+columns, w.nodes+nodes
-		vars[i].Refusal = w.field(vars[i], f.Type, w.enter(parent, i))
-		w.columns, w.nodes = columns, nodes
+		vars[i] = &model.Variable{Name: model.UTF8([]byte(f.Name)), Attrs: f.Attrs}
+		vars[i].Refusal = d.field(vars[i], parent.enter(f))
 	}
 	return vars
 }
 
-// count returns the leaves and all the nodes in a type.
-func count(t arrow.DataType) (leaves, nodes int) {
-	if nested, ok := t.(arrow.NestedType); ok {
-		for _, f := range nested.Fields() {
-			l, n := count(f.Type)
-			leaves, nodes = leaves+l, nodes+n
+// field completes v from the last field of c, or returns why it cannot be read.
+func (d describer) field(v *model.Variable, c *Column) error {
+	whole := c.Leaf()
+	for c.Leaf().Kind == FixedList {
+		v.Dims = append(v.Dims, model.Dim{Len: c.Leaf().Len})
+		c.Dims = append(slices.Clip(c.Dims), c.Leaf().Len)
+		c = c.enter(c.Leaf().Children[0])
+	}
+	var ok bool
+	c.Cell, ok = checked.Product(c.Dims...)
+	if !ok || c.Cell > MaxDecoded {
+		return ErrTooLarge
+	}
+	if leaf := c.Leaf(); leaf.Kind == Struct && len(leaf.Children) > 0 && leaf.complexType() == nil {
+		v.Kind, v.Fields = model.Struct, d.fields(leaf.Children, c)
+		if reader := d.table.Reader(c); reader.HasNulls(0) {
+			return d.attach(v, c, reader)
 		}
-		return leaves, nodes + 1
-	}
-	return 1, 1
-}
-
-// enter extends the way to l by the next node of the schema.
-func (w *walker) enter(l leaf, child int) leaf {
-	l.column = w.columns
-	l.path, l.nodes = append(slices.Clip(l.path), child), append(slices.Clip(l.nodes), w.nodes)
-	w.nodes++
-	return l
-}
-
-// field completes v, or returns why it cannot be read.
-func (w *walker) field(v *model.Variable, t arrow.DataType, l leaf) error {
-	whole := t
-	for t.ID() == arrow.FIXED_SIZE_LIST {
-		list := t.(*arrow.FixedSizeListType)
-		v.Dims = append(v.Dims, model.Dim{Len: int64(list.Len())})
-		l.dims = append(slices.Clip(l.dims), int64(list.Len()))
-		t, l = list.Elem(), w.enter(l, 0)
-	}
-	if s, ok := t.(*arrow.StructType); ok && s.NumFields() > 0 && complexType(t) == nil {
-		v.Kind, v.Fields = model.Struct, w.fields(s.Fields(), l)
 		return nil
 	}
-	value := v
-	if t.ID() == arrow.LIST || t.ID() == arrow.LARGE_LIST {
-		t, l = t.(arrow.ListLikeType).Elem(), w.enter(l, 0)
-		l.list, value = true, new(model.Variable)
+	for c.Leaf().Kind == List || c.Leaf().Kind == FixedList {
+		c = c.enter(c.Leaf().Children[0])
+		c.Lists++
 	}
-	if !w.value(value, t, &l) {
-		v.Detail = whole.Name()
-		return model.Errorf(model.ErrUnsupported,
-			"its type %s cannot be read: select the other columns, or cast it to numbers or strings first", model.UTF8([]byte(whole.String())))
+	reader := d.reader(c)
+	if reader == nil {
+		v.Detail = whole.typeName()
+		return errkind.Errorf(errkind.ErrUnsupported,
+			"its type %s cannot be read: select the other columns, or cast it to numbers or strings first", v.Detail)
 	}
-	if l.list {
-		v.Item = value
+	describeValues(v, c, reader)
+	return d.attach(v, c, reader)
+}
+
+// reader returns nil if the leaf's values cannot be read. It makes the leaf of a
+// column of complex numbers a Number.
+func (d describer) reader(c *Column) Reader {
+	leaf := c.Leaf()
+	switch {
+	case leaf.complexType() != nil:
+		reader := newComplexReader(d.table, c)
+		c.Path = slices.Clone(c.Path)
+		c.Path[len(c.Path)-1] = &Field{Kind: Number, Number: leaf.complexType()}
+		return reader
+	case leaf.Kind == Unreadable, leaf.Kind == Struct:
+		return nil
 	}
-	if value.Coding != nil {
+	return d.table.Reader(c)
+}
+
+// describeValues gives v, and the items under it, their types.
+func describeValues(v *model.Variable, c *Column, reader Reader) {
+	leaf := c.Leaf()
+	if leaf.Coding != nil {
 		// They tell how some earlier file counted time, not how this one does.
 		v.Attrs = v.Attrs.Without("units", "calendar")
 	}
-	return w.attach(v, &l)
+	for level := range c.Lists {
+		v.NullItems = reader.HasNulls(level + 1)
+		v = listOf(v)
+	}
+	switch {
+	case leaf.Kind == Text:
+		v = listOf(v)
+		v.Kind, v.Type, v.InnerNULs = model.Text, datatype.Char, true
+	case c.HasArrays():
+		listOf(v).Type = datatype.Uint8
+	case leaf.Kind == FixedBytes:
+		v.Type, v.Dims = datatype.Uint8, append(v.Dims, model.Dim{Len: leaf.Len})
+	default:
+		v.Type, v.Coding, v.Untyped = leaf.Number, leaf.Coding, leaf.Kind == Null
+	}
 }
 
-// value sets the type of v and the size of l, and reports whether it could.
-func (w *walker) value(v *model.Variable, t arrow.DataType, l *leaf) bool {
-	if d, ok := t.(*arrow.DictionaryType); ok && !l.list && d.ValueType.ID() != arrow.STRUCT {
-		t, l.nullable = d.ValueType, true // its entries may be null
-	}
-	switch t.ID() {
-	case arrow.STRING, arrow.LARGE_STRING, arrow.STRING_VIEW:
-		v.Item = &model.Variable{Kind: model.Text, Type: datatype.Char}
-		l.text, l.size = true, 1
-		return !l.list
-	case arrow.FIXED_SIZE_BINARY:
-		l.size = t.(*arrow.FixedSizeBinaryType).ByteWidth
-		l.bytes = int64(l.size)
-		v.Type, v.Dims = datatype.Uint8, append(v.Dims, model.Dim{Len: l.bytes})
-		return !l.list && l.size > 0
-	case arrow.STRUCT:
-		if v.Type = complexType(t); v.Type == nil {
-			return false
-		}
-		l.size = int(v.Type.Size() / 2)
-		re := w.enter(*l, 0)
-		w.columns++
-		im := w.enter(*l, 1)
-		re.imaginary = &im
-		*l = re
-		return true
-	}
-	if v.Type, v.Coding = numberType(t); v.Type == nil {
-		return false
-	}
-	l.size = int(v.Type.Size())
-	return true
+// listOf makes v a list, and returns its item.
+func listOf(v *model.Variable) *model.Variable {
+	v.Kind, v.Type, v.Item = model.List, datatype.Int64, new(model.Variable)
+	return v.Item
 }
 
-// attach gives v the sources of l's values.
-func (w *walker) attach(v *model.Variable, l *leaf) error {
-	var ok bool
-	l.cell, ok = checked.Product(l.dims...)
-	if _, fits := checked.Product(max(w.cache.rows(), 1), l.cell, l.storedSize()); !ok || !fits {
-		return model.Errorf(model.ErrMalformed, "its size overflows 64 bits")
+// attach gives v the chunks of a column.
+func (d describer) attach(v *model.Variable, c *Column, reader Reader) error {
+	size := int64(c.ElementSize(0))
+	var itemBytes int64
+	if c.Lists > 0 || c.HasArrays() {
+		itemBytes = min(max(reader.ItemBytes(), 1), MaxDecoded)
 	}
-	// A reader makes room for its rows first, so this cannot wait for decoding.
-	if w.cache.longest*l.cell*l.storedSize() > maxChunk {
-		return errTooLarge
+	cuts, err := d.cutter.cut(c.Cell*max(size, 1), itemBytes)
+	if err != nil {
+		return err
 	}
-	l.nullable = l.nullable || w.table.hasNulls(l)
-	if im := l.imaginary; im != nil {
-		im.cell, l.nullable = l.cell, l.nullable || w.table.hasNulls(im)
+	column := &chunks{column: c, reader: reader, cutter: d.cutter, cuts: cuts, spread: 1}
+	for level := range c.Lists + 1 {
+		column.nullable = append(column.nullable, reader.HasNulls(level))
 	}
-	if l.nullable {
-		v.Valid = w.cache.source(l, l.cell*max(l.bytes, 1), func(c *chunk) []byte { return c.valid })
+	cell := c.Dims
+	if c.Leaf().Kind == FixedBytes && c.Lists == 0 {
+		cell, column.spread, size = append(slices.Clip(cell), size), int(size), 1
 	}
-	if v.Item == nil {
-		v.Source = w.cache.source(l, l.cell*l.storedSize(), func(c *chunk) []byte { return c.data })
-		return nil
+	array := &storage.Chunked{
+		Chunks: column, File: d.table.File, Size: size, Nullable: column.nullable[0], Clipped: true,
+		Shape: append([]int64{d.cutter.rows()}, cell...),
+		Grid:  append(grid.Grid{cuts}, grid.Regular(cell...)...),
 	}
-	v.Kind, v.Type = model.List, datatype.Int64
-	v.Source = w.cache.source(l, l.cell*l.storedSize(), func(c *chunk) []byte { return c.descriptors })
-	v.Item.Source = w.cache.heap(l)
-	v.HeapSize = v.Item.Source.Size()
-	v.ListBytes = 1 + max(w.table.itemBytes(l), 0)/max(w.cache.rows()*l.cell, 1)
+	if itemBytes > 0 {
+		array.ItemBytes = max(itemBytes/max(c.Cell, 1), 1)
+	}
+	v.Storage = array
 	return nil
-}
-
-// wholeSize returns the size of a value, with both parts if it is complex.
-func (l *leaf) wholeSize() int {
-	if l.imaginary != nil {
-		return 2 * l.size
-	}
-	return l.size
-}
-
-// storedSize returns the size of what stands for a value, string or list in the model.
-func (l *leaf) storedSize() int64 {
-	if l.text || l.list {
-		return descriptorSize
-	}
-	return int64(l.wholeSize())
 }

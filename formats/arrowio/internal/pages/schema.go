@@ -11,11 +11,9 @@ import (
 	"github.com/apache/arrow/go/v15/parquet"
 	"github.com/apache/arrow/go/v15/parquet/metadata"
 	"github.com/apache/arrow/go/v15/parquet/schema"
-)
 
-// SchemaKey is the footer's key for the Arrow schema, which tells readers what
-// Parquet's own cannot: durations, the lengths of lists, and fields' metadata.
-const SchemaKey = "ARROW:schema"
+	"github.com/dtio/dtio/formats/arrowio/internal/parquetread"
+)
 
 const noID = -1
 
@@ -110,6 +108,6 @@ func keyValues(s *arrow.Schema) (metadata.KeyValueMetadata, error) {
 	if err := ipc.NewWriter(&message, ipc.WithSchema(s.WithEndianness(endian.LittleEndian))).Close(); err != nil {
 		return nil, err
 	}
-	err := pairs.Append(SchemaKey, base64.StdEncoding.EncodeToString(message.Bytes()))
+	err := pairs.Append(parquetread.SchemaKey, base64.StdEncoding.EncodeToString(message.Bytes()))
 	return pairs, err
 }

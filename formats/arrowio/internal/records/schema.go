@@ -10,6 +10,7 @@ import (
 	"github.com/apache/arrow/go/v15/arrow"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/formats/arrowio/internal/columnar"
 	"github.com/dtio/dtio/internal/cell"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -119,19 +120,13 @@ func valueType(t *model.Type, coarsest time.Duration) (arrow.DataType, error) {
 	return numbers[t.Number], nil
 }
 
-// Reserved reports whether a metadata key is an instruction to Arrow's own
-// readers, which must not travel as an attribute.
-func Reserved(key string) bool {
-	return strings.HasPrefix(key, "ARROW:") || strings.HasPrefix(key, "PARQUET:") || key == "pandas"
-}
-
 // metadata gives attributes as text. Those that share a name, as the HISTORY
 // cards of FITS do, become the lines of one value.
 func metadata(attrs model.Attrs) arrow.Metadata {
 	var keys, values []string
 	lines := make(map[string][]string)
 	for _, a := range attrs {
-		if Reserved(a.Name) {
+		if columnar.Reserved(a.Name) {
 			continue
 		}
 		if lines[a.Name] == nil {

@@ -36,6 +36,9 @@ func NewPlan(t *model.Table, source string, dropNull bool) (*Plan, error) {
 		return nil, model.Errorf(model.ErrSelection, "%s: the selection has no columns", p.File)
 	}
 	for _, c := range p.Columns {
+		if err := refusal(c.Array); err != nil {
+			return nil, err
+		}
 		if source != "" && c.Name == source {
 			return nil, model.Errorf(model.ErrSelection,
 				"%s: there is a column %q already: give the source column another name", p.File, source)
@@ -47,6 +50,16 @@ func NewPlan(t *model.Table, source string, dropNull bool) (*Plan, error) {
 		p.Fields = append(p.Fields, model.Field{Name: source, Type: text})
 	}
 	return p, nil
+}
+
+// refusal returns why an array, or a field within it, cannot be read.
+func refusal(a *model.Array) error {
+	for _, f := range a.Fields() {
+		if err := refusal(f); err != nil {
+			return err
+		}
+	}
+	return a.Err()
 }
 
 // fitsCoding lists the FITS cards that describe stored numbers only.

@@ -1,4 +1,4 @@
-package columnar
+package ipcread
 
 import (
 	"encoding/binary"
@@ -7,6 +7,7 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dtio/dtio/formats/arrowio/internal/columnar"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -15,6 +16,7 @@ import (
 func nestedSchema(depth, width int) fbTable {
 	b := flatbuffers.NewBuilder(0)
 	b.StartObject(fieldMetadata + 1)
+	b.PrependByteSlot(fieldTypeKind, typeStruct, 0)
 	node := b.EndObject()
 	for level := range depth {
 		b.StartVector(4, width, 4)
@@ -27,16 +29,24 @@ func nestedSchema(depth, width int) fbTable {
 		}
 		b.StartObject(fieldMetadata + 1)
 		b.PrependUOffsetTSlot(field, children, 0)
+		if field == fieldChildren {
+			b.PrependByteSlot(fieldTypeKind, typeStruct, 0)
+		}
 		node = b.EndObject()
 	}
 	b.Finish(node)
 	return fbRoot(b.FinishedBytes())
 }
 
-func TestSchemasThatWouldExhaustArrowsReader(t *testing.T) {
-	check := func(schema fbTable) error { return guarded(func() error { return checkSchema(schema) }) }
-	require.NoError(t, check(nestedSchema(maxDepth, 1)))
-	require.ErrorIs(t, check(nestedSchema(maxDepth+1, 1)), model.ErrUnsupported)
+func TestSchemasThatWouldExhaustMemoryOrStack(t *testing.T) {
+	check := func(schema fbTable) error {
+		return columnar.Guarded(func() error {
+			_, err := parseSchema(schema, version5)
+			return err
+		})
+	}
+	require.NoError(t, check(nestedSchema(columnar.MaxDepth, 1)))
+	require.ErrorIs(t, check(nestedSchema(columnar.MaxDepth+1, 1)), model.ErrUnsupported)
 	require.ErrorContains(t, check(nestedSchema(60, 2)), "more fields than it has room for")
 
 	long := nestedSchema(1, 1)
