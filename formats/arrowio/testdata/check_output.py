@@ -4,6 +4,7 @@ A table's IPC stream is the reference: it has no encodings or statistics to get 
 """
 import datetime
 import operator
+import re
 import sys
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
+from astropy.table import Table
 
 COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt}
 
@@ -82,6 +84,11 @@ def main(folder: Path) -> None:
         same(want, pa.table(db.sql(f"select {columns} from '{path}'")), f"DuckDB {path}")
     schema = pq.read_schema(folder / "grid.parquet")
     assert schema.metadata[b"title"] == b"a grid" and schema.field("sst").metadata[b"units"] == b"K"
+    assert re.fullmatch(r"dtio version [^()]+", pq.read_metadata(folder / "grid.parquet").created_by)
+    units = {c.name: c.unit for c in Table.read(folder / "grid.parquet").itercols()}
+    assert (units["sst"], units["time"]) == ("K", None), units
+    odd = Table.read(folder / "odd.parquet")["a: 'b', é😀"]
+    assert (odd.unit, odd.description) == ("km / s", 'two\nlines, "quoted" #'), odd
     assert pq.read_schema(folder / "kinds.parquet").field("for_ms").type == pa.duration("ms")
     for name in "grid", "edges":
         check_filters(db, folder / f"{name}.parquet", tables[name])

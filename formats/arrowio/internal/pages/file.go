@@ -2,9 +2,18 @@
 // and the footer; the pages are encoded here, a whole row group at a time, so
 // that several groups can be encoded side by side with buffers that are reused.
 //
-// This is also the one guard against the faults of that library's own writer,
-// which no value passes through: it loses fixed-size lists, gets the statistics
-// of unsigned columns wrong, panics on some encodings and buffers whole files.
+// No value passes through that library's own writer. In v15 it is slower than a
+// Python script, and has these faults, each of which is a test here:
+//
+//   - A fixed-size list that is not nullable becomes nulls, a null row fails, and
+//     a list that is split restarts at row 0. Here levels are worked out for each
+//     row group, with every level optional.
+//   - The bounds of nullable unsigned columns are wrong.
+//   - Dictionaries of floats are slow, and those of timestamps panic. So does
+//     byte-stream-split, which is not written here because v15 cannot read it.
+//   - Buffered writing holds every row group until the end.
+//   - It has no durations, gives every timestamp a zone, and writes float16
+//     wrongly on big-endian hosts.
 //
 // An [Encoder] turns columns into a row group, and a [File] appends it.
 package pages
@@ -21,9 +30,6 @@ import (
 	"github.com/dtio/dtio/internal/model"
 )
 
-// Creator names the writer in the footer.
-const Creator = "dtio"
-
 const magic = "PAR1"
 
 // A File is a Parquet file being written.
@@ -39,11 +45,11 @@ func NewFile(w io.Writer, schema *arrow.Schema, codec Codec) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := keyValues(schema)
+	pairs, err := keyValues(withAstropyHeader(schema))
 	if err != nil {
 		return nil, err
 	}
-	props := parquet.NewWriterProperties(parquet.WithCompression(codec), parquet.WithCreatedBy(Creator))
+	props := parquet.NewWriterProperties(parquet.WithCompression(codec), parquet.WithCreatedBy(creator()))
 	f := &File{w: w, footer: metadata.NewFileMetadataBuilder(columns, props, pairs)}
 	return f, f.write([]byte(magic))
 }
