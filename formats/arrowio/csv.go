@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
 	"github.com/dtio/dtio/internal/cell"
@@ -15,7 +18,7 @@ const csvBatchBytes = 512 << 10
 
 // A csvSink writes RFC 4180 with bare line feeds. Package encoding/csv would
 // write a null and an empty string alike, and a lone null as a blank line, which
-// readers skip.
+// readers skip. Arrow v15's own writer panics on structs.
 type csvSink struct {
 	w        io.Writer
 	verbatim bool
@@ -50,10 +53,19 @@ func (s *csvSink) appendText(dst, text []byte) []byte {
 	return appendField(dst, text)
 }
 
-// isFormula reports whether a spreadsheet might run text. Some skip blanks
-// first, and some take the full-width forms of the signs.
+// isFormula reports whether a spreadsheet might run text. Some skip what
+// cannot be seen first, and some take the full-width forms of the signs.
 func isFormula(text []byte) bool {
-	return bytes.IndexAny(bytes.TrimLeft(text, " "), "=+-@\t\r\n＝＋－＠") == 0
+	first, _ := utf8.DecodeRune(bytes.TrimLeftFunc(text, isInvisible))
+	return strings.ContainsRune("=+-@\t\r\n＝＋－＠", first)
+}
+
+// isInvisible leaves out tabs and line ends, which count as signs themselves.
+func isInvisible(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r <= ' ' && r != '\t' && r != '\r' && r != '\n' || r == 0x7f
+	}
+	return unicode.In(r, unicode.Z, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // appendField quotes an empty field, to tell it from a null, and one that holds
@@ -84,7 +96,8 @@ func (w *csvWorker) Prepare(ctx context.Context, first, n int64) error {
 		for i, f := range w.plan.Fields {
 			w.text = append(w.appendCell(w.text, f.Type, &w.batch.Values[i], row), ',')
 		}
-		if w.text = w.text[:len(w.text)-1]; len(w.text) == start {
+		w.text = w.text[:len(w.text)-1]
+		if len(w.text) == start {
 			w.text = append(w.text, `""`...)
 		}
 		w.text = append(w.text, '\n')
