@@ -25,9 +25,9 @@ type csvSink struct {
 	pool     [scan.MaxWorkers]csvWorker
 }
 
-func (s *csvSink) begin(p *scan.Plan) error {
+func (s *csvSink) begin(_ *scan.Plan, fields []model.Field) error {
 	var line []byte
-	for _, f := range p.Fields {
+	for _, f := range fields {
 		line = append(s.appendText(line, []byte(f.Name)), ',')
 	}
 	line[len(line)-1] = '\n'

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dtio/dtio/formats/arrowio/internal/records"
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
+	"github.com/dtio/dtio/internal/model"
 )
 
 // recordBytes is the size of an Arrow record.
@@ -31,8 +32,9 @@ type ipcSink struct {
 	pool [scan.MaxWorkers]ipcWorker
 }
 
-func (s *ipcSink) begin(p *scan.Plan) (err error) {
-	if s.schema, err = records.Schema(p.Fields, p.Table.Attrs(), time.Second); err != nil {
+func (s *ipcSink) begin(p *scan.Plan, fields []model.Field) (err error) {
+	s.schema, err = records.Schema(fields, p.Table.Attrs(), time.Second)
+	if err != nil {
 		return inFile(p, err)
 	}
 	opts := []ipc.Option{ipc.WithSchema(s.schema)}
@@ -69,7 +71,7 @@ func (s *ipcSink) flush(err error) error {
 	return err
 }
 
-// forwardOnly lets Arrow's file writer write to a pipe: it asks for a seekable
+// forwardOnly lets Arrow v15's file writer write to a pipe: it asks for a seekable
 // output, but only ever seeks to learn its position.
 type forwardOnly struct {
 	w      *bufio.Writer

@@ -23,14 +23,16 @@ type parquetSink struct {
 	pool   [scan.MaxWorkers]groupWorker
 }
 
-func (s *parquetSink) begin(p *scan.Plan) (err error) {
+func (s *parquetSink) begin(p *scan.Plan, fields []model.Field) (err error) {
 	// Parquet's coarsest timestamps count milliseconds.
-	if s.schema, err = records.Schema(p.Fields, p.Table.Attrs(), time.Millisecond); err != nil {
+	s.schema, err = records.Schema(fields, p.Table.Attrs(), time.Millisecond)
+	if err != nil {
 		return inFile(p, err)
 	}
 	codec := pages.Codecs[cmp.Or(s.codec, "zstd")]
 	for i := range s.pool {
-		if s.pool[i].encoder, err = pages.NewEncoder(codec); err != nil {
+		s.pool[i].encoder, err = pages.NewEncoder(codec)
+		if err != nil {
 			return err
 		}
 	}

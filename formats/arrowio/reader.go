@@ -11,7 +11,6 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/arrowio/internal/records"
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
-	"github.com/dtio/dtio/internal/model"
 )
 
 // NewRecordReader returns the rows of t as Arrow records of a few megabytes,
@@ -24,7 +23,7 @@ import (
 // about compression and CSV have no effect here.
 func NewRecordReader(ctx context.Context, t *formats.Table, opts ...Option) (array.RecordReader, error) {
 	c := newConfig(opts)
-	plan, err := scan.NewPlan((*model.Table)(t), c.source, c.dropNull)
+	plan, err := c.plan(t)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +65,8 @@ func (r *recordReader) Next() bool {
 	r.record = nil
 	for total := r.plan.Table.Rows(); r.record == nil && r.err == nil && r.done < total; {
 		n := min(r.plan.BatchRows(recordBytes), total-r.done)
-		if r.record, r.err = r.read(n); r.err == nil {
+		r.record, r.err = r.read(n)
+		if r.err == nil {
 			r.done += n
 			r.progress(r.done, total)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
+	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -32,8 +33,8 @@ var ErrMismatch = scan.ErrMismatch
 
 // A sink is the part of a Writer that knows a format.
 type sink interface {
-	// begin writes what precedes the rows, given the first table.
-	begin(*scan.Plan) error
+	// begin writes what precedes the rows, given the first table and the file's fields.
+	begin(*scan.Plan, []model.Field) error
 	// workers starts the plan's scan. It returns the rows in a batch of this
 	// table, and the source of the workers that write them.
 	workers(*scan.Plan) (batch int64, worker func(int) scan.Worker, err error)
@@ -48,12 +49,18 @@ type Writer struct {
 	sink   sink
 	first  string        // the file of the first table
 	fields []model.Field // its columns; nil before it
-	err    error
+	// previewed has the columns of the first table previewed, with the types that
+	// later ones have added.
+	previewed []model.Field
+	err       error
 }
 
 // NewWriter returns a writer of the given format. Nothing goes to w before the
 // first call of Append.
 func NewWriter(w io.Writer, format Format, opts ...Option) (*Writer, error) {
+	if err := checked.NotNil("writer", w); err != nil {
+		return nil, err
+	}
 	c := newConfig(opts)
 	var s sink
 	var codecs []string // the default first
@@ -77,6 +84,25 @@ func NewWriter(w io.Writer, format Format, opts ...Option) (*Writer, error) {
 	return &Writer{config: c, sink: s}, nil
 }
 
+// Preview shows w a table that will be appended, and reports whether all the
+// columns now have types. It writes nothing.
+//
+// Only Parquet and Arrow input needs it, where a column without values may have
+// the null type. Such a column matches any other, but in the first table it would
+// make the output's column an int32. To prevent that, preview the tables in turn,
+// before the first call of Append, until the result is true.
+func (w *Writer) Preview(t *formats.Table) (typed bool, err error) {
+	plan, err := w.config.plan(t)
+	if err != nil {
+		return false, err
+	}
+	if w.previewed == nil {
+		w.previewed = plan.Fields
+	}
+	w.previewed = scan.WithTypesOf(w.previewed, plan.Fields)
+	return scan.IsTyped(w.previewed), nil
+}
+
 // Append writes the rows of t, and is done with t when it returns.
 //
 // The first table gives the file its schema and metadata. Later ones must have
@@ -84,23 +110,24 @@ func NewWriter(w io.Writer, format Format, opts ...Option) (*Writer, error) {
 // otherwise the error is [ErrMismatch].
 func (w *Writer) Append(ctx context.Context, t *formats.Table) error {
 	if w.err == nil {
-		w.err = w.append(ctx, (*model.Table)(t))
+		w.err = w.append(ctx, t)
 	}
 	return w.err
 }
 
-func (w *Writer) append(ctx context.Context, t *model.Table) error {
-	// A file that is cut short fails before any of its rows reach a pipe.
-	if err := cmp.Or(ctx.Err(), t.Check()); err != nil {
-		return err
-	}
-	plan, err := scan.NewPlan(t, w.config.source, w.config.dropNull)
+func (w *Writer) append(ctx context.Context, table *formats.Table) error {
+	plan, err := w.config.plan(table)
 	if err != nil {
 		return err
 	}
+	// A file that is cut short fails before any of its rows reach a pipe.
+	t := plan.Table
+	if err := cmp.Or(ctx.Err(), t.Check()); err != nil {
+		return err
+	}
 	if w.fields == nil {
-		w.first, w.fields = plan.File, plan.Fields
-		err = w.sink.begin(plan)
+		w.first, w.fields = plan.File, scan.WithTypesOf(plan.Fields, w.previewed)
+		err = w.sink.begin(plan, w.fields)
 	} else {
 		err = plan.Match(w.first, w.fields)
 	}
@@ -138,6 +165,14 @@ func Write(ctx context.Context, w io.Writer, format Format, t *formats.Table, op
 		return err
 	}
 	return writer.Close()
+}
+
+// plan plans the output of a table.
+func (c *config) plan(t *formats.Table) (*scan.Plan, error) {
+	if err := checked.NotNil("table", t); err != nil {
+		return nil, err
+	}
+	return scan.NewPlan((*model.Table)(t), c.source, c.dropNull)
 }
 
 // inFile names the plan's file in an error about its columns.

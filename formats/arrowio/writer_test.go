@@ -312,3 +312,17 @@ func TestMemoryDoesNotGrowWithTheTable(t *testing.T) {
 		require.Less(t, allocated(format, choose(t, ds, model.Selection{Slice: ":,1:"})), uint64(64<<20), "%s, for 440 MB of rows", format)
 	}
 }
+
+func TestNilArguments(t *testing.T) {
+	_, err := Open(t.Context(), "in", nil, 8)
+	require.EqualError(t, err, "in: the reader is nil")
+	_, err = Open(t.Context(), "in", bytes.NewReader(nil), -1)
+	require.EqualError(t, err, "in: the size -1 is negative")
+	_, err = NewRecordReader(t.Context(), nil)
+	require.EqualError(t, err, "the table is nil")
+	for _, format := range allFormats {
+		require.EqualError(t, Write(t.Context(), nil, format, everyKind(t)), "the writer is nil")
+		require.EqualError(t, Write(t.Context(), (*bytes.Buffer)(nil), format, everyKind(t)), "the writer is nil")
+		require.EqualError(t, Write(t.Context(), new(bytes.Buffer), format, nil), "the table is nil")
+	}
+}

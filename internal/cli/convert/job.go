@@ -52,8 +52,16 @@ func (j Job) writeTables(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	add := func(t *model.Table) error {
+		if finished == 0 {
+			if err := j.settleTypes(w, t); err != nil {
+				return err
+			}
+		}
+		return w.Append(ctx, (*formats.Table)(t))
+	}
 	for _, name := range j.Inputs {
-		if err := j.WithTable(name, func(t *model.Table) error { return w.Append(ctx, (*formats.Table)(t)) }); err != nil {
+		if err := j.WithTable(name, add); err != nil {
 			return err
 		}
 		finished++

@@ -80,6 +80,8 @@ func (b *Builder) cells(as arrow.DataType, t *model.Type, shape []int64, v *mode
 // values returns n single values.
 func (b *Builder) values(as arrow.DataType, t *model.Type, v *model.Values, n int) (arrow.ArrayData, error) {
 	switch {
+	case t.Untyped:
+		return array.MakeArrayOfNull(memory.DefaultAllocator, as, n).Data(), nil
 	case t.Kind == model.Text:
 		return newData(as, v, n, nil, b.offsets(v), v.Data), nil
 	case t.Kind == model.List:

@@ -64,6 +64,9 @@ func differ(got, want model.Field) string {
 	if got.Type.Kind == model.Time || got.Type.Kind == model.Date {
 		return "" // each file has its own epoch, and decoding has applied it
 	}
+	if !isTyped(got.Type) && got.Type.Kind != model.Struct {
+		return "" // it has no values for its attributes to give a meaning to
+	}
 	for _, name := range meaningful {
 		a, _ := got.Attrs.Get(name)
 		b, _ := want.Attrs.Get(name)
@@ -75,8 +78,11 @@ func differ(got, want model.Field) string {
 }
 
 // sameType ignores what the output does not record: the stored width of text,
-// and whether there may be nulls.
+// and whether there may be nulls. Where a has no type, b may have any.
 func sameType(a, b *model.Type) bool {
+	if standsFor(a, b) {
+		return true
+	}
 	if a.Kind != b.Kind || !slices.Equal(a.Shape, b.Shape) {
 		return false
 	}
