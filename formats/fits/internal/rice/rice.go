@@ -10,7 +10,10 @@ import (
 	"math/bits"
 
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/rawbytes"
 )
+
+//go:generate go run -C ../../../../internal/storage/filter/_generate . -pkg rice -out ../../../../formats/fits/internal/rice/kernels_amd64.s -stubs ../../../../formats/fits/internal/rice/kernels_amd64.go
 
 // Pixel has the widths that are coded. Differences wrap round, so signed pixels
 // decode as the unsigned ones with the same bits.
@@ -22,8 +25,8 @@ var (
 )
 
 // Decode fills dst with the first pixels of a stream that has blockLen pixels,
-// at least one, in each block.
-func Decode[T Pixel](dst []T, src []byte, blockLen int) error {
+// at least one, in each block. It returns how many bytes those take.
+func Decode[T Pixel](dst []T, src []byte, blockLen int) (int, error) {
 	width := uint(bits.OnesCount32(uint32(^T(0))))
 	codeBits, plainCode := uint(5), uint64(26)
 	switch width {
@@ -50,46 +53,79 @@ func Decode[T Pixel](dst []T, src []byte, blockLen int) error {
 				block[i] = last
 			}
 		default:
-			return errSplit
+			return 0, errSplit
 		}
 		if s.overran() {
-			return errShort
+			return 0, errShort
 		}
 	}
-	return nil
+	return int((s.position + 7) / 8), nil
 }
 
 // unfold turns 0, 1, 2, 3, … into 0, -1, 1, -2, ….
 func unfold(x uint64) uint64 { return x>>1 ^ -(x & 1) }
 
 // decodeSplit decodes a block with so many plain bits in each difference, and
-// returns its last pixel. One load serves as many pixels as it holds.
+// returns its last pixel. It takes as many pixels from each load as nearly always
+// fit, since a count that varies would cost a mispredicted branch every time.
 func decodeSplit[T Pixel](block []T, s *stream, split uint, last T) T {
-	split &= 31
-	for i := 0; i < len(block); {
-		window, spare, start := s.peek(), windowBits, i
-		for ; i < len(block); i++ {
-			// The lowest bit stands in for the end of a unary run that the window cuts.
-			zeros := uint(bits.LeadingZeros64(window | 1))
-			length := zeros + 1 + split
-			if int(length) > spare {
-				break
-			}
-			// The shift keeps the one that ends the run, which adds 1<<split.
-			last += T(unfold(uint64(int(zeros)-1)<<split + window>>(-length&63)))
-			block[i] = last
-			window <<= length & 63
-			spare -= int(length)
+	group := int(groupLens[split])
+	for len(block) > 0 {
+		if accelerated && len(block) >= 8 {
+			block, last = decodeEights(block, s, split, last)
 		}
-		s.position += uint64(windowBits - spare)
-		if i == start {
+		if len(block) == 0 {
+			break
+		}
+		pixels := block[:min(group, len(block))]
+		block = block[len(pixels):]
+		if final, used := decodeWindow(pixels, s.peek(), split, last); used <= windowBits {
+			last, s.position = final, s.position+used
+			continue
+		}
+		for i := range pixels {
 			high := s.unary()
 			last += T(unfold(high<<split | s.take(split)))
-			block[i] = last
-			i++
+			pixels[i] = last
 		}
 	}
 	return last
+}
+
+// decodeEights decodes as much of a block as the kernels can, and returns the rest.
+func decodeEights[T Pixel](block []T, s *stream, split uint, last T) ([]T, T) {
+	var left int
+	var final uint64
+	dst, lastLoad := rawbytes.Of(block), len(s.data)-8
+	switch {
+	case lastLoad < 0:
+		return block, last
+	case len(dst) == len(block):
+		left, s.position, final = decodeEights8(&dst[0], len(block), &s.data[0], lastLoad, s.position, uint64(split), uint64(last))
+	case len(dst) == 2*len(block):
+		left, s.position, final = decodeEights16(&dst[0], len(block), &s.data[0], lastLoad, s.position, uint64(split), uint64(last))
+	default:
+		left, s.position, final = decodeEights32(&dst[0], len(block), &s.data[0], lastLoad, s.position, uint64(split), uint64(last))
+	}
+	return block[len(block)-left:], T(final)
+}
+
+// groupLens has, for each split, the pixels that are decoded from one load.
+var groupLens = [...]uint8{16, 11, 8, 8, 8, 6, 6, 5, 4, 4, 4, 4, 3, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2, 2, 2}
+
+// decodeWindow decodes pixels from the top of a word. They are right only if it
+// has used no more bits than the word holds. A rotation both brings the next code
+// to the top, and the plain bits of this one to the bottom.
+func decodeWindow[T Pixel](pixels []T, window uint64, split uint, last T) (final T, used uint64) {
+	unit := uint64(1) << (split & 63)
+	for i := range pixels {
+		zeros := bits.LeadingZeros64(window)
+		window = bits.RotateLeft64(window, zeros+int(split+1))
+		used += uint64(zeros)
+		last += T(unfold(uint64(zeros)*unit + window&(unit-1)))
+		pixels[i] = last
+	}
+	return last, used + uint64(len(pixels))*uint64(split+1)
 }
 
 // windowBits is how many bits a load gives at any position within a byte.

@@ -3,6 +3,7 @@ package rice
 import (
 	"math/bits"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -63,35 +64,45 @@ func roundTrip[T Pixel](t *testing.T) {
 		blockLen := 16 << random.IntN(2)
 		src := encode(pixels, blockLen, func() int { return random.IntN(noise + 1) })
 		got := make([]T, len(pixels))
-		require.NoError(t, Decode(got, src, blockLen))
+		used, err := Decode(got, src, blockLen)
+		require.NoError(t, err)
+		require.Len(t, src, used)
 		require.Equal(t, pixels, got)
 
 		first := make([]T, random.IntN(len(pixels)))
-		require.NoError(t, Decode(first, src, blockLen))
+		_, err = Decode(first, src, blockLen)
+		require.NoError(t, err)
 		require.Equal(t, pixels[:len(first)], first)
 
-		require.ErrorIs(t, Decode(got, src[:random.IntN(len(src))], blockLen), errkind.ErrMalformed)
+		_, err = Decode(got, src[:random.IntN(len(src))], blockLen)
+		require.ErrorIs(t, err, errkind.ErrMalformed)
 	}
 }
 
 func TestRoundTrip(t *testing.T) {
-	t.Run("8", roundTrip[uint8])
-	t.Run("16", roundTrip[uint16])
-	t.Run("32", roundTrip[uint32])
+	hasKernels := accelerated
+	defer func() { accelerated = hasKernels }()
+	for _, accelerated = range []bool{false, hasKernels} {
+		t.Run("8", roundTrip[uint8])
+		t.Run("16", roundTrip[uint16])
+		t.Run("32", roundTrip[uint32])
+	}
 }
 
 func TestUnknownBlock(t *testing.T) {
-	require.ErrorIs(t, Decode(make([]uint32, 1), []byte{0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0xff}, 32), errSplit)
+	_, err := Decode(make([]uint32, 1), []byte{0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0xff}, 32)
+	require.ErrorIs(t, err, errSplit)
 }
 
 // reencode checks that whatever decodes is what its own encoding decodes to.
 func reencode[T Pixel](t *testing.T, src []byte, n, blockLen int) {
 	pixels, again := make([]T, n), make([]T, n)
-	if err := Decode(pixels, src, blockLen); err != nil {
+	if _, err := Decode(pixels, src, blockLen); err != nil {
 		require.ErrorIs(t, err, errkind.ErrMalformed)
 		return
 	}
-	require.NoError(t, Decode(again, encode(pixels, blockLen, func() int { return 2 }), blockLen))
+	_, err := Decode(again, encode(pixels, blockLen, func() int { return 2 }), blockLen)
+	require.NoError(t, err)
 	require.Equal(t, pixels, again)
 }
 
@@ -105,14 +116,19 @@ func FuzzDecode(f *testing.F) {
 }
 
 func BenchmarkDecode(b *testing.B) {
-	random := rand.New(rand.NewPCG(1, 2))
-	pixels := make([]uint16, 1<<16)
-	for i := range pixels {
-		pixels[i] = uint16(20000 + 100*random.NormFloat64())
-	}
-	src := encode(pixels, 32, func() int { return 7 })
-	b.SetBytes(2 * int64(len(pixels)))
-	for b.Loop() {
-		require.NoError(b, Decode(pixels, src, 32))
+	for _, split := range []int{2, 7, 11} {
+		b.Run(strconv.Itoa(split), func(b *testing.B) {
+			random := rand.New(rand.NewPCG(1, 2))
+			pixels := make([]uint16, 1<<18)
+			for i := range pixels {
+				pixels[i] = uint16(20000 + 0.7*float64(int(1)<<split)*random.NormFloat64())
+			}
+			src := encode(pixels, 32, func() int { return split })
+			b.SetBytes(2 * int64(len(pixels)))
+			for b.Loop() {
+				_, err := Decode(pixels, src, 32)
+				require.NoError(b, err)
+			}
+		})
 	}
 }

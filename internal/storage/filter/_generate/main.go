@@ -31,6 +31,10 @@ func main() {
 	case "unzstd":
 		huffman()
 		sequences()
+	case "rice":
+		for _, size := range []int{1, 2, 4} {
+			rice(size)
+		}
 	default:
 		log.Fatalf("package %q has no kernels", name)
 	}
