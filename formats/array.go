@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/wcs"
 )
 
 // An Array is a variable or a column, or a part of one. It is immutable: the
@@ -78,6 +79,15 @@ func (a *Array) Slice(text string) (*Array, error) { return exportArray(a.model(
 // longitude take the nearest cell, and ranges the smallest box around theirs.
 func (a *Array) Sel(ctx context.Context, text string) (*Array, error) {
 	return exportArray(a.model().Sel(ctx, text))
+}
+
+// Around chooses a circle on the sky, in degrees and in the file's own frame. Of
+// a FITS image it takes the smallest box that holds the circle, cut at the
+// image's edge. Of a table it takes the rows within the circle, by the columns
+// that the header or their usual names mark as right ascension and declination.
+// A circle that holds nothing is an [ErrSelection].
+func (a *Array) Around(ctx context.Context, ra, dec, radius float64) (*Array, error) {
+	return exportArray(a.model().Around(ctx, wcs.Cone{RA: ra, Dec: dec, Radius: radius}))
 }
 
 // Raw returns the array with its stored values: unscaled, with fill values as

@@ -8,6 +8,7 @@ import (
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/value"
+	"github.com/dtio/dtio/internal/wcs"
 )
 
 // An Option narrows what [Dataset.Select] takes.
@@ -53,6 +54,16 @@ func WithSlice(text string) Option { return func(c *config) { c.Slice = text } }
 
 // WithSel chooses by coordinate, as [Array.Sel] does, within any slice.
 func WithSel(text string) Option { return func(c *config) { c.Sel = text } }
+
+// WithAround chooses a circle on the sky, as [Array.Around] does, within any
+// slice and any choice by coordinate.
+func WithAround(ra, dec, radius float64) Option {
+	return func(c *config) { c.Around = &wcs.Cone{RA: ra, Dec: dec, Radius: radius} }
+}
+
+// WithWorld adds a column for each world coordinate of a FITS image, such as ra,
+// dec and freq. [Array.Coordinate] gives one of them alone.
+func WithWorld() Option { return func(c *config) { c.World = true } }
 
 // WithRaw keeps stored values, as [Array.Raw] does, in the coordinates too.
 func WithRaw() Option { return func(c *config) { c.Raw = true } }

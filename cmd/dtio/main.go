@@ -12,7 +12,7 @@
 //	dtio type    TYPE                  a datatype's bounds, blocks or picture
 //	dtio pack    IN OUT --type TYPE
 //	dtio unpack  IN OUT --type TYPE
-//	dtio verify  CHECKPOINT
+//	dtio verify  FILE...
 //
 // "dtio COMMAND --help" gives the flags and examples. The exit status is 0, 1
 // for a failure, or 2 for wrong usage.
@@ -47,7 +47,7 @@ type commands struct {
 	Type       typeCommand       `cmd:"" help:"Describe an MPI datatype."`
 	Pack       packCommand       `cmd:"" help:"Gather the values that a datatype picks from a file."`
 	Unpack     unpackCommand     `cmd:"" help:"Scatter packed values to their places in a file."`
-	Verify     verifyCommand     `cmd:"" help:"Check every byte of a checkpoint."`
+	Verify     verifyCommand     `cmd:"" help:"Check every byte of a checkpoint or a FITS file."`
 	Completion completionCommand `cmd:"" help:"Print the script that completes dtio's words in a shell."`
 	Complete   completeCommand   `cmd:"" hidden:"" name:"__complete" passthrough:""`
 }

@@ -6,19 +6,22 @@ import (
 
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/value"
+	"github.com/dtio/dtio/internal/wcs"
 )
 
 // selectionFlags choose a table from a file.
 type selectionFlags struct {
-	Group      string   `group:"Selection" placeholder:"PATH" help:"The group of an HDF5 file or a Zarr store in which to look names up."`
-	Var        []string `group:"Selection" placeholder:"NAME" help:"Variables, a FITS HDU, a Fortran record or an .npz member; '*' takes all (default: the group with the most values)."`
-	Columns    []string `group:"Selection" placeholder:"NAME" help:"Columns of a table, by name or by a pattern such as 'FLUX_*'."`
-	Coord      []string `group:"Selection" placeholder:"NAME" help:"Variables to treat as coordinates, such as the wavelengths of a flux."`
-	Slice      []string `group:"Selection" sep:"none" placeholder:"TEXT" help:"By index, as in numpy (0,:,10:20:2) or by name (time=0,lat=10:20)."`
-	Sel        []string `group:"Selection" sep:"none" placeholder:"TEXT" help:"By coordinate value: lat=-15:15,lon=136,time=1981-12-31."`
-	Raw        bool     `group:"Selection" help:"Keep the stored values: no scaling, missing values or times."`
-	Times      string   `group:"Selection" placeholder:"FORM" enum:"utc,naive,text" default:"utc" values:"utc,naive,text" help:"Times as utc timestamps (default), naive ones without a zone, or text in the file's own calendar."`
-	IgnoreAttr []string `group:"Selection" placeholder:"NAME" help:"Attributes to set aside in decoding, such as valid_range."`
+	Group      string    `group:"Selection" placeholder:"PATH" help:"The group of an HDF5 file or a Zarr store in which to look names up."`
+	Var        []string  `group:"Selection" placeholder:"NAME" help:"Variables, a FITS HDU, a Fortran record or an .npz member; '*' takes all (default: the group with the most values)."`
+	Columns    []string  `group:"Selection" placeholder:"NAME" help:"Columns of a table, by name or by a pattern such as 'FLUX_*'."`
+	Coord      []string  `group:"Selection" placeholder:"NAME" help:"Variables to treat as coordinates, such as the wavelengths of a flux."`
+	Slice      []string  `group:"Selection" sep:"none" placeholder:"TEXT" help:"By index, as in numpy (0,:,10:20:2) or by name (time=0,lat=10:20)."`
+	Sel        []string  `group:"Selection" sep:"none" placeholder:"TEXT" help:"By coordinate value: lat=-15:15,lon=136,time=1981-12-31."`
+	Around     *wcs.Cone `group:"Selection" placeholder:"RA,DEC,RADIUS" help:"A circle on the sky, in degrees; the radius may end in arcmin or arcsec. It takes the box of a FITS image that holds it, or the rows of a table within it."`
+	World      bool      `group:"Selection" help:"Add the world coordinates of a FITS image as columns."`
+	Raw        bool      `group:"Selection" help:"Keep the stored values: no scaling, missing values or times."`
+	Times      string    `group:"Selection" placeholder:"FORM" enum:"utc,naive,text" default:"utc" values:"utc,naive,text" help:"Times as utc timestamps (default), naive ones without a zone, or text in the file's own calendar."`
+	IgnoreAttr []string  `group:"Selection" placeholder:"NAME" help:"Attributes to set aside in decoding, such as valid_range."`
 	inputFlags
 }
 
@@ -27,6 +30,7 @@ var timeForms = map[string]value.TimeForm{"utc": value.TimesUTC, "naive": value.
 func (f *selectionFlags) selection() model.Selection {
 	return model.Selection{
 		Group: f.Group, Vars: f.Var, Columns: f.Columns, Slice: strings.Join(f.Slice, ","), Sel: strings.Join(f.Sel, ","),
+		Around: f.Around, World: f.World,
 		Coords: f.Coord, Times: timeForms[f.Times], Raw: f.Raw, IgnoreAttrs: f.IgnoreAttr,
 	}
 }

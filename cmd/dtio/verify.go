@@ -6,35 +6,42 @@ import (
 
 	"github.com/dtio/dtio/checkpoint"
 	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 type verifyCommand struct {
-	Checkpoints []string `arg:"" name:"checkpoint" help:"The checkpoint files."`
+	Files []string `arg:"" name:"file" help:"Checkpoints or FITS files."`
 }
 
 func (verifyCommand) Help() string {
-	return `Compares the header and every chunk with its checksum, names each damaged variable and byte range, and exits with 1 if there is one.
+	return `Compares the header and every chunk with its checksum, names each damaged variable and byte range, and exits with 1 if there is one. In a FITS file it compares each HDU with its CHECKSUM and DATASUM, and also exits with 1 if no HDU has either.
 
 Examples:
 
 	dtio verify run/heat-000200.nc
-	dtio verify run/*.nc`
+	dtio verify run/*.nc
+	dtio verify image.fits.fz`
 }
 
 func (cmd *verifyCommand) Run(ctx context.Context, c *console) error {
-	failed := 0
-	for _, name := range cmd.Checkpoints {
-		err := c.verify(ctx, name)
-		if len(cmd.Checkpoints) == 1 || ctx.Err() != nil {
+	failed, kind := 0, "checkpoints"
+	for _, name := range cmd.Files {
+		isFITS, err := c.verifyFITS(ctx, name)
+		if isFITS {
+			kind = "files"
+		} else {
+			err = c.verify(ctx, name)
+		}
+		if len(cmd.Files) == 1 || ctx.Err() != nil {
 			return err
 		}
 		if err != nil {
-			c.say(err.Error())
+			c.say(errkind.Explain(err))
 			failed++
 		}
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %d checkpoints failed", failed, len(cmd.Checkpoints))
+		return fmt.Errorf("%d of %d %s failed", failed, len(cmd.Files), kind)
 	}
 	return nil
 }

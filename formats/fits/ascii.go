@@ -37,17 +37,18 @@ func (u *hdu) asciiColumn(c *model.Variable, number string, _ int64) (int64, err
 		c.Kind, c.Type = model.Numeral, datatype.Float64
 		c.Decimals, _ = strconv.Atoi(match[3])
 	}
-	if c.Kind == model.Numeral {
-		c.Coding, c.Refusal = u.numeralCoding(number)
-	}
+	c.Coding, c.Refusal = u.asciiCoding(c.Kind, number)
 	return c.Offset + c.Width, nil
 }
 
-// numeralCoding differs from a binary column's in that TNULL is text.
-func (u *hdu) numeralCoding(number string) (func(model.Attrs) model.Coding, error) {
-	scaled, err := u.coding(datatype.Float64, columnScaling, number)
-	if err != nil {
-		return nil, err
+// asciiCoding differs from a binary column's in that TNULL is text, and marks text too.
+func (u *hdu) asciiCoding(kind model.Kind, number string) (coding func(model.Attrs) model.Coding, err error) {
+	scaled := func(model.Attrs) model.Coding { return model.Coding{} }
+	if kind == model.Numeral {
+		scaled, err = u.coding(datatype.Float64, columnScaling, number)
+		if err != nil {
+			return nil, err
+		}
 	}
 	null := u.text("TNULL" + number)
 	return func(attrs model.Attrs) model.Coding {

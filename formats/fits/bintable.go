@@ -2,6 +2,8 @@ package fits
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
@@ -22,9 +24,18 @@ func (u *hdu) binaryColumn(c *model.Variable, number string, previous int64) (in
 		return 0, fmt.Errorf("its TFORM %w", err)
 	}
 	c.Offset = previous
+	u.describeCell(c, form, number)
+	if c.Kind == model.List && c.Refusal == nil {
+		c.Item.Offset, c.HeapSize, c.Refusal = u.heap()
+	}
+	return previous + form.width, nil
+}
+
+// describeCell gives a column its type and shape, or else a refusal.
+func (u *hdu) describeCell(c *model.Variable, form tform, number string) {
 	if form.list != 0 && form.repeat > 0 {
 		c.Refusal = u.describeList(c, form, number)
-		return previous + form.width, nil
+		return
 	}
 	c.Refusal = u.describeElement(c, form.code, number)
 	shape := form.cellShape(u.text("TDIM" + number))
@@ -35,7 +46,6 @@ func (u *hdu) binaryColumn(c *model.Variable, number string, previous int64) (in
 		c.Width, shape = form.repeat, nil
 	}
 	c.Dims = dimsOf(shape)
-	return previous + form.width, nil
 }
 
 func (u *hdu) describeElement(v *model.Variable, code byte, number string) (err error) {
@@ -53,25 +63,43 @@ func (u *hdu) describeElement(v *model.Variable, code byte, number string) (err 
 	return err
 }
 
-// describeList describes a column of variable-length arrays. The heap starts
-// THEAP bytes into the data, and PCOUNT includes the gap before it (FITS 4.0,
-// section 7.3.5).
+// describeList describes a column of variable-length arrays, but not their heap.
 func (u *hdu) describeList(c *model.Variable, form tform, number string) error {
 	c.Kind, c.Type, c.Item = model.List, descriptorTypes[form.list], &model.Variable{Rep: c.Rep}
 	if err := u.describeElement(c.Item, form.code, number); err != nil {
 		return err
 	}
-	rows := u.size - u.extra
-	heap, err := u.countOr("THEAP", rows)
-	if err != nil {
-		return err
+	if shape := parseTDim(u.text("TDIM" + number)); len(shape) > 1 {
+		lengths := strings.ReplaceAll(fmt.Sprint(shape), " ", ", ")
+		c.Item.Coding = withNote(c.Item.Coding, fmt.Sprintf("its lists stay flat, though TDIM = %s gives each the shape %s", u.text("TDIM"+number), lengths))
 	}
-	if heap == 0 { // some writers' way to say "no gap"
-		heap = rows
-	}
-	if heap < rows || heap > u.size {
-		return model.Errorf(model.ErrMalformed, "THEAP is %d, but the heap must start between bytes %d and %d of the data", heap, rows, u.size)
-	}
-	c.Item.Offset, c.HeapSize = u.start+heap, u.size-heap
 	return nil
+}
+
+// withNote returns a coding that also has a note.
+func withNote(coding func(model.Attrs) model.Coding, note string) func(model.Attrs) model.Coding {
+	return func(attrs model.Attrs) (c model.Coding) {
+		if coding != nil {
+			c = coding(attrs)
+		}
+		c.Notes = append(slices.Clip(c.Notes), note)
+		return c
+	}
+}
+
+// heap returns the place of a table's heap in the file. It starts THEAP bytes into
+// the data, and PCOUNT includes the gap before it (FITS 4.0, section 7.3.5).
+func (u *hdu) heap() (start, size int64, err error) {
+	rows := u.size - u.extra
+	offset, err := u.countOr("THEAP", rows)
+	if err != nil {
+		return 0, 0, err
+	}
+	if offset == 0 { // some writers' way to say "no gap"
+		offset = rows
+	}
+	if offset < rows || offset > u.size {
+		return 0, 0, model.Errorf(model.ErrMalformed, "THEAP is %d, but the heap must start between bytes %d and %d of the data", offset, rows, u.size)
+	}
+	return u.start + offset, u.size - offset, nil
 }

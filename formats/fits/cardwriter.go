@@ -15,6 +15,8 @@ import (
 type cardWriter struct {
 	text []byte
 	keys map[string]bool
+	// continues says that a string goes on in a CONTINUE card.
+	continues bool
 }
 
 // line adds a card, less whatever of its comment does not fit.
@@ -64,7 +66,7 @@ func (h *cardWriter) addString(start, text, comment string) {
 		n := cardSize - len(start) - len("'&'")
 		n -= strings.Count(text[:n], "'") % 2 // a doubled quote stays together
 		h.line(start + "'" + text[:n] + "&'")
-		start, text = "CONTINUE  ", text[n:]
+		start, text, h.continues = "CONTINUE  ", text[n:], true
 	}
 	// Old readers want at least eight characters in the standard's own keywords.
 	if start[8] == '=' && text != "" {
@@ -124,24 +126,18 @@ func commentLines(value any) []string {
 
 // addAttr writes several values, and floats that no card holds, as text.
 func (h *cardWriter) addAttr(a model.Attr) {
-	lines, isLines := a.Value.([]string)
-	text, isText := a.Value.(string)
 	values := reflect.ValueOf(a.Value)
 	switch {
 	case a.Name == "COMMENT" || a.Name == "HISTORY":
 		for _, line := range commentLines(a.Value) {
 			h.addCommentary(a.Name, line)
 		}
-	case isLines:
-		h.add(a.Name, strings.Join(lines, ", "), a.Comment)
-	case isText:
-		h.add(a.Name, text, a.Comment)
 	case a.Value == nil:
 		h.add(a.Name, nil, a.Comment)
-	case values.Len() == 1 && isFinite(values.Index(0)):
+	case !isString(a.Value) && values.Len() == 1 && isFinite(values.Index(0)):
 		h.add(a.Name, values.Index(0).Interface(), a.Comment)
 	default:
-		h.add(a.Name, strings.Trim(fmt.Sprint(a.Value), "[]"), a.Comment)
+		h.add(a.Name, textOf(a.Value), a.Comment)
 	}
 }
 

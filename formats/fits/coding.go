@@ -1,6 +1,7 @@
 package fits
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,7 +12,10 @@ import (
 // scaling has the keywords that turn stored values into physical ones.
 type scaling struct{ scale, zero, null string }
 
-var columnScaling = scaling{"TSCAL", "TZERO", "TNULL"}
+var (
+	imageScaling  = scaling{"BSCALE", "BZERO", "BLANK"}
+	columnScaling = scaling{"TSCAL", "TZERO", "TNULL"}
+)
 
 // signOffsets has the zero that gives each integer type the other signedness
 // (FITS 4.0, tables 11 and 19).
@@ -19,47 +23,76 @@ var signOffsets = map[*datatype.Type]float64{
 	datatype.Uint8: -1 << 7, datatype.Int16: 1 << 15, datatype.Int32: 1 << 31, datatype.Int64: 1 << 63,
 }
 
+// A stated coding is what the scaling keywords of one image or column say.
+type statedCoding struct {
+	keys        scaling
+	stored      *datatype.Type
+	scale, zero float64
+	nulls       []any
+	// doubts always hold, and nullNotes while the null counts.
+	doubts, nullNotes []string
+}
+
 // coding reads the keywords with a column's number, or none, after them. The
 // function that it returns applies those that are still among the attributes.
 func (h *header) coding(stored *datatype.Type, keys scaling, number string) (func(model.Attrs) model.Coding, error) {
-	scale, err := h.realOr(keys.scale+number, 1)
-	if err != nil {
+	scale, scaleErr := h.realOr(keys.scale+number, 1)
+	zero, zeroErr := h.realOr(keys.zero+number, 0)
+	if err := cmp.Or(scaleErr, zeroErr); err != nil {
 		return nil, err
 	}
-	zero, err := h.realOr(keys.zero+number, 0)
-	if err != nil {
-		return nil, err
-	}
-	if (stored == datatype.Complex64 || stored == datatype.Complex128) && (scale != 1 || zero != 0) {
+	if isComplex(stored) && (scale != 1 || zero != 0) {
 		return nil, model.Errorf(model.ErrUnsupported, "it has complex values with TSCAL or TZERO, which dtio does not apply")
 	}
-	offset, isInteger := signOffsets[stored]
+	s := &statedCoding{keys: keys, stored: stored, scale: scale, zero: zero}
+	s.doubts = h.doubts(keys.scale+number, keys.zero+number, keys.null+number)
 	// Floating-point values have NaN, so a BLANK beside them means nothing.
-	flipsSign := isInteger && scale == 1 && zero == offset
-	null, hasNull := storedNull(h.values[keys.null+number], stored, flipsSign)
-	nulls, notes := []any{null}, []string(nil)
-	if named, _ := asInteger(h.values[keys.null+number]); hasNull && flipsSign && keys == columnScaling && named == null {
-		nulls, notes = unsignedNulls(null, stored)
+	if isInteger(stored) {
+		s.readNull(h, keys.null+number)
 	}
-	doubts := h.doubts(keys.scale+number, keys.zero+number, keys.null+number)
-	if text := h.text(keys.null + number); isInteger && !hasNull && text != "" {
-		doubts = append(doubts, fmt.Sprintf("%s is %q, which is not an integer, so it is ignored", keys.null+number, text))
+	return s.apply, nil
+}
+
+func isInteger(stored *datatype.Type) bool { return signOffsets[stored] != 0 }
+
+func isComplex(t *datatype.Type) bool { return t == datatype.Complex64 || t == datatype.Complex128 }
+
+func flipsSign(stored *datatype.Type, scale, zero float64) bool {
+	return isInteger(stored) && scale == 1 && zero == signOffsets[stored]
+}
+
+func (s *statedCoding) readNull(h *header, key string) {
+	flipped := flipsSign(s.stored, s.scale, s.zero)
+	null, hasNull := storedNull(h.values[key], s.stored, flipped)
+	named, _ := asInteger(h.values[key])
+	switch {
+	case hasNull && flipped && s.keys == columnScaling && named == null:
+		s.nulls, s.nullNotes = unsignedNulls(null, s.stored)
+	case hasNull:
+		s.nulls = []any{null}
+	case h.text(key) != "":
+		s.doubts = append(s.doubts, fmt.Sprintf("%s is %q, which is not an integer, so it is ignored", key, h.text(key)))
 	}
-	return func(attrs model.Attrs) model.Coding {
-		c := model.Coding{Scale: 1, Notes: doubts}
-		if _, ok := attrs.Get(keys.scale); ok {
-			c.Scale = scale
-		}
-		if _, ok := attrs.Get(keys.zero); ok {
-			c.Offset = zero
-		}
-		if _, ok := attrs.Get(keys.null); ok && hasNull && isInteger {
-			c.Missing, c.Notes = nulls, slices.Concat(doubts, notes)
-		}
-		c.FlipSign = isInteger && c.Scale == 1 && c.Offset == offset
-		c.Scaled = !c.FlipSign && (c.Scale != 1 || c.Offset != 0)
-		return c
-	}, nil
+}
+
+func (s *statedCoding) apply(attrs model.Attrs) model.Coding {
+	c := model.Coding{Scale: 1, Notes: s.doubts}
+	if _, ok := attrs.Get(s.keys.scale); ok {
+		c.Scale = s.scale
+	}
+	if _, ok := attrs.Get(s.keys.zero); ok {
+		c.Offset = s.zero
+	}
+	if _, ok := attrs.Get(s.keys.null); ok {
+		c.Missing, c.Notes = s.nulls, slices.Concat(c.Notes, s.nullNotes)
+	}
+	c.FlipSign = flipsSign(s.stored, c.Scale, c.Offset)
+	c.Scaled = !c.FlipSign && (c.Scale != 1 || c.Offset != 0)
+	if c.Scaled && s.stored == datatype.Int64 {
+		c.Notes = append(slices.Clip(c.Notes), fmt.Sprintf(
+			"with %s or %s its 64-bit integers become float64, which loses digits beyond 2^53; --raw keeps the stored integers", s.keys.scale, s.keys.zero))
+	}
+	return c
 }
 
 // doubts points out the cards with these keywords that have no effect.
@@ -77,9 +110,9 @@ func (h *header) doubts(keys ...string) (notes []string) {
 // storedNull returns the stored value that BLANK or TNULL names. Beside a sign
 // offset, some writers name the physical value. That shows only where no stored
 // value could be meant, as with 65535 in 16 bits.
-func storedNull(value any, stored *datatype.Type, flipsSign bool) (int64, bool) {
+func storedNull(value any, stored *datatype.Type, flipped bool) (int64, bool) {
 	null, ok := asInteger(value)
-	if !flipsSign {
+	if !flipped {
 		return null, ok
 	}
 	if big, isBig := value.(uint64); isBig && stored == datatype.Int64 {

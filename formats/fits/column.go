@@ -24,7 +24,8 @@ func newColumn(leaf *records.Leaf, isImage bool) (*column, error) {
 	c := &column{Leaf: leaf}
 	t := leaf.Type
 	if c.isList() {
-		if t = t.Item; t.Kind != model.Number || len(t.Shape)+len(leaf.Shape) > 0 {
+		t = t.Item
+		if t.Kind != model.Number || len(t.Shape)+len(leaf.Shape) > 0 {
 			return nil, leaf.Errorf(model.ErrUnsupported,
 				"a FITS cell holds one list of numbers or bools, not %s: leave it out with --columns, or write Parquet", leaf.Type)
 		}
@@ -66,7 +67,8 @@ func (c *column) field(heap int64) (f records.Field, err error) {
 		return f, err
 	}
 	code := descriptorCode(heap)
-	if f.Encode = descriptors[int32](c); code == 'Q' {
+	f.Encode = descriptors[int32](c)
+	if code == 'Q' {
 		f.Encode = descriptors[int64](c)
 	}
 	f.Place, err = datatype.Contiguous(2, descriptorTypes[code])
@@ -141,12 +143,22 @@ func (c *column) addScaling(h *cardWriter, keys scaling, number string) {
 		return
 	}
 	for _, a := range c.Array.Attrs() {
-		declaresNull := a.Name == keys.null && c.Array.Variable().Kind != model.Numeral && signOffsets[c.unit] != 0
+		declaresNull := a.Name == keys.null && c.Array.Variable().Kind != model.Numeral && isInteger(c.unit)
 		if a.Name == keys.scale || a.Name == keys.zero || declaresNull {
 			a.Name += number
 			h.addAttr(a)
 		}
 	}
+}
+
+// growth points out an image of a FITS file that scaling makes larger than it was stored.
+func (c *column) growth() []string {
+	stored := c.Array.Variable().Type
+	if !isFITS(c.Array.Dataset()) || !c.Array.Coding().Scaled || stored.Size() >= c.unit.Size() {
+		return nil
+	}
+	return []string{fmt.Sprintf("BSCALE and BZERO turn its %v into %v, which takes %d times the bytes; --raw keeps the stored values and those cards",
+		stored, c.unit, c.unit.Size()/stored.Size())}
 }
 
 func (c *column) unitName() string {

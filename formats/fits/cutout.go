@@ -1,36 +1,107 @@
 package fits
 
 import (
-	"context"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/rawbytes"
 )
 
 var (
 	// worldKeyword matches what ties pixels to the sky: the standard's keywords,
 	// SIP distortions, IRAF's physical coordinates and DSS plate solutions.
 	worldKeyword = regexp.MustCompile(`^((WCSAXES|WCSNAME|LONPOLE|LATPOLE|(CTYPE|CUNIT|CRVAL|CRPIX|CDELT|CROTA|CNAME|CRDER|CSYER)\d+|` +
-		`(PC|CD|PV|PS)\d+_\d+)[A-Z]?|(PC|CD)\d{6}|[AB]P?_(ORDER|\d+_\d+)|LTV\d|LTM\d_\d|CNPIX\d|PPO\d|AMD(RE)?[XY]\d+|PLT(RA|DEC)[A-Z]+)$`)
+		`(PC|CD|PV|PS)\d+_\d+)[A-Z]?|(PC|CD)\d{6}|[AB]P?_(ORDER|\d+_\d+)|LTV\d|LTM\d_\d|WAT\d_\d+|WCSDIM|DISPAXIS|` +
+		`CNPIX\d|PPO\d|AMD(RE)?[XY]\d+|PLT(RA|DEC)[A-Z]+)$`)
 	// originKeyword matches those of them that count pixels along an axis.
 	originKeyword = regexp.MustCompile(`^(CRPIX|LTV|CNPIX)(\d+)[A-Z]?$`)
 	// axisKeyword matches those that give an axis a scale, in one of the descriptions A to Z or the plain one.
 	axisKeyword = regexp.MustCompile(`^(?:(?:CTYPE|CRVAL|CDELT|CD\d+_|PC\d+_)(\d+[A-Z]?)|LTM\d_(\d))$`)
+	// lookupKeyword matches the distortions that lie in other HDUs, or in cards that share a keyword.
+	lookupKeyword = regexp.MustCompile(`^((C[PQ](DIS|ERR|ERROR)|D[PQ])\d+[A-Z]?|D2IM(DIS|ERR)?\d*|D2IMEXT|NPOLEXT|AXISCORR)$`)
 )
 
-// imageAttrs returns the attributes that hold for the chosen pixels. World
-// coordinates move with a cutout, and are dropped after any other slice.
-func imageAttrs(ctx context.Context, t *model.Table) (model.Attrs, error) {
+// An axisCut says which pixels remain along an axis.
+type axisCut struct {
+	// step is 0 if the pixels are not evenly spaced, or are none.
+	start, step int64
+	dropped     bool
+}
+
+// imageAttrs returns the attributes that hold for the chosen pixels, and says which
+// world coordinates it had to leave out.
+func imageAttrs(t *model.Table) (attrs model.Attrs, notes []string) {
 	c := t.Values()[0]
-	attrs := slices.Concat(c.DecodedAttrs().Without("units"), t.Attrs())
-	starts, err := cutoutStarts(ctx, t)
-	if starts == nil {
-		return slices.DeleteFunc(attrs, func(a model.Attr) bool { return worldKeyword.MatchString(a.Name) }), err
+	attrs, notes = withoutLookups(slices.Concat(c.DecodedAttrs().Without("units"), t.Attrs()))
+	cuts := cutsOf(t, attrs)
+	if isBox(cuts) && !slices.ContainsFunc(attrs, isTabulated) {
+		return withAxisCount(moveOrigins(attrs, cuts), len(t.Shape())), notes
 	}
-	if slices.ContainsFunc(starts, func(start int64) bool { return start != 0 }) {
+	kept, lost := remainingAxes(attrs, cuts)
+	if lost != nil {
+		notes = append(notes, "the output lacks the world coordinates "+strings.Join(lost, ", ")+", which its header cannot give for these pixels")
+	}
+	return append(slices.DeleteFunc(attrs, func(a model.Attr) bool { return worldKeyword.MatchString(a.Name) }), kept...), notes
+}
+
+// withoutLookups takes out the distortions that the output would only refer to.
+func withoutLookups(attrs model.Attrs) (kept model.Attrs, notes []string) {
+	var kinds []string
+	for _, a := range attrs {
+		if lookupKeyword.MatchString(a.Name) && (strings.Contains(a.Name, "DIS") || a.Name == "AXISCORR") {
+			kinds = append(kinds, a.Name)
+		}
+	}
+	if kinds == nil {
+		return attrs, nil
+	}
+	loss := "the distortion in " + strings.Join(kinds, ", ") + " is left out"
+	kept = slices.DeleteFunc(attrs, func(a model.Attr) bool { return lookupKeyword.MatchString(a.Name) })
+	kept = append(kept, model.Attr{Name: "HISTORY", Value: "dtio: " + loss})
+	return kept, []string{loss + " of the output, whose world coordinates are off by that much"}
+}
+
+// isTabulated reports whether a card says that an axis's values lie in another HDU.
+func isTabulated(a model.Attr) bool {
+	kind, _ := a.Value.(string)
+	return strings.HasPrefix(a.Name, "CTYPE") && strings.HasSuffix(kind, "-TAB")
+}
+
+// cutsOf returns what remains along each axis, NAXIS1 first. It returns nil if the
+// table's axes are not those that the attributes count pixels along.
+func cutsOf(t *model.Table, attrs model.Attrs) []axisCut {
+	region, dropped := t.Values()[0].Array.Chosen()
+	stated, isStated := attrs.Float("NAXIS")
+	hasCoordinates := slices.ContainsFunc(t.Columns(), func(c *model.Column) bool { return c.Role == model.RoleDimension && !c.IsIndex() })
+	if hasCoordinates || isStated && stated != float64(len(region)) {
+		return nil
+	}
+	cuts := make([]axisCut, 0, len(region))
+	for i, x := range slices.Backward(region) {
+		cut := axisCut{dropped: dropped[i]}
+		if len(x.Runs) == 1 {
+			cut.start, cut.step = x.Runs[0].Start, x.Runs[0].Step
+		}
+		cuts = append(cuts, cut)
+	}
+	return cuts
+}
+
+// isBox reports whether the pixels are a box whose axes have kept their numbers.
+func isBox(cuts []axisCut) bool {
+	for i, cut := range cuts {
+		if cut.step != 1 || !cut.dropped && i > 0 && cuts[i-1].dropped {
+			return false
+		}
+	}
+	return cuts != nil
+}
+
+// moveOrigins makes the world coordinates follow a box.
+func moveOrigins(attrs model.Attrs, cuts []axisCut) model.Attrs {
+	if slices.ContainsFunc(cuts, func(cut axisCut) bool { return cut.start != 0 }) {
 		attrs = withOrigins(attrs)
 	}
 	for i, a := range attrs {
@@ -39,16 +110,26 @@ func imageAttrs(ctx context.Context, t *model.Table) (model.Attrs, error) {
 			continue
 		}
 		axis, _ := strconv.Atoi(match[2])
-		origin, isNumber := attrs.Float(a.Name)
-		if !isNumber || axis < 1 || axis > len(starts) || starts[axis-1] == 0 {
+		origin, isNumber := realOf(a)
+		if !isNumber || axis < 1 || axis > len(cuts) || cuts[axis-1].start == 0 {
 			continue
 		}
 		// CNPIX is the image's corner on the plate, and the others lie in the image.
-		if attrs[i].Value = []float64{origin - float64(starts[axis-1])}; match[1] == "CNPIX" {
-			attrs[i].Value = []float64{origin + float64(starts[axis-1])}
+		shift := -float64(cuts[axis-1].start)
+		if match[1] == "CNPIX" {
+			shift = -shift
 		}
+		attrs[i].Value = []float64{origin + shift}
 	}
-	return attrs, nil
+	return attrs
+}
+
+// realOf returns an attribute that is one number, even if it is written in quotes.
+func realOf(a model.Attr) (float64, bool) {
+	if text, isText := a.Value.(string); isText {
+		return asReal(text)
+	}
+	return model.Attrs{a}.Float(a.Name)
 }
 
 // withOrigins spells out the origins that a header leaves at their default of
@@ -74,28 +155,14 @@ func withOrigins(attrs model.Attrs) model.Attrs {
 	return attrs
 }
 
-// cutoutStarts returns the first index along each axis, NAXIS1 first. It returns
-// nil unless the pixels are a box whose axes have kept their numbers.
-func cutoutStarts(ctx context.Context, t *model.Table) ([]int64, error) {
-	starts, dropped := []int64{}, false
-	for _, c := range slices.Backward(t.Columns()) {
-		if c.Role != model.RoleDimension {
-			continue
+// withAxisCount adds the WCSAXES that a header needs if it describes more axes than
+// the image has, as that of a plane of a cube does. It must come before the others.
+func withAxisCount(attrs model.Attrs, axes int) model.Attrs {
+	var counts model.Attrs
+	for _, d := range descriptionsOf(attrs) {
+		if _, isStated := attrs.Get("WCSAXES" + d.letter); !isStated && d.axes > axes {
+			counts = append(counts, model.Attr{Name: "WCSAXES" + d.letter, Value: []int64{int64(d.axes)}})
 		}
-		isKept := len(c.Array.Dims()) > 0
-		if !c.IsIndex() || c.Array.Len() == 0 || dropped && isKept {
-			return nil, nil
-		}
-		dropped = !isKept
-		var v model.Values
-		if err := c.Array.Read(ctx, &v, 0, min(c.Array.Len(), 2)); err != nil {
-			return nil, err
-		}
-		indices := rawbytes.As[int64](v.Data)
-		if len(indices) == 2 && indices[1] != indices[0]+1 {
-			return nil, nil
-		}
-		starts = append(starts, indices[0])
 	}
-	return starts, nil
+	return append(counts, attrs...)
 }

@@ -14,7 +14,7 @@ func TestWorldCoordinatesFollowTheSlice(t *testing.T) {
 	ds := mustOpen(t, hduOf("SIMPLE=T;BITPIX=8;NAXIS=2;NAXIS1=4;NAXIS2=3;CRPIX1=10;CRPIX2=20.5;CNPIX1=100;CD1_1=2;OBJECT='M1'", make([]byte, 12)))
 	for slice, want := range map[string][]float64{
 		":": {10, 20.5, 100, 2}, "1:,2:": {8, 19.5, 102, 2}, "2": {10, 18.5, 100, 2},
-		":,1": nil, "::2": nil, ":,::-1": nil,
+		":,1": {20.5}, "::2": {10, 10.75, 2}, ":,::-1": {-5, 20.5, -2},
 	} {
 		a, err := formattest.Array(rewrite(t, ds, formats.WithSlice(slice)), "0")
 		require.NoError(t, err)

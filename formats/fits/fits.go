@@ -6,9 +6,10 @@
 // any case. Its cards are its attributes. An image has the reverse of the
 // header's axis order, as in numpy: NAXIS1 is its last dimension.
 //
-// Tile-compressed HDUs and random groups are listed, and refused when read.
+// A tile-compressed HDU appears as the image or table that it holds, and only the
+// wanted tiles are decoded. Random groups are listed, and refused when read.
 // Most programs call dtio.Open, which recognises FITS files, and need this
-// package only to [Write].
+// package only to [Write] or to [Verify].
 package fits
 
 import (
@@ -33,28 +34,38 @@ const (
 // messages. The caller keeps r open while the dataset is in use. If the file is
 // damaged after its first header, the HDUs before the damage can be read.
 func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats.Dataset, error) {
-	w := walker{file: r, size: size, source: model.NewSource(r, size)}
-	damage := w.walk(ctx)
+	w, err := newWalker(name, r, size)
+	if err != nil {
+		return nil, err
+	}
+	var vars []*model.Variable
+	var labels []label
+	source := model.NewSource(r, size)
+	damage := w.walk(ctx, func(u *hdu) {
+		v := u.variable(source)
+		model.RefuseSizeless(v, size)
+		vars, labels = append(vars, v), append(labels, u.label())
+	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if len(w.vars) == 0 {
+	if len(vars) == 0 {
 		return nil, fmt.Errorf("%s: %w", name, damage)
 	}
-	h := model.Header{Name: name, Format: "fits", Vars: w.vars, FoldCase: true, Notes: w.notes}
+	h := model.Header{Name: name, Format: "fits", Vars: vars, FoldCase: true, Notes: w.notes}
 	if damage != nil {
 		h.Notes = append(h.Notes, damage.Error())
 		damage = fmt.Errorf("%s: %w", name, damage)
 	}
-	nameHDUs(w.vars, w.labels)
+	nameHDUs(vars, labels)
 	// An HDU that is not found may have been lost with the rest of the file.
 	h.Lookup = func(string) (*model.Variable, error) { return nil, damage }
 	h.Default = func() (*model.Variable, error) {
-		i := slices.IndexFunc(w.vars, hasData)
+		i := slices.IndexFunc(vars, hasData)
 		if i < 0 && damage != nil {
 			return nil, damage
 		}
-		return w.vars[max(i, 0)], nil
+		return vars[max(i, 0)], nil
 	}
 	return (*formats.Dataset)(model.NewDataset(h)), nil
 }

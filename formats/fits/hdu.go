@@ -1,7 +1,7 @@
 package fits
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -12,65 +12,6 @@ import (
 	"github.com/dtio/dtio/internal/model"
 )
 
-// walker goes from header to header, and describes each HDU.
-type walker struct {
-	file   io.ReaderAt
-	size   int64
-	source *model.Source
-
-	vars   []*model.Variable
-	labels []label
-	notes  []string
-}
-
-// walk returns why it could not reach the last HDU's end.
-func (w *walker) walk(ctx context.Context) error {
-	budget := int64(maxAllHeaderBytes)
-	for offset := int64(0); ctx.Err() == nil; {
-		index := len(w.vars)
-		if found, err := w.startsHDU(offset); !found {
-			return err
-		}
-		u, err := readHDU(w.file, w.size, offset, min(budget, maxHeaderBytes))
-		if err != nil {
-			return fmt.Errorf("HDU %d: %w", index, err)
-		}
-		budget -= u.start - offset
-		v := u.variable(w.source)
-		model.RefuseSizeless(v, w.size)
-		w.vars, w.labels = append(w.vars, v), append(w.labels, u.label())
-		if u.size > 0 && u.size > w.size-u.start {
-			return model.Errorf(model.ErrTruncated, "HDU %d has %d bytes of data from byte %d on, but the file ends at byte %d: it is truncated",
-				index, u.size, u.start, w.size)
-		}
-		offset = u.start + padded(u.size)
-	}
-	return nil
-}
-
-func padded(size int64) int64 { return (size + blockSize - 1) / blockSize * blockSize }
-
-// startsHDU reports whether a header, perhaps cut short, starts at an offset.
-// Anything else may follow the last HDU (FITS 4.0, section 3.5).
-func (w *walker) startsHDU(offset int64) (bool, error) {
-	buffer := make([]byte, min(max(w.size-offset, 0), 8))
-	if len(buffer) > 0 {
-		if n, err := w.file.ReadAt(buffer, offset); n < len(buffer) {
-			return false, err
-		}
-	}
-	start := string(buffer)
-	switch {
-	case offset == 0 && !strings.HasPrefix("SIMPLE  ", start):
-		return false, model.Errorf(model.ErrMalformed, "it does not start with the keyword SIMPLE, as a FITS file does")
-	case offset == 0 || start != "" && strings.HasPrefix("XTENSION", start):
-		return true, nil
-	case strings.Trim(start, " \r\n\x00") != "":
-		w.notes = append(w.notes, fmt.Sprintf("the %d bytes after HDU %d are no extension, and are not read", w.size-offset, len(w.vars)-1))
-	}
-	return false, nil
-}
-
 // hdu is a header and the place of its data.
 type hdu struct {
 	*header
@@ -79,29 +20,44 @@ type hdu struct {
 	axes        []int64 // NAXIS1 first
 	extra       int64   // PCOUNT
 	groups      int64   // GCOUNT
+	offset      int64   // of the header
 	start, size int64   // of the data, without padding
+	file        io.ReaderAt
+	fileSize    int64
 }
+
+// isCut reports whether the file ends before the HDU's data does.
+func (u *hdu) isCut() bool { return u.size > 0 && u.size > u.fileSize-u.start }
 
 var pixelTypes = map[int64]*datatype.Type{
 	8: datatype.Uint8, 16: datatype.Int16, 32: datatype.Int32, 64: datatype.Int64,
 	-32: datatype.Float32, -64: datatype.Float64,
 }
 
-func readHDU(file io.ReaderAt, size, offset, budget int64) (u *hdu, err error) {
-	u = &hdu{primary: offset == 0, groups: 1}
-	if u.header, u.start, err = readHeader(file, size, offset, budget); err != nil {
+func readHDU(file io.ReaderAt, size, offset, budget int64) (*hdu, error) {
+	h, start, err := readHeader(file, size, offset, budget)
+	if err != nil {
 		return nil, err
 	}
-	if u.bitpix, err = u.integer("BITPIX"); err != nil {
-		return nil, err
-	}
-	if pixelTypes[u.bitpix] == nil {
-		return nil, model.Errorf(model.ErrMalformed, "BITPIX is %d, which is none of 8, 16, 32, 64, -32 and -64", u.bitpix)
-	}
-	if u.axes, err = u.lengths("NAXIS"); err != nil {
+	u := &hdu{header: h, primary: offset == 0, groups: 1, offset: offset, start: start, file: file, fileSize: size}
+	u.bitpix, u.axes, err = h.pixels("BITPIX", "NAXIS")
+	if err != nil {
 		return nil, err
 	}
 	return u, u.measure()
+}
+
+// pixels reads the keywords that give an array's type and its lengths.
+func (h *header) pixels(typeKey, axesKey string) (bitpix int64, axes []int64, err error) {
+	bitpix, err = h.integer(typeKey)
+	if err != nil {
+		return 0, nil, err
+	}
+	if pixelTypes[bitpix] == nil {
+		return 0, nil, model.Errorf(model.ErrMalformed, "%s is %d, which is none of 8, 16, 32, 64, -32 and -64", typeKey, bitpix)
+	}
+	axes, err = h.lengths(axesKey)
+	return bitpix, axes, err
 }
 
 // lengths reads a count and the keywords that it numbers, as NAXIS and NAXISn.
@@ -123,7 +79,7 @@ func (h *header) upTo999(key string) (int, error) {
 }
 
 // measure finds the size of the data (FITS 4.0, equations 1, 2 and 4).
-func (u *hdu) measure() (err error) {
+func (u *hdu) measure() error {
 	if len(u.axes) == 0 {
 		return nil
 	}
@@ -132,10 +88,10 @@ func (u *hdu) measure() (err error) {
 		axes = axes[1:]
 	}
 	if !u.primary || u.isGroups() {
-		if u.extra, err = u.countOr("PCOUNT", 0); err != nil {
-			return err
-		}
-		if u.groups, err = u.countOr("GCOUNT", 1); err != nil {
+		var extraErr, groupsErr error
+		u.extra, extraErr = u.countOr("PCOUNT", 0)
+		u.groups, groupsErr = u.countOr("GCOUNT", 1)
+		if err := cmp.Or(extraErr, groupsErr); err != nil {
 			return err
 		}
 	}
@@ -176,15 +132,14 @@ func (u *hdu) variable(source *model.Source) *model.Variable {
 	case u.isGroups():
 		refuse("random groups", "it holds random groups, which dtio does not read: export them as a binary table")
 	case len(u.axes) == 0:
-		v.Detail, v.Dims = "header only", []model.Dim{{}}
-		v.Refusal = model.Errorf(model.ErrSelection, "this HDU is a header without data (NAXIS = 0)")
-	case extension == "BINTABLE" && u.values["ZIMAGE"] == true:
-		refuse("tile-compressed image", "it is a tile-compressed image ("+u.text("ZCMPTYPE")+"), which dtio does not read: unpack it with funpack")
-		u.listCompressedImage(v)
-	case extension == "BINTABLE" && u.values["ZTABLE"] == true:
-		refuse("tile-compressed table", "it is a tile-compressed table, which dtio does not read: unpack it with funpack")
+		v.Refusal = headerOnly(v)
 	case u.groups != 1:
 		refuse("extension "+extension, fmt.Sprintf("it has GCOUNT = %d, and only 1 can be read", u.groups))
+	case extension == "BINTABLE" && u.values["ZIMAGE"] == true:
+		v.Detail = "tile-compressed image"
+		v.Refusal = u.compressedImage(v)
+	case extension == "BINTABLE" && u.values["ZTABLE"] == true:
+		v.Detail, v.Refusal = "tile-compressed table", u.compressedTable(v)
 	case u.primary, extension == "IMAGE", extension == "IUEIMAGE":
 		v.Detail, v.Refusal = "image", u.image(v)
 	case extension == "BINTABLE", extension == "A3DTABLE":
@@ -200,19 +155,16 @@ func (u *hdu) variable(source *model.Source) *model.Variable {
 	return v
 }
 
-func (u *hdu) image(v *model.Variable) (err error) {
-	v.Dims, v.Unit = imageDims(u.axes), u.text("BUNIT")
-	v.Coding, err = u.coding(v.Type, scaling{"BSCALE", "BZERO", "BLANK"}, "")
-	return err
+// headerOnly describes an HDU without data, and returns its refusal.
+func headerOnly(v *model.Variable) error {
+	v.Detail, v.Dims = "header only", []model.Dim{{}}
+	return model.Errorf(model.ErrSelection, "this HDU is a header without data (NAXIS = 0)")
 }
 
-// listCompressedImage shows the image's type and shape, not those of the table
-// that holds its tiles.
-func (u *hdu) listCompressedImage(v *model.Variable) {
-	bitpix, _ := asInteger(u.values["ZBITPIX"])
-	if axes, err := u.lengths("ZNAXIS"); err == nil && pixelTypes[bitpix] != nil {
-		v.Type, v.Dims = pixelTypes[bitpix], imageDims(axes)
-	}
+func (u *hdu) image(v *model.Variable) (err error) {
+	v.Dims, v.Unit, v.World = imageDims(u.axes), u.text("BUNIT"), imageWorld(u.axes)
+	v.Coding, err = u.coding(v.Type, imageScaling, "")
+	return err
 }
 
 func imageDims(axes []int64) []model.Dim {

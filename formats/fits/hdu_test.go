@@ -61,8 +61,8 @@ func TestRefusedHDUsArePassedOver(t *testing.T) {
 		"SIMPLE=T;BITPIX=8;NAXIS=1;NAXIS1=3000;BSCALE=1,5":                          "BSCALE",
 		"XTENSION='FOREIGN';BITPIX=8;NAXIS=1;NAXIS1=0;PCOUNT=3000":                  "FOREIGN",
 		"XTENSION='IMAGE';BITPIX=8;NAXIS=1;NAXIS1=1500;GCOUNT=2":                    "GCOUNT",
-		table + "ZIMAGE=T;ZCMPTYPE='RICE_1'":                                        "tile-compressed image (RICE_1)",
-		table + "ZTABLE=T":                                                          "tile-compressed table",
+		table + "ZIMAGE=T;ZCMPTYPE='RICE_1'":                                        "ZBITPIX",
+		table + "ZTABLE=T":                                                          "ZNAXIS1",
 	} {
 		file, name, next := hduOf(cards, make([]byte, 3000)), "0", "1"
 		if cards[0] == 'X' {

@@ -49,20 +49,27 @@ func readHeader(file io.ReaderAt, size, offset, budget int64) (*header, int64, e
 func isControl(r rune) bool { return r < ' ' && r != '\t' }
 
 func newHeader(lines []string) *header {
-	h := &header{values: map[string]any{}, unused: map[string]card{}}
+	cards := make([]card, 0, len(lines))
 	for len(lines) > 0 {
 		c := parseCard(lines[0])
 		lines = lines[1:]
 		if text, ok := c.value.(string); ok && !c.commentary {
 			c.value, lines = joinContinued(text, lines)
 		}
+		if c.key != "" || c.value != "" {
+			cards = append(cards, c)
+		}
+	}
+	return headerOf(cards)
+}
+
+func headerOf(cards []card) *header {
+	h := &header{cards: cards, values: make(map[string]any, len(cards)), unused: map[string]card{}}
+	for _, c := range cards {
 		if first, seen := h.values[c.key]; !seen && !c.commentary {
 			h.values[c.key] = c.value
 		} else if c.commentary || fmt.Sprint(first) != fmt.Sprint(c.value) {
 			h.unused[c.key] = c
-		}
-		if c.key != "" || c.value != "" {
-			h.cards = append(h.cards, c)
 		}
 	}
 	return h

@@ -63,7 +63,8 @@ func (e *element) chooseInteger(leaf *records.Leaf, t *model.Type) {
 			return leaf.Errorf(model.ErrValue, "it has nulls, and uses the least and the greatest %s, which leaves no value to mark them: write Parquet", t.Number)
 		}
 		e.store(n.to.stored)
-		if e.zero = n.to.zero; n.nulls {
+		e.zero = n.to.zero
+		if n.nulls {
 			e.null = null
 		}
 		if n.nulls || e.zero != nil {
@@ -98,7 +99,8 @@ func (n *integers) survey(v *model.Values) error {
 	least, greatest := n.from.limits()
 	offset := n.from.offset()
 	for i, x := range n.loaded {
-		if x -= offset; (x == least || x == greatest) && !v.IsNull(i) {
+		x -= offset
+		if (x == least || x == greatest) && !v.IsNull(i) {
 			n.usesLeast, n.usesGreatest = n.usesLeast || x == least, n.usesGreatest || x == greatest
 		}
 	}

@@ -16,21 +16,19 @@ type columnReader func(c *model.Variable, number string, previous int64) (end in
 
 // table describes what binary and ASCII tables have in common.
 func (u *hdu) table(v *model.Variable, describe columnReader) error {
-	if len(u.axes) != 2 || u.bitpix != 8 {
-		return model.Errorf(model.ErrMalformed, "a table has NAXIS = 2 and BITPIX = 8, not %d and %d", len(u.axes), u.bitpix)
-	}
-	width, rows := u.axes[0], u.axes[1]
-	count, err := u.upTo999("TFIELDS")
+	count, err := u.columnCount()
 	if err != nil {
 		return err
 	}
+	width, rows := u.axes[0], u.axes[1]
 	cards := u.cardsByColumn(count)
 	columns := make([]*model.Variable, count)
 	end := int64(0)
 	for i := range columns {
 		number := strconv.Itoa(i + 1)
 		columns[i] = &model.Variable{Name: u.text("TTYPE" + number), Unit: u.text("TUNIT" + number), Attrs: attrs(cards[i+1]), Rep: v.Rep}
-		if end, err = describe(columns[i], number, end); err != nil {
+		end, err = describe(columns[i], number, end)
+		if err != nil {
 			return model.Errorf(model.ErrMalformed, "column %s: %w", number, err)
 		}
 		if end > width || end < 0 {
@@ -44,7 +42,16 @@ func (u *hdu) table(v *model.Variable, describe columnReader) error {
 	nameColumns(columns)
 	v.Kind, v.Type, v.Width, v.Fields = model.Struct, nil, width, columns
 	v.Dims, v.Attrs = []model.Dim{{Name: "row", Len: rows}}, attrs(cards[0])
+	v.World = eventWorld(columns)
 	return nil
+}
+
+// columnCount checks that the HDU has the shape of a table, and returns TFIELDS.
+func (u *hdu) columnCount() (int, error) {
+	if len(u.axes) != 2 || u.bitpix != 8 {
+		return 0, model.Errorf(model.ErrMalformed, "a table has NAXIS = 2 and BITPIX = 8, not %d and %d", len(u.axes), u.bitpix)
+	}
+	return u.upTo999("TFIELDS")
 }
 
 // columnKeyword matches the keywords of a column, from the standard and from

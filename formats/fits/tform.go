@@ -22,10 +22,13 @@ type tform struct {
 	code   byte  // the elements' type
 	list   byte  // 'P' or 'Q' if the elements lie in the heap, else 0
 	width  int64 // bytes in a row
+	// substring is the length of each of the strings that a cell of text holds, or 0.
+	substring int64
 }
 
-// The standard leaves the characters after the type code undefined.
-var tformPattern = regexp.MustCompile(`^(\d*)([PQ]?)([LXBIJKAEDCM])`)
+// The standard leaves the characters after the type code undefined. By the substring
+// convention, 24A8 and 24A:SSTR8 are three strings of eight characters.
+var tformPattern = regexp.MustCompile(`^(\d*)([PQ]?)([LXBIJKAEDCM])(?:(?::SSTR)?(\d{1,9})$)?`)
 
 func parseTForm(text string) (tform, error) {
 	match := tformPattern.FindStringSubmatch(strings.ToUpper(strings.TrimSpace(text)))
@@ -36,6 +39,9 @@ func parseTForm(text string) (tform, error) {
 	var err error
 	if match[1] != "" {
 		f.repeat, err = strconv.ParseInt(match[1], 10, 64)
+	}
+	if f.code == 'A' {
+		f.substring, _ = strconv.ParseInt(match[4], 10, 64) // 0 if there is none
 	}
 	fits := true
 	switch {
@@ -64,6 +70,9 @@ func (f tform) cellShape(tdim string) []int64 {
 		if n, ok := checked.Product(shape...); ok && n <= f.repeat {
 			return shape
 		}
+	}
+	if f.substring > 0 && f.repeat/f.substring > 1 {
+		return []int64{f.repeat / f.substring, f.substring}
 	}
 	if f.repeat == 1 && f.code != 'A' && f.code != 'X' {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +24,14 @@ import (
 // integers a value that is otherwise unused and that BLANK or TNULL declares.
 // Text that is not printable ASCII is a [formats.ErrValue]. After an error, w
 // may hold a part of the file.
+//
+// Each header gets a CHECKSUM and a DATASUM. If w is an [io.WriterAt] and an
+// [io.Seeker], as a file is, they are put in afterwards. For any other writer, over
+// 4 MiB of data first go to a temporary file, within the dataset's spool limit.
 func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
+	if w == nil || table == nil {
+		return fmt.Errorf("fits: the writer or the table is nil: %w", fs.ErrInvalid)
+	}
 	t := (*model.Table)(table)
 	if err := t.Check(); err != nil {
 		return err
@@ -49,9 +57,7 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	return out.writeTable(ctx)
 }
 
-func isPixel(t *model.Type) bool {
-	return t.Kind == model.Number && t.Number != datatype.Complex64 && t.Number != datatype.Complex128
-}
+func isPixel(t *model.Type) bool { return t.Kind == model.Number && !isComplex(t.Number) }
 
 // writer writes an image as a table of one column, without its header.
 type writer struct {
@@ -120,15 +126,15 @@ func (w *writer) writeImage(ctx context.Context) error {
 	var h cardWriter
 	h.add("SIMPLE", true, "")
 	h.addAxes(c.bitpix(), axes...)
-	c.addScaling(&h, scaling{"BSCALE", "BZERO", "BLANK"}, "")
+	c.addScaling(&h, imageScaling, "")
 	h.addText("BUNIT", c.unitName())
-	attrs, err := imageAttrs(ctx, w.table)
-	if err != nil {
-		return err
+	attrs, notes := imageAttrs(w.table)
+	for _, note := range append(notes, c.growth()...) {
+		w.table.Dataset().Resources().Note(note)
 	}
 	w.addName(&h, attrs)
-	h.addAttrs(attrs)
-	return w.writeHDU(ctx, h.finish())
+	h.addAttrs(w.allowed(attrs))
+	return w.writeHDU(ctx, nil, &h)
 }
 
 func (w *writer) writeTable(ctx context.Context) error {
@@ -152,8 +158,9 @@ func (w *writer) writeTable(ctx context.Context) error {
 		attrs = withoutAstropyColumns(attrs)
 	}
 	w.addName(&h, attrs)
-	h.addAttrs(slices.DeleteFunc(slices.Clone(attrs), func(a model.Attr) bool { return numberedForColumn.MatchString(a.Name) }))
-	return w.writeHDU(ctx, append(primary.finish(), h.finish()...))
+	attrs = slices.DeleteFunc(slices.Clone(attrs), func(a model.Attr) bool { return numberedForColumn.MatchString(a.Name) })
+	h.addAttrs(w.allowed(attrs))
+	return w.writeHDU(ctx, primary.seal(0), &h)
 }
 
 // addName names the HDU for a variable of another format.
@@ -166,25 +173,32 @@ func (w *writer) addName(h *cardWriter, attrs model.Attrs) {
 
 func isFITS(d *model.Dataset) bool { return d.Header().Format == "fits" }
 
-func (w *writer) writeHDU(ctx context.Context, header []byte) error {
-	if _, err := w.w.Write(header); err != nil {
-		return err
+// allowed returns the attributes in a form that the standard allows. Those of a FITS file stay as they are.
+func (w *writer) allowed(attrs model.Attrs) model.Attrs {
+	if isFITS(w.table.Dataset()) {
+		return attrs
 	}
-	if err := w.format.Write(ctx, w.w, w.source); err != nil {
+	return withReservedAsComments(attrs)
+}
+
+func (w *writer) dataSize() int64 { return w.format.Width*w.table.Rows() + w.heap }
+
+// writeData writes the rows, the heap and the padding.
+func (w *writer) writeData(ctx context.Context, to io.Writer) error {
+	if err := w.format.Write(ctx, to, w.source); err != nil {
 		return err
 	}
 	for _, c := range w.columns {
-		if err := w.writeHeap(ctx, c); err != nil {
+		if err := w.writeHeap(ctx, to, c); err != nil {
 			return err
 		}
 	}
-	size := w.format.Width*w.table.Rows() + w.heap
-	_, err := w.w.Write(make([]byte, padded(size)-size))
+	_, err := to.Write(make([]byte, padded(w.dataSize())-w.dataSize()))
 	return err
 }
 
 // writeHeap writes the items of a column's lists, one list after the other.
-func (w *writer) writeHeap(ctx context.Context, c *column) error {
+func (w *writer) writeHeap(ctx context.Context, to io.Writer, c *column) error {
 	if c.items == 0 {
 		return nil
 	}
@@ -200,7 +214,7 @@ func (w *writer) writeHeap(ctx context.Context, c *column) error {
 			if _, err := segment.Pack(buffer, items, 0, datatype.External32); err != nil {
 				return fmt.Errorf("packing the heap: %w", err)
 			}
-			_, err = w.w.Write(buffer)
+			_, err = to.Write(buffer)
 			return err
 		},
 	})

@@ -100,10 +100,13 @@ func (a *Array) alongside(rows []axis) (*Array, []bool) {
 // of a dimension, even a dropped one, or else its indices; or a variable that
 // the coordinates attribute names, with its dimensions in a's order.
 func (a *Array) Coordinate(name string) (*Array, error) {
-	auxiliaries := a.ds.arraysOf(a.auxiliaries())
+	auxiliaries := a.ds.arraysOf(slices.Concat(a.auxiliaries(), a.worldVariables()))
 	c := a.coordinateNamed(name, auxiliaries)
 	if c == nil {
 		return nil, a.wrap(notFound("coordinate", name, a.coordinateNames(auxiliaries)))
+	}
+	if err := c.Err(); err != nil {
+		return nil, err
 	}
 	return c, nil
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/dtio/dtio/internal/coord"
 	"github.com/dtio/dtio/internal/storage"
 )
 
@@ -37,10 +35,7 @@ type Header struct {
 	// Derived says that the values are computed, by a join or a reduction, so that
 	// attributes which summarise a file's values no longer hold.
 	Derived bool
-	// Sel, if not nil, applies the terms of a selection whose names are those of no
-	// coordinate or column. It returns the terms that it does not know either.
-	Sel   func(ctx context.Context, a *Array, terms []coord.Term) (b *Array, rest []coord.Term, err error)
-	Notes []string // for the user
+	Notes   []string // for the user
 }
 
 // A Dataset is an open file. It is safe for concurrent use.

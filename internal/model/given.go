@@ -115,6 +115,9 @@ func (t *Table) addGiven(g givenCoordinate) error {
 // pairColumns makes coordinates of columns of the records. If they hold a vector
 // in each row, as the wavelengths of a spectrum do, each element gets a row.
 func (t *Table) pairColumns() error {
+	if t.sel.Around != nil { // for which they only name the positions
+		return nil
+	}
 	var coordinates []*Array
 	for _, name := range t.columnCoords {
 		f, err := t.records.Field(name)

@@ -23,13 +23,18 @@ func (a *Array) sel(ctx context.Context, text string, auxiliaries []*Array) (*Ar
 	if err != nil {
 		return nil, err
 	}
+	if system := a.World(); system != nil && a.v.Kind != Struct && len(terms) > 0 {
+		auxiliaries = slices.Concat(auxiliaries, a.ds.arraysOf(a.worldVariables()))
+		a, terms, err = a.selWorld(system, terms)
+		if err != nil {
+			return nil, err
+		}
+	}
 	// Terms that may act together wait for the others, which may leave fewer dimensions.
-	var waiting, unknown []coord.Term
+	var waiting []coord.Term
 	for _, term := range terms {
 		c, err := a.selector(term.Name, auxiliaries)
 		switch {
-		case errors.Is(err, ErrNotFound) && a.ds.header.Sel != nil:
-			unknown, err = append(unknown, term), nil
 		case err != nil:
 			err = a.wrap(err)
 		case len(c.Dims()) > 1 || givesPlace(c, term):
@@ -47,7 +52,7 @@ func (a *Array) sel(ctx context.Context, text string, auxiliaries []*Array) (*Ar
 			return nil, err
 		}
 	}
-	return a.selByFormat(ctx, unknown, auxiliaries)
+	return a, nil
 }
 
 func (a *Array) parseTerms(text string) ([]coord.Term, error) {
@@ -136,19 +141,6 @@ func (a *Array) selPlace(ctx context.Context, lon, lat *Array, lonText, latText 
 		},
 	})
 	return a.takeAlong(lon, picks, err)
-}
-
-// selByFormat hands the terms that name no coordinate to the format.
-func (a *Array) selByFormat(ctx context.Context, terms []coord.Term, auxiliaries []*Array) (*Array, error) {
-	if len(terms) == 0 {
-		return a, nil
-	}
-	b, rest, err := a.ds.header.Sel(ctx, a, terms)
-	if err != nil || len(rest) == 0 {
-		return b, err
-	}
-	_, err = a.selector(rest[0].Name, auxiliaries)
-	return nil, a.wrap(err)
 }
 
 // describe presents one of a's coordinates to package coord.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/wcs"
 )
 
 // A Selection says what to take from a dataset. The zero Selection takes the
@@ -21,8 +22,12 @@ type Selection struct {
 	Coords []string
 	Slice  string // by index; it applies before Sel
 	Sel    string // by coordinate
-	Raw    bool
-	Times  TimeForm
+	// Around, if not nil, chooses a place on the sky, after Sel.
+	Around *wcs.Cone
+	// World adds the world coordinates of a FITS image as columns.
+	World bool
+	Raw   bool
+	Times TimeForm
 	// IgnoreAttrs are set aside in every variable, coordinates included.
 	IgnoreAttrs []string
 }
@@ -58,6 +63,9 @@ func (t *Table) resolve(ctx context.Context, arrays []*Array, given []givenCoord
 	lead, err := t.lead().Slice(t.sel.Slice)
 	if err == nil {
 		lead, err = lead.sel(ctx, t.sel.Sel, t.auxiliaries())
+	}
+	if err == nil {
+		lead, err = t.applySky(ctx, lead)
 	}
 	if err != nil {
 		return err

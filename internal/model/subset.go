@@ -19,7 +19,7 @@ func (d *Dataset) SelectAll(ctx context.Context, s Selection) ([]*Table, error) 
 		return nil, err
 	}
 	one := *whole
-	if one.group(arrays) == nil || len(arrays) == 1 || len(whole.sel.Columns) > 0 {
+	if one.group(arrays) == nil || len(arrays) == 1 || len(whole.sel.Columns) > 0 || s.Around != nil || s.World {
 		if err := whole.resolve(ctx, arrays, given); err != nil {
 			return nil, err
 		}

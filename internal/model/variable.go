@@ -5,6 +5,7 @@ import (
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/value"
+	"github.com/dtio/dtio/internal/wcs"
 )
 
 // A Dim is a dimension. Variables share it if all of its fields agree.
@@ -68,6 +69,8 @@ type Variable struct {
 	// Coding derives the meaning of a Number or Numeral from the attributes
 	// that the user has not set aside. Nil means that values are as stored.
 	Coding func(Attrs) Coding
+	// World, if not nil, derives world coordinates from them likewise. It may return nil.
+	World func(Attrs) *wcs.System
 
 	// Storage is where the elements lie. A field that has none lies in its parent's
 	// records, Offset bytes into each. One that has its own has its parent's

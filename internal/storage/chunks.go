@@ -66,6 +66,8 @@ type Ref struct {
 	Plain bool
 	// Tag is for the format to tell Decode more, such as a mask of filters.
 	Tag uint64
+	// Detail is for what does not fit in Tag, such as a pointer to the chunk's scale.
+	Detail any
 }
 
 // Whole is the [Ref.Length] of a chunk that is an object of its own.

@@ -19,8 +19,8 @@ type Coding struct {
 	// Unsigned reads signed integers as unsigned ones.
 	Unsigned bool
 	// Missing lists the values that mean null. They are rounded to a float's
-	// type; one that an integer type cannot hold matches nothing. A Numeral is
-	// also null if its text, without blanks around it, is a string listed here.
+	// type; one that an integer type cannot hold matches nothing. A Numeral or a
+	// Text is also null if its text, without blanks around it, is a string listed here.
 	Missing []any
 	// Min and Max, unless nil, bound the valid values inclusively.
 	Min, Max any

@@ -44,7 +44,7 @@ func NewDecoder(of Stored, coding Coding) *Decoder {
 	d := &Decoder{of: of, coding: coding, notes: coding.Notes}
 	switch of.Kind {
 	case Text:
-		d.typ = Type{Kind: Text, Chars: of.Width}
+		d.typ = Type{Kind: Text, Chars: of.Width, Nullable: coding.Missing != nil}
 	case Logical:
 		d.typ, d.inPlace = Type{Number: datatype.Bool, Nullable: true}, true
 	case Bits:

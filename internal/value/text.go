@@ -19,7 +19,12 @@ func (d *Decoder) decodeTexts(dst *Values, src []byte) error {
 	size := int(d.of.Width * d.of.Type.Size())
 	dst.Offsets = append(slices.Grow(dst.Offsets, dst.Len+1), 0)
 	for i := range dst.Len {
+		start := len(dst.Data)
 		dst.Data = d.appendText(dst.Data, src[i*size:][:size])
+		if d.coding.Missing != nil && slices.Contains(d.coding.Missing, any(string(bytes.Trim(dst.Data[start:], " ")))) {
+			dst.Data = dst.Data[:start]
+			dst.SetNull(i)
+		}
 		dst.Offsets = append(dst.Offsets, int32(len(dst.Data)))
 	}
 	return CheckOffsets(int64(len(dst.Data)))

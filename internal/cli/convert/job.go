@@ -36,7 +36,7 @@ func (j Job) Write(ctx context.Context, out io.Writer) error {
 		err = j.writeTables(ctx, w)
 	} else {
 		err = j.WithTable(j.Inputs[0], func(t *model.Table) error {
-			return j.Format.writeArrays(ctx, &meter{w, 0, expectedSize(t), j.Progress}, (*formats.Table)(t), j.Rep)
+			return j.Format.writeArrays(ctx, j.Format.withRewrites(&meter{w, 0, expectedSize(t), j.Progress}, out), (*formats.Table)(t), j.Rep)
 		})
 	}
 	return cmp.Or(err, w.Close())

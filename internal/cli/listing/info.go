@@ -48,6 +48,7 @@ type variable struct {
 	Units      string     `json:"units,omitempty"`
 	Chunks     []int64    `json:"chunks,omitempty"`
 	Filters    []string   `json:"filters,omitempty"`
+	World      string     `json:"world,omitempty"`
 	Attributes attributes `json:"attributes"`
 	Columns    []variable `json:"columns,omitempty"`
 	Error      string     `json:"error,omitempty"`
@@ -111,6 +112,9 @@ func describeArray(a *model.Array) variable {
 		element := *a.Type()
 		element.Shape = nil
 		v.Decoded = element.String()
+	}
+	if world := a.World(); world != nil {
+		v.World = world.String()
 	}
 	for _, field := range a.Fields() {
 		v.Columns = append(v.Columns, describeArray(field))

@@ -156,6 +156,9 @@ func (p *page) writeVariables(margin string, vars []variable, inherited int) {
 		if v.Error != "" && v.Error != p.lastError && !slices.Contains(v.Shape, 0) { // every Fortran record has the same
 			p.lines, p.lastError = append(p.lines, inner+"("+display.Escape(v.Error)+")"), v.Error
 		}
+		if v.World != "" {
+			p.lines = append(p.lines, inner+"world coordinates: "+display.Escape(v.World))
+		}
 		if p.flowing {
 			p.flowColumns(inner, v.Columns, len(v.Shape))
 		} else {

@@ -1,0 +1,229 @@
+package fits
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/wcs"
+)
+
+// A description is the cards of one system of world coordinates: the plain one, or
+// one whose keywords end in a letter from A to Z. Its axes count from 1.
+type description struct {
+	letter string
+	axes   int // the highest number that a card has
+	cards  []axisCard
+}
+
+// An axisCard belongs to axis i. In a matrix j is its column, and in PV and PS the parameter.
+type axisCard struct {
+	model.Attr
+	stem string
+	i, j int
+}
+
+func (c axisCard) isMatrix() bool { return c.stem == "PC" || c.stem == "CD" }
+
+var (
+	numberedKeyword = regexp.MustCompile(`^(?:(CTYPE|CUNIT|CRVAL|CRPIX|CDELT|CROTA|CNAME|CRDER|CSYER)([1-9]\d?)|(PC|CD|PV|PS)([1-9]\d?)_(\d\d?))([A-Z]?)$`)
+	// draftElement is how a draft of the standard wrote PC1_2.
+	draftElement = regexp.MustCompile(`^(PC|CD)00([1-9])00([1-9])$`)
+	// pixelDistortion matches the cards of distortions that count the original pixels.
+	pixelDistortion = regexp.MustCompile(`^([AB]_ORDER|AMDX1)$`)
+)
+
+func descriptionsOf(attrs model.Attrs) (all []*description) {
+	for _, a := range attrs {
+		match := numberedKeyword.FindStringSubmatch(draftElement.ReplaceAllString(a.Name, "${1}${2}_${3}"))
+		if match == nil {
+			continue
+		}
+		c := axisCard{Attr: a, stem: match[1] + match[3]}
+		c.i, _ = strconv.Atoi(match[2] + match[4])
+		c.j, _ = strconv.Atoi(match[5]) // 0 if there is none
+		at := slices.IndexFunc(all, func(d *description) bool { return d.letter == match[6] })
+		if at < 0 {
+			at, all = len(all), append(all, &description{letter: match[6]})
+		}
+		d := all[at]
+		if !c.isMatrix() || c.j > 0 {
+			d.cards, d.axes = append(d.cards, c), max(d.axes, c.i)
+		}
+		if c.isMatrix() {
+			d.axes = max(d.axes, c.j)
+		}
+	}
+	return all
+}
+
+// remainingAxes returns the cards for the world coordinates that still vary only
+// along evenly spaced pixels, under their axes' new numbers. It also names the
+// others that vary along an axis of the output.
+func remainingAxes(attrs model.Attrs, cuts []axisCut) (kept model.Attrs, lost []string) {
+	isDistorted := slices.ContainsFunc(attrs, func(a model.Attr) bool { return pixelDistortion.MatchString(a.Name) })
+	for _, d := range descriptionsOf(attrs) {
+		remains := d.remaining(cuts, isDistorted)
+		for i := 1; i <= d.axes && d.letter == ""; i++ {
+			if !remains[i] && d.kind(i) != "" && (cuts == nil || i <= len(cuts) && !cuts[i-1].dropped) {
+				lost = append(lost, strconv.Quote(d.kind(i)))
+			}
+		}
+		if !slices.Contains(remains, true) {
+			continue
+		}
+		kept = append(kept, d.renumbered(cuts, remains)...)
+		keys := []string{"WCSNAME"}
+		if slices.ContainsFunc(d.celestial(), func(i int) bool { return remains[i] }) {
+			keys = append(keys, "LONPOLE", "LATPOLE")
+		}
+		for _, key := range keys {
+			if a, ok := attrs.Get(key + d.letter); ok {
+				kept = append(kept, a)
+			}
+		}
+	}
+	return kept, lost
+}
+
+func (d *description) find(stem string, i, j int) (axisCard, bool) {
+	at := slices.IndexFunc(d.cards, func(c axisCard) bool { return c.stem == stem && c.i == i && c.j == j })
+	if at < 0 {
+		return axisCard{}, false
+	}
+	return d.cards[at], true
+}
+
+func (d *description) kind(i int) string {
+	c, _ := d.find("CTYPE", i, 0)
+	kind, _ := c.Value.(string)
+	return kind
+}
+
+func (d *description) celestial() (axes []int) {
+	for i := 1; i <= d.axes; i++ {
+		if wcs.IsCelestial(d.kind(i)) {
+			axes = append(axes, i)
+		}
+	}
+	return axes
+}
+
+// remaining reports, by an axis's number, whether its cards can follow the cuts.
+// Axes that a matrix or the sky ties together remain only together.
+func (d *description) remaining(cuts []axisCut, isDistorted bool) []bool {
+	remains := make([]bool, d.axes+1)
+	for i := 1; i <= min(d.axes, len(cuts)); i++ {
+		// These need another HDU, or IRAF's own cards.
+		needsMore := slices.ContainsFunc([]string{"-TAB", "-TNX", "-ZPX", "MULTISPE"}, func(end string) bool { return strings.HasSuffix(d.kind(i), end) })
+		remains[i] = !cuts[i-1].dropped && cuts[i-1].step != 0 && !needsMore && (!isDistorted || i > 2)
+	}
+	ties := [][]int{d.celestial()}
+	for _, c := range d.cards {
+		x, _ := realOf(c.Attr)
+		switch {
+		case c.isMatrix() && x != 0:
+			ties = append(ties, []int{c.i, c.j})
+		case c.stem == "CROTA" && x != 0 && c.i <= 2 && d.axes >= 2 && ties[0] == nil:
+			ties = append(ties, []int{1, 2})
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, tie := range ties {
+			if slices.ContainsFunc(tie, func(i int) bool { return !remains[i] }) {
+				for _, i := range tie {
+					changed, remains[i] = changed || remains[i], false
+				}
+			}
+		}
+	}
+	return remains
+}
+
+// renumbered returns the cards of the axes that remain. The output's other axes
+// get the defaults spelled out, since readers expect every axis to have its cards.
+func (d *description) renumbered(cuts []axisCut, remains []bool) (attrs model.Attrs) {
+	numbers, count := make([]int, len(cuts)+1), 0
+	for i, cut := range cuts {
+		if !cut.dropped {
+			count++
+			numbers[i+1] = count
+		}
+	}
+	has := map[string]bool{}
+	add := func(c axisCard) {
+		c.Name = fmt.Sprint(c.stem, numbers[c.i])
+		if c.isMatrix() {
+			c.Name += fmt.Sprint("_", numbers[c.j])
+		} else if len(c.stem) == len("PV") {
+			c.Name += fmt.Sprint("_", c.j)
+		}
+		c.Name += d.letter
+		if !has[c.Name] {
+			attrs, has[c.Name] = append(attrs, c.Attr), true
+		}
+	}
+	cards := slices.DeleteFunc(slices.Clone(d.cards), func(c axisCard) bool { return !remains[c.i] || c.isMatrix() && !remains[c.j] })
+	hasCD := slices.ContainsFunc(cards, func(c axisCard) bool { return c.stem == "CD" })
+	for _, c := range cards {
+		add(c.following(cuts))
+	}
+	for i := 1; i <= len(cuts); i++ {
+		for _, c := range defaultCards(i, hasCD) {
+			if i <= d.axes && remains[i] {
+				add(d.stepOf(c).following(cuts))
+			} else if numbers[i] > 0 {
+				add(c)
+			}
+		}
+	}
+	return attrs
+}
+
+// stepOf gives a default element of the CD matrix the step that the axis had without it.
+func (d *description) stepOf(c axisCard) axisCard {
+	if c.stem != "CD" {
+		return c
+	}
+	if slices.ContainsFunc(d.cards, func(other axisCard) bool { return other.stem == "CD" && other.i == c.i }) {
+		c.Value = []float64{0}
+	} else if step, ok := d.find("CDELT", c.i, 0); ok {
+		c.Value = step.Value
+	}
+	return c
+}
+
+func defaultCards(i int, hasCD bool) []axisCard {
+	step := axisCard{Attr: model.Attr{Value: []float64{1}}, stem: "CDELT", i: i}
+	if hasCD {
+		step.stem, step.j = "CD", i
+	}
+	return []axisCard{
+		{Attr: model.Attr{Value: ""}, stem: "CTYPE", i: i},
+		{Attr: model.Attr{Value: []float64{0}}, stem: "CRPIX", i: i},
+		{Attr: model.Attr{Value: []float64{0}}, stem: "CRVAL", i: i},
+		step,
+	}
+}
+
+// following returns the card with the value that it has for the pixels that remain.
+func (c axisCard) following(cuts []axisCut) axisCard {
+	x, isNumber := realOf(c.Attr)
+	start, step := float64(cuts[c.i-1].start), float64(cuts[c.i-1].step)
+	switch {
+	case !isNumber:
+	case c.stem == "CRPIX":
+		c.Value = []float64{(x-1-start)/step + 1}
+	case c.stem == "CDELT":
+		c.Value = []float64{x * step}
+	case c.stem == "CD":
+		c.Value = []float64{x * float64(cuts[c.j-1].step)}
+	case c.stem == "PC":
+		c.Value = []float64{x * float64(cuts[c.j-1].step) / step}
+	}
+	return c
+}
