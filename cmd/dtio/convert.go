@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/arrowio"
@@ -18,6 +20,7 @@ type convertCommand struct {
 	Force        bool     `short:"f" help:"Replace the output if it exists."`
 	DropNull     bool     `help:"Leave out rows where every value is missing."`
 	SourceColumn string   `placeholder:"NAME" help:"Add a column of this name that gives each row's input file."`
+	Part         string   `placeholder:"I/N" help:"Write only share I of N, from 0, of the rows, as OUT/part-0000I.EXT. With auto, srun or mpiexec gives I and N."`
 	Verbatim     bool     `help:"In CSV, leave text as it is even if a spreadsheet would run it as a formula."`
 	ToRep        repFlag  `placeholder:"REP" values:"native,external32,little-endian" help:"For bin: the representation, if not little-endian."`
 	selectionFlags
@@ -30,6 +33,7 @@ Examples:
 
 	dtio convert sst.nc tropics.parquet --var sst --sel lat=-15:15 --drop-null
 	dtio convert 'sst_*.nc' all.parquet --var sst --source-column file
+	dtio convert sst.nc parts.parquet --part 0/8
 	dtio convert catalogue.fits - --to csv --columns ra,dec,mag
 	dtio convert run.dat grid.npy --var record2 --dtype f8 --shape 15,10 --order F`
 }
@@ -39,6 +43,9 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 		return usagef("expected an input and an output, as in: dtio convert %s out.parquet", cmd.Files[0])
 	}
 	out := cmd.Files[len(cmd.Files)-1]
+	if cmd.Part != "" {
+		out = strings.TrimRight(out, "/"+string(os.PathSeparator)) // it names a folder
+	}
 	format, err := convert.ChooseFormat(out, cmd.To, cmd.Compression)
 	if err != nil {
 		return usageError{err}
@@ -58,9 +65,22 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 	if cmd.ToRep.given {
 		job.Rep = cmd.ToRep.rep
 	}
-	target := c.target(out, cmd.Force, append(typeFiles(cmd.Type), inputs...)...)
-	target.Text = format.IsText()
-	return target.Write(ctx, func(f *output.File) error { return job.Write(ctx, f) })
+	write := func(path string) error {
+		target := c.target(path, cmd.Force, append(typeFiles(cmd.Type), inputs...)...)
+		target.Text = format.IsText()
+		return target.Write(ctx, func(f *output.File) error { return job.Write(ctx, f) })
+	}
+	if cmd.Part == "" {
+		return write(out)
+	}
+	if out == "-" {
+		return usagef("--part writes into a folder, not to standard output: name one, such as out.%s", format.Name)
+	}
+	job.Part, err = convert.ParsePart(cmd.Part, os.Getenv)
+	if err != nil {
+		return usageError{err}
+	}
+	return convert.PartFolder{Path: out, Format: format, Part: job.Part, Force: cmd.Force}.Write(inputs, write)
 }
 
 // check refuses flags that the format would otherwise ignore.
@@ -77,6 +97,8 @@ func (cmd *convertCommand) check(format convert.Format, inputs []string) error {
 		return fmt.Errorf("%d inputs can be appended only as %s, not as %s", len(inputs), tables, format.Name)
 	case cmd.DropNull:
 		return fmt.Errorf("--drop-null needs rows, and so %s: a .%s file keeps the array's shape", tables, format.Name)
+	case cmd.Part != "":
+		return fmt.Errorf("--part needs rows, and so %s, not %s", tables, format.Name)
 	case cmd.SourceColumn != "":
 		return fmt.Errorf("--source-column needs rows, and so %s, not %s", tables, format.Name)
 	}

@@ -60,7 +60,7 @@ func planGroups(p *scan.Plan, schema *arrow.Schema) (*groupPlan, error) {
 			read[i] = c.Raw()
 		}
 	}
-	p.Scan = p.Table.Scan(read, model.ScanOptions{DropNull: p.DropNull, Apart: cycling})
+	p.Scan = p.Table.Scan(read, model.ScanOptions{First: p.First, Rows: p.Rows, DropNull: p.DropNull, Apart: cycling})
 	return g, nil
 }
 

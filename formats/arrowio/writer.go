@@ -109,19 +109,33 @@ func (w *Writer) Preview(t *formats.Table) (typed bool, err error) {
 // the same columns, in any order, with the same types and units once decoded;
 // otherwise the error is [ErrMismatch].
 func (w *Writer) Append(ctx context.Context, t *formats.Table) error {
+	var rows int64
+	if t != nil { // AppendRows reports a nil table
+		rows = (*model.Table)(t).Rows()
+	}
+	return w.AppendRows(ctx, t, 0, rows)
+}
+
+// AppendRows is [Writer.Append] for the n rows of t from first on, and reads no
+// others. With it, several processes can each write a part of one table. The rows
+// are counted before any is dropped.
+func (w *Writer) AppendRows(ctx context.Context, t *formats.Table, first, n int64) error {
 	if w.err == nil {
-		w.err = w.append(ctx, t)
+		w.err = w.append(ctx, t, first, n)
 	}
 	return w.err
 }
 
-func (w *Writer) append(ctx context.Context, table *formats.Table) error {
+func (w *Writer) append(ctx context.Context, table *formats.Table, first, n int64) error {
 	plan, err := w.config.plan(table)
 	if err != nil {
 		return err
 	}
-	// A file that is cut short fails before any of its rows reach a pipe.
 	t := plan.Table
+	if first < 0 || n < 0 || n > t.Rows()-first {
+		return model.Errorf(model.ErrSelection, "%s: %d rows from row %d on lie outside the table's %d", plan.File, n, first, t.Rows())
+	}
+	// A file that is cut short fails before any of its rows reach a pipe.
 	if err := cmp.Or(ctx.Err(), t.Check()); err != nil {
 		return err
 	}
@@ -131,15 +145,16 @@ func (w *Writer) append(ctx context.Context, table *formats.Table) error {
 	} else {
 		err = plan.Match(w.first, w.fields)
 	}
-	if err != nil {
+	if err != nil || n == 0 {
 		return err
 	}
+	plan.First, plan.Rows = first, n
 	defer plan.Close()
 	batch, worker, err := w.sink.workers(plan)
 	if err != nil {
 		return err
 	}
-	return scan.Run(ctx, t.Rows(), batch, worker, func(done int64) { w.config.progress(done, t.Rows()) })
+	return scan.Run(ctx, first, n, batch, worker, func(done int64) { w.config.progress(done, n) })
 }
 
 // Close completes the file, which needs at least one table. It does not close

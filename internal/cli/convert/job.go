@@ -19,6 +19,8 @@ type Job struct {
 	Inputs []string
 	// WithTable opens an input, and calls use on the table that it selects.
 	WithTable func(name string, use func(*model.Table) error) error
+	// Part is the share of the rows that a table format gets.
+	Part Part
 	// TableOptions apply to the table formats, and Rep to bare values.
 	TableOptions []arrowio.Option
 	Rep          datatype.Rep
@@ -52,17 +54,30 @@ func (j Job) writeTables(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	shares, err := j.shares()
+	if err != nil {
+		return err
+	}
+	begun := false
 	add := func(t *model.Table) error {
-		if finished == 0 {
+		if !begun {
 			if err := j.settleTypes(w, t); err != nil {
 				return err
 			}
 		}
-		return w.Append(ctx, (*formats.Table)(t))
-	}
-	for _, name := range j.Inputs {
-		if err := j.WithTable(name, add); err != nil {
+		begun = true
+		first, n, err := j.rowsOf(t, shares, finished)
+		if err != nil {
 			return err
+		}
+		return w.AppendRows(ctx, (*formats.Table)(t), first, n)
+	}
+	for i, name := range j.Inputs {
+		// Every part takes its columns from the first table, even if it has none of its rows.
+		if shares == nil || shares[i].n > 0 || !begun {
+			if err := j.WithTable(name, add); err != nil {
+				return err
+			}
 		}
 		finished++
 	}

@@ -19,10 +19,10 @@ type Worker interface {
 	Emit() error
 }
 
-// Run passes rows to workers in batches. It asks for a worker by its number,
-// which is below MaxWorkers, and reports the rows that are done after each
-// Emit. No goroutine outlives it.
-func Run(ctx context.Context, rows, batch int64, worker func(int) Worker, progress func(done int64)) error {
+// Run passes so many rows, from start on, to workers in batches. It asks for a worker
+// by its number, which is below MaxWorkers, and reports how many rows are done after
+// each Emit. No goroutine outlives it.
+func Run(ctx context.Context, start, rows, batch int64, worker func(int) Worker, progress func(done int64)) error {
 	if rows == 0 {
 		return ctx.Err()
 	}
@@ -39,7 +39,7 @@ func Run(ctx context.Context, rows, batch int64, worker func(int) Worker, progre
 		group.Go(func() error {
 			for first := int64(i) * batch; first < rows; first += int64(n) * batch {
 				count := min(batch, rows-first)
-				if err := step(ctx, w, first, count, turns[i]); err != nil {
+				if err := step(ctx, w, start+first, count, turns[i]); err != nil {
 					return err
 				}
 				progress(first + count)

@@ -36,7 +36,7 @@ func TestRunKeepsTheOrder(t *testing.T) {
 	workers := 0
 	run := func(failFrom int64) error {
 		emitted, done, workers = nil, nil, 0
-		return Run(t.Context(), 95, 15, func(int) Worker {
+		return Run(t.Context(), 0, 95, 15, func(int) Worker {
 			workers++
 			return &recorder{emitted: &emitted, failFrom: failFrom}
 		}, func(n int64) { done = append(done, n) })

@@ -19,6 +19,8 @@ type Plan struct {
 	// File is the name of the table's file: the value of the source column.
 	File     string
 	DropNull bool
+	// First and Rows, if Rows is not zero, give the only rows that will be read.
+	First, Rows int64
 	// Scan reads the batches, from Start until Close.
 	Scan *model.Scan
 }
@@ -79,7 +81,7 @@ func attributes(c *model.Column) model.Attrs {
 
 // Start begins to scan the columns that batches are to hold.
 func (p *Plan) Start(columns []*model.Column) {
-	p.Scan = p.Table.Scan(columns, model.ScanOptions{DropNull: p.DropNull})
+	p.Scan = p.Table.Scan(columns, model.ScanOptions{First: p.First, Rows: p.Rows, DropNull: p.DropNull})
 }
 
 // Close ends the scan, if there is one.
