@@ -10,11 +10,11 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/format/checksums"
-	"github.com/dtio/dtio/mmapio"
 )
 
 // A File is an open checkpoint whose header has been verified. Without
@@ -23,7 +23,7 @@ type File struct {
 	path string
 	comm comm.Comm
 
-	stored     *mmapio.File
+	stored     storedFile
 	storedSize int64
 	codec      compressed.Codec
 	unpacked   compressed.Source // nil for a plain file
@@ -38,18 +38,20 @@ type File struct {
 
 // Open opens a plain or compressed checkpoint.
 func Open(ctx context.Context, path string, opts ...Option) (*File, error) {
-	return open(ctx, path, newConfig(opts).comm, checksums.Open)
+	return open(ctx, path, newConfig(opts), checksums.Open)
 }
 
 // A verifier checks the header and the table of checksums, strictly or not.
 type verifier func(plain io.ReaderAt, size int64, h *cdf.Header) (*checksums.Reader, error)
 
-func open(ctx context.Context, path string, c comm.Comm, verify verifier) (*File, error) {
+func open(ctx context.Context, path string, config config, verify verifier) (*File, error) {
+	c, location := config.comm, path
+	path = blob.Redact(location)
 	if c == nil {
 		return nil, nilComm(path)
 	}
 	f := &File{path: path, comm: c}
-	err := f.openBytes(ctx)
+	err := f.openBytes(ctx, location, config.network)
 	if err == nil {
 		err = f.readHeader(verify)
 	}
@@ -81,12 +83,8 @@ func (f *File) Close() (err error) {
 	return err
 }
 
-func (f *File) openBytes(ctx context.Context) (err error) {
-	f.stored, err = mmapio.Open(f.path)
-	if err != nil {
-		return err
-	}
-	f.storedSize, err = f.stored.Size()
+func (f *File) openBytes(ctx context.Context, location string, network blob.Network) (err error) {
+	f.stored, f.storedSize, err = openStored(ctx, location, network)
 	if err != nil {
 		return err
 	}

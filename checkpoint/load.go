@@ -61,6 +61,8 @@ func (f *File) fill(ctx context.Context, wants []*want) error {
 	}}
 	if f.unpacked != nil {
 		m.tile = packedTile
+	} else if _, isRemote := f.stored.(remoteFile); isRemote {
+		m.tile = remoteTile
 	}
 	if err := m.moveAll(ctx, arrays, err); err != nil {
 		return err

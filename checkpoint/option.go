@@ -1,6 +1,9 @@
 package checkpoint
 
-import "github.com/dtio/dtio/comm"
+import (
+	"github.com/dtio/dtio/comm"
+	"github.com/dtio/dtio/internal/blob"
+)
 
 // An Option changes how checkpoints are saved or loaded. A call ignores the
 // options that do not concern it.
@@ -12,6 +15,7 @@ type config struct {
 	keep     int
 	onePass  bool
 	minChunk int64
+	network  blob.Network
 
 	// A Series has rank 0 run these before the new file is begun, and after
 	// it is durable.

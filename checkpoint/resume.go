@@ -39,7 +39,7 @@ func (s *Series) Load(ctx context.Context, items []Item) (Found, error) {
 
 // loadIfSound is collective, and fails unless all the file's values verify.
 func (s *Series) loadIfSound(ctx context.Context, path string, items []Item) error {
-	f, err := open(ctx, path, s.comm, checksums.Open)
+	f, err := open(ctx, path, config{comm: s.comm}, checksums.Open)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 // error if the header is damaged, or if the file is cut short before its table of
 // checksums, because no value can then be verified.
 func Salvage(ctx context.Context, path string, items []Item, opts ...Option) (lost map[string]*DamageError, err error) {
-	f, err := open(ctx, path, newConfig(opts).comm, checksums.OpenDamaged)
+	f, err := open(ctx, path, newConfig(opts), checksums.OpenDamaged)
 	if err != nil {
 		return nil, err
 	}

@@ -30,11 +30,23 @@ type Report struct {
 // it was written. If the header and the checksums themselves are sound, it
 // returns a report too.
 func Verify(ctx context.Context, path string) (*Report, error) {
-	f, err := open(ctx, path, comm.Self(), checksums.Open)
+	f, err := Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
+	return f.verifyAll(ctx)
+}
+
+// Verify is the function [Verify] for a file that is open, such as one at a URL.
+// It is not collective.
+func (f *File) Verify(ctx context.Context) (*Report, error) {
+	alone := *f
+	alone.comm = comm.Self()
+	return alone.verifyAll(ctx)
+}
+
+func (f *File) verifyAll(ctx context.Context) (*Report, error) {
 	report := &Report{Version: checksums.Version, Variables: len(f.variables), Bytes: f.size, Compressed: f.unpacked != nil}
 	damage, err := f.verifyShare(ctx)
 	if err == nil && len(damage) == 0 && f.codec == compressed.Zstd {
@@ -50,7 +62,7 @@ func Verify(ctx context.Context, path string) (*Report, error) {
 // verifyValues is collective. It ignores the seal: a file whose values are all
 // intact, such as one that the user has compressed, is fit to resume from.
 func verifyValues(ctx context.Context, path string, c comm.Comm) error {
-	f, err := open(ctx, path, c, checksums.Open)
+	f, err := open(ctx, path, config{comm: c}, checksums.Open)
 	if err != nil {
 		return err
 	}

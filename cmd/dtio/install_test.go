@@ -34,6 +34,16 @@ func TestTheLowerPackagesLinkNoArrow(t *testing.T) {
 	assert.Contains(t, imports("./cmd/dtio"), "apache/arrow")
 }
 
+func TestOnlyPackageRemoteLinksHTTP(t *testing.T) {
+	imports := func(packages ...string) []string {
+		return strings.Fields(execute(t, shared.Root(), nil, append([]string{"go", "list", "-deps"}, packages...)...))
+	}
+	assert.NotContains(t, imports(".", "./fileview", "./checkpoint", "./formats/raw"), "net/http")
+	remote := imports("./remote")
+	assert.Contains(t, remote, "net/http")
+	assert.NotRegexp(t, "aws-sdk|oauth2|apache/arrow", remote)
+}
+
 // "go install" refuses a module that has one.
 func TestTheModuleHasNoReplacement(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(shared.Root(), "go.mod"))

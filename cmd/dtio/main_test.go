@@ -26,6 +26,7 @@ func TestTranscripts(t *testing.T) {
 		UpdateScripts: os.Getenv("DTIO_UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			serveWorkDir(t, env)
 			return os.CopyFS(env.WorkDir, os.DirFS(filepath.Join(shared.Root(), "testdata")))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "unhex": unhex, "cmphex": compareHex},

@@ -14,18 +14,22 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/testkit/webtest"
 )
 
 // TestManual runs the commands and programs that the manual shows. The
 // commands of a page run in order, in one folder. Lines after one that begins
 // with "$ " are what it must print.
 func TestManual(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/cli.md", "docs/recipes.md",
+	for _, page := range []string{"README.md", "docs/cli.md", "docs/recipes.md", "docs/remote.md",
 		"docs/formats/arrow.md", "docs/formats/csv.md", "docs/formats/fortran.md", "docs/formats/numpy.md", "docs/formats/parquet.md", "docs/formats/raw.md"} {
 		t.Run(page, func(t *testing.T) {
 			dir, ran := t.TempDir(), 0
 			require.NoError(t, os.CopyFS(filepath.Join(dir, "testdata"), os.DirFS(sample(""))))
-			for _, step := range shownSteps(t, page) {
+			// The manual's server and bucket are the samples, served on this machine.
+			server := webtest.Serve(t, serveFolder(os.DirFS(sample(""))))
+			webtest.Isolate(t, server.URL)
+			for _, step := range shownSteps(t, page, strings.NewReplacer("https://example.org", server.URL)) {
 				if ours.MatchString(step.command) {
 					step.run(t, dir)
 					ran++
@@ -50,10 +54,10 @@ type step struct {
 	output  *string
 }
 
-func shownSteps(t *testing.T, page string) (steps []step) {
+func shownSteps(t *testing.T, page string, local *strings.Replacer) (steps []step) {
 	text, err := os.ReadFile(filepath.Join(shared.Root(), page))
 	require.NoError(t, err)
-	for _, block := range fenced.FindAllStringSubmatch(string(text), -1) {
+	for _, block := range fenced.FindAllStringSubmatch(local.Replace(string(text)), -1) {
 		language, body := block[1], strings.ReplaceAll(block[2], "\\\n", "")
 		if block[3] != "" { // an indented command
 			body = strings.TrimPrefix(strings.TrimSpace(block[0]), "$ ")

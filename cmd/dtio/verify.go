@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/dtio/dtio/checkpoint"
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 )
@@ -47,9 +48,14 @@ func (cmd *verifyCommand) Run(ctx context.Context, c *console) error {
 }
 
 func (c *console) verify(ctx context.Context, name string) error {
-	report, err := checkpoint.Verify(ctx, name)
+	file, err := checkpoint.Open(ctx, name, checkpoint.WithRemote(c.remote))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	report, err := file.Verify(ctx)
 	if err == nil {
-		return c.print(fmt.Sprintf("%s: ok, %s, %s", display.Escape(name),
+		return c.print(fmt.Sprintf("%s: ok, %s, %s", display.Escape(blob.Redact(name)),
 			display.Count(int64(report.Variables), "variable"), display.Bytes(report.Bytes)))
 	}
 	if report != nil && len(report.Damage) > 1 {
