@@ -138,7 +138,8 @@ func (t *Table) Notes() []string { return t.model().Notes() }
 
 // WriteBin writes a table's bare values, without coordinates, in C order and
 // in the given representation. Several columns make records without padding.
-// Text keeps its stored bytes and width. A null is written as NaN, or in a
+// Text keeps its stored bytes and width, and strings whose lengths vary are
+// padded with NULs to the longest. A null is written as NaN, or in a
 // timestamp or duration as the least int64; in any other type it is an
 // [ErrValue], as is a column of lists.
 func WriteBin(ctx context.Context, w io.Writer, t *Table, rep datatype.Rep) error {

@@ -43,6 +43,17 @@ func TestBinPacksRecords(t *testing.T) {
 	assert.Equal(t, "j\x00hi"+"cdab", got)
 }
 
+func TestBinPadsStringsToTheLongest(t *testing.T) {
+	item := &model.Variable{Kind: value.Text, Type: datatype.Char, Source: sourceOf("abcd")}
+	texts := &model.Variable{
+		Kind: value.List, Type: datatype.Int32, Rep: datatype.LittleEndian, Dims: []model.Dim{{Len: 2}}, Item: item, HeapSize: 4,
+		Source: sourceOf("\x01\x00\x00\x00\x00\x00\x00\x00" + "\x03\x00\x00\x00\x01\x00\x00\x00"),
+	}
+	got, err := bin(texts, datatype.External32)
+	require.NoError(t, err)
+	assert.Equal(t, "a\x00\x00bcd", got)
+}
+
 func TestBinAndNulls(t *testing.T) {
 	got, err := bin(formattest.Numbers("v", datatype.Float32, []float32{9, 2}, 0), datatype.External32)
 	require.NoError(t, err)
