@@ -35,7 +35,7 @@ type sharedCase struct {
 		Min, Max, Mean     any
 		Tol                float64
 	}
-	Times       []time.Time
+	Times       []string
 	StaysNumber bool `json:"stays_number"`
 	Coords      map[string][2]any
 	Error       []string
@@ -43,7 +43,7 @@ type sharedCase struct {
 }
 
 func TestSharedFiles(t *testing.T) {
-	for _, list := range []string{"files/expected.jsonl", "files/awkward/cases.jsonl"} {
+	for _, list := range []string{"files/expected.jsonl", "files/awkward/cases.jsonl", "files/zarr/expected.jsonl"} {
 		for _, c := range shared.Cases[sharedCase](t, list) {
 			t.Run(c.File+" "+strings.Join(c.Args, " "), func(t *testing.T) {
 				name := shared.Path(t, path.Join(path.Dir(list), c.File))
@@ -154,8 +154,8 @@ func (c *sharedCase) checkTimes(t *testing.T, a *dtio.Array) {
 			times = append(times, x)
 		}
 	}
-	assert.WithinDuration(t, c.Times[0], times[0], time.Millisecond)
-	assert.WithinDuration(t, c.Times[1], times[len(times)-1], time.Millisecond)
+	assert.WithinDuration(t, shared.Time(t, c.Times[0]), times[0], time.Millisecond)
+	assert.WithinDuration(t, shared.Time(t, c.Times[1]), times[len(times)-1], time.Millisecond)
 }
 
 func (c *sharedCase) checkDecoded(t *testing.T, a *dtio.Array) {
@@ -204,7 +204,9 @@ func (c *sharedCase) checkCoordinates(t *testing.T, table *dtio.Table) {
 		a, err := table.Column(name)
 		require.NoError(t, err)
 		for end, i := range []int64{0, a.Len() - 1} {
-			if text, ok := want[end].(string); ok {
+			if a.Type() == "string" {
+				assert.Equal(t, want[end], read[string](t, a)[i])
+			} else if text, ok := want[end].(string); ok {
 				x, err := time.Parse(time.RFC3339, text)
 				require.NoError(t, err)
 				assert.WithinDuration(t, x, read[time.Time](t, a)[i], time.Millisecond)

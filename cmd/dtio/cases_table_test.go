@@ -18,6 +18,8 @@ import (
 	"github.com/apache/arrow/go/v15/arrow/memory"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
 // A table is an Arrow stream as Arrow's own reader gives it.
@@ -199,9 +201,7 @@ func assertSame(t *testing.T, want, got any, tolerance float64) {
 	case string:
 		assert.Equal(t, fmt.Sprint(want), got)
 	case time.Time:
-		w, err := time.Parse(time.RFC3339Nano, fmt.Sprint(want))
-		require.NoError(t, err)
-		assert.WithinDuration(t, w, g, time.Millisecond)
+		assert.WithinDuration(t, shared.Time(t, fmt.Sprint(want)), g, time.Millisecond)
 	case []any:
 		require.Len(t, want, len(g))
 		for i, w := range want.([]any) {

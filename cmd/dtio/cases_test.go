@@ -45,7 +45,7 @@ type decodedCase struct {
 }
 
 func TestSharedCases(t *testing.T) {
-	for _, list := range []string{"files/expected.jsonl", "files/awkward/cases.jsonl", "files/hdf5/expected.jsonl", "files/fits-tiled/expected.jsonl"} {
+	for _, list := range []string{"files/expected.jsonl", "files/awkward/cases.jsonl", "files/hdf5/expected.jsonl", "files/fits-tiled/expected.jsonl", "files/zarr/expected.jsonl"} {
 		for i, c := range shared.Cases[fileCase](t, list) {
 			if testing.Short() && i%5 != 0 {
 				continue

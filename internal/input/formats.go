@@ -38,6 +38,11 @@ var Formats = Table{
 		Open:  openNumPy,
 	},
 	{
+		Name: "zarr", Title: "Zarr", Folders: true,
+		Magic: zipMagic, Confirm: isZarrZip, Guess: isZarrDocument,
+		Open: openZarr,
+	},
+	{
 		Name:  "npz",
 		Magic: zipMagic,
 		Open:  openNumPy,

@@ -9,7 +9,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -77,6 +79,18 @@ func Cases[T any](t testing.TB, name string) []T {
 	}
 	require.NotEmpty(t, cases)
 	return cases
+}
+
+// Time reads a case's time, which leaves out the clock at some midnights.
+func Time(t testing.TB, text string) time.Time {
+	t.Helper()
+	layout := time.RFC3339Nano
+	if !strings.Contains(text, "T") {
+		layout = time.DateOnly + "Z"
+	}
+	parsed, err := time.Parse(layout, text)
+	require.NoError(t, err)
+	return parsed
 }
 
 // Pattern returns the n bytes that the cases fill their buffers and files with.
