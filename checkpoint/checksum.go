@@ -14,7 +14,7 @@ import (
 // chunk in any pieces and any order, and nothing is read back. What is left is
 // the checksum of a chunk of zeros.
 func share(piece []byte, after int64) uint32 {
-	return shift(^crc32.Update(^uint32(0), checksums.Castagnoli(), piece), after)
+	return shift(^checksums.Update(^uint32(0), piece), after)
 }
 
 func checksumOfZeros(n int64) uint32 { return ^shift(^uint32(0), n) }

@@ -3,7 +3,6 @@ package checkpoint
 import (
 	"cmp"
 	"context"
-	"hash/crc32"
 	"runtime"
 	"slices"
 	"sync"
@@ -201,7 +200,7 @@ func digest(ctx context.Context, columns []*column, elements int64) ([]uint32, e
 		for done := int64(0); done < size && err == nil; done += tileSize {
 			stored := storedIn(scratch, min(size-done, tileSize), c.basic)
 			_, err = segment.CopyRange(ctx, stored, 0, values, done, int64(len(stored.Data)))
-			sums[i] = crc32.Update(sums[i], checksums.Castagnoli(), stored.Data)
+			sums[i] = checksums.Update(sums[i], stored.Data)
 		}
 		if err != nil {
 			return nil, err

@@ -3,9 +3,7 @@ package comm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -127,25 +125,4 @@ func TestADuplicateWorksBesideItsParent(t *testing.T) {
 		go func() { background <- sum(duplicate, 100) }()
 		return errors.Join(sum(c, 1), <-background, release())
 	}))
-}
-
-// BenchmarkScale has every rank of a ring pass 1 KiB to its neighbour, again and
-// again, and gives the time for one message.
-func BenchmarkScale(b *testing.B) {
-	const messages = 1 << 18
-	for _, n := range []int{16, 256, 1024, 4096} {
-		b.Run(fmt.Sprintf("neighbour/ranks=%d", n), func(b *testing.B) {
-			for b.Loop() {
-				require.NoError(b, Run(b.Context(), n, func(ctx context.Context, c Comm) (err error) {
-					src, dst := bufferOf(slices.Repeat([]float64{1}, 128)...), bufferOf(make([]float64, 128)...)
-					for i := 0; i < messages/n && err == nil; i++ {
-						err = SendReceive(ctx, c, (c.Rank()+1)%n, src, (c.Rank()+n-1)%n, dst)
-					}
-					return err
-				}))
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*messages), "ns/message")
-		})
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -112,7 +113,7 @@ func (j Job) shares() ([]share, error) {
 		}
 		total += shares[i].of
 		if total < 0 {
-			return nil, fmt.Errorf("%s: the inputs have too many rows to count", name)
+			return nil, fmt.Errorf("%s: the inputs have too many rows to count", blob.Redact(name))
 		}
 	}
 	first, end := j.Part.rowsOf(total)
@@ -133,7 +134,7 @@ func (j Job) rowsOf(t *model.Table, shares []share, input int) (first, n int64, 
 	}
 	s := shares[input]
 	if s.of != t.Rows() {
-		return 0, 0, fmt.Errorf("%s: it had %d rows, and now has %d: the file changed during the conversion", j.Inputs[input], s.of, t.Rows())
+		return 0, 0, fmt.Errorf("%s: it had %d rows, and now has %d: the file changed during the conversion", blob.Redact(j.Inputs[input]), s.of, t.Rows())
 	}
 	return s.first, s.n, nil
 }

@@ -8,10 +8,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/dtio/dtio/internal/format/cdf"
 )
@@ -30,12 +28,6 @@ const (
 	LargestChunk  = 4 << 20
 	MostSums      = 1 << 27
 )
-
-// Castagnoli builds its table on first use, not when a program starts.
-var Castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
-
-// Of returns the checksum of b.
-func Of(b []byte) uint32 { return crc32.Checksum(b, Castagnoli()) }
 
 // A Layout says where everything lies in a checkpoint.
 type Layout struct {
