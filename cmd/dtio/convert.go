@@ -59,8 +59,9 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 	}
 	job := convert.Job{
 		Format: format, Inputs: inputs, TableOptions: cmd.tableOptions(), Rep: datatype.LittleEndian,
-		WithTable: func(name string, use func(*model.Table) error) error { return cmd.withTable(ctx, c, name, use) },
-		Progress:  c.progress("converting"),
+		WithTable:  func(name string, use func(*model.Table) error) error { return cmd.withTable(ctx, c, name, use) },
+		WithTables: func(name string, use func([]*model.Table) error) error { return cmd.withTables(ctx, c, name, use) },
+		Progress:   c.progress("converting"),
 	}
 	if cmd.ToRep.given {
 		job.Rep = cmd.ToRep.rep
@@ -93,6 +94,8 @@ func (cmd *convertCommand) check(format convert.Format, inputs []string) error {
 		return fmt.Errorf("--verbatim is for csv: a .%s file holds text as it is anyway", format.Name)
 	case format.IsTable():
 		return nil
+	case cmd.Times != "utc" && (format.IsGridded() || format.Name == "bin"):
+		return fmt.Errorf("--times is for %s: a .%s file holds times as numbers", tables, format.Name)
 	case len(inputs) > 1:
 		return fmt.Errorf("%d inputs can be appended only as %s, not as %s", len(inputs), tables, format.Name)
 	case cmd.DropNull:

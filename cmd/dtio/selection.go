@@ -49,6 +49,33 @@ func (f *selectionFlags) withTable(ctx context.Context, c *console, name string,
 	return file.outcome(use(table))
 }
 
+// withTables is withTable for variables that may differ in their dimensions.
+func (f *selectionFlags) withTables(ctx context.Context, c *console, name string, use func([]*model.Table) error) error {
+	file, err := f.open(ctx, c, name)
+	if err != nil {
+		return err
+	}
+	defer file.close(c)
+	tables, err := c.selectTables(ctx, file, f.selection())
+	if err != nil {
+		return err
+	}
+	return use(tables)
+}
+
+func (c *console) selectTables(ctx context.Context, file *file, selection model.Selection) ([]*model.Table, error) {
+	tables, err := file.SelectAll(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	for _, table := range tables {
+		for _, text := range table.Notes() {
+			c.note(text)
+		}
+	}
+	return tables, nil
+}
+
 func (c *console) selectTable(ctx context.Context, file *file, selection model.Selection) (*model.Table, error) {
 	table, err := file.Select(ctx, selection)
 	if err != nil {

@@ -56,6 +56,9 @@ func (cmd *statsCommand) Run(ctx context.Context, c *console) error {
 func (cmd *statsCommand) tables(ctx context.Context, c *console, file *file) ([]*model.Table, error) {
 	selection := cmd.selection()
 	table, err := c.selectTable(ctx, file, selection)
+	if errors.Is(err, model.ErrSelection) && slices.ContainsFunc(cmd.Var, model.IsPattern) {
+		return c.selectTables(ctx, file, selection)
+	}
 	if len(cmd.Var) < 2 || !errors.Is(err, model.ErrSelection) {
 		return []*model.Table{table}, err
 	}

@@ -72,13 +72,12 @@ func (s *axisSummary) parse(text string) (request, error) {
 	}
 	problem := "is neither a number nor a range LOW:HIGH"
 	switch {
+	case !errors.Is(cause, errSyntax):
+		problem = "is not valid, since " + cause.Error()
 	case s.isTimestamp():
 		problem = "is neither a time such as 1981-12-31T06:00 nor a range FROM:TO"
 	case s.Type.Calendar != nil:
 		problem = "is neither a number, a date such as 2001-02-28T06:00, nor a range FROM:TO"
-	}
-	if !errors.Is(cause, errSyntax) {
-		problem += ", since " + cause.Error()
 	}
 	return request{}, s.refuse(errkind.ErrSelection, text, problem)
 }
@@ -99,7 +98,7 @@ func (s *axisSummary) parseRange(from, to string) (request, error) {
 	case fromErr != nil:
 		return r, fromErr
 	case toErr == nil && from != "" && to != "" && r.from.isDate != r.to.isDate:
-		return r, errors.New("one end is a date and the other a number; a year is written 2001-01:2001-12")
+		return r, errors.New("one end is a date and the other a number (a year is written 2001-01:2001-12)")
 	}
 	return r, toErr
 }
@@ -164,12 +163,11 @@ func (s *axisSummary) parseDate(axis *calendar.Axis, text string) (interval, err
 	if err != nil {
 		return interval{}, err
 	}
-	fromOrigin := *axis
-	if origin, ok := axis.InstantOfInt(s.origin); ok {
-		fromOrigin.Epoch = origin
-	} else {
+	origin, ok := axis.InstantOfInt(s.origin)
+	if !ok {
 		return interval{}, errors.New("the numbers are too large to be dates")
 	}
+	fromOrigin := calendar.Axis{Calendar: axis.Calendar, Epoch: origin, Step: axis.Step}
 	v := interval{start: fromOrigin.Number(period.First), isDate: true}
 	switch {
 	case value.IsInteger(s.Type.Number):

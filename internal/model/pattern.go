@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// isPattern reports whether a name that nothing has may stand for several.
-func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
+// IsPattern reports whether a name that nothing has may stand for several.
+func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
 
 // matches reports whether a name fits a pattern as a shell has them, except
 // that * also stands for slashes. A malformed pattern fits nothing.
@@ -29,7 +29,7 @@ func (d *Dataset) matching(vars []*Variable, pattern string, nameOf func(*Variab
 
 // fieldsNamed returns the member of a struct that has a name, or else all that fit it as a pattern.
 func (a *Array) fieldsNamed(name string) ([]*Array, error) {
-	if a.v.Kind != Struct || !isPattern(name) || a.ds.find(a.v.Fields, name) != nil {
+	if a.v.Kind != Struct || !IsPattern(name) || a.ds.find(a.v.Fields, name) != nil {
 		f, err := a.Field(name)
 		return []*Array{f}, err
 	}
@@ -53,7 +53,7 @@ func (d *Dataset) fieldsMatching(v *Variable, pattern string) []*Variable {
 
 // hasColumn reports whether a struct has a member of a name, or one that fits it as a pattern.
 func (d *Dataset) hasColumn(v *Variable, name string) bool {
-	return d.find(v.Fields, name) != nil || isPattern(name) && len(d.fieldsMatching(v, name)) > 0
+	return d.find(v.Fields, name) != nil || IsPattern(name) && len(d.fieldsMatching(v, name)) > 0
 }
 
 // variablesMatching returns the variables in the selection's group, and in the

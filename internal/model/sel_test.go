@@ -155,7 +155,7 @@ func TestSelThatFailsGivesTheRange(t *testing.T) {
 		{along(stored("lon", []float32{10, 20})), "lon=100:-100", "selects nothing"},
 		{along(stored("lon", []float32{356, 358, 0, 2})), "lon=100", "out of range: lon runs across the seam from 356 to 2"},
 		{along(hours(0, 6)), "time=2001-01-01", "time runs from 1999-12-31 to 1999-12-31T06:00:00Z"},
-		{along(hours(0, 6)), "time=1999-02-30", "neither a time"},
+		{along(hours(0, 6)), "time=1999-02-30", "calendar has no 1999-02-30"},
 		{along(texts("name", "ab", 1, Dim{Name: "n", Len: 2})), "name=c", `none of its 2 values is "c"; they start with a, b`},
 		{sliced(t, table, "0"), "v=1", "lies within one row"},
 		{grid, "y=1", `dimension "y" has no coordinates`},

@@ -112,19 +112,21 @@ func (t *Table) chooseArrays() ([]*Array, []givenCoordinate, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	dims := map[Dim]bool{}
+	users := map[Dim]int{} // how many of the variables have each dimension
 	for _, v := range vars {
-		for _, d := range v.Dims {
-			dims[d] = true
+		for i, d := range v.Dims {
+			if !slices.Contains(v.Dims[:i], d) {
+				users[d]++
+			}
 		}
 	}
-	hasDim := func(d Dim) bool { return dims[d] }
 	for i, g := range given {
-		given[i].array = t.sel.apply(newArray(t.ds, g.array.v.beside(hasDim)))
+		given[i].array = t.sel.apply(newArray(t.ds, g.array.v.beside(func(d Dim) bool { return users[d] > 0 })))
 	}
 	arrays := make([]*Array, len(vars))
 	for i, v := range vars {
-		arrays[i] = t.sel.apply(newArray(t.ds, v.beside(hasDim)))
+		anotherHas := func(d Dim) bool { return users[d] > 1 || users[d] == 1 && !slices.Contains(v.Dims, d) }
+		arrays[i] = t.sel.apply(newArray(t.ds, v.beside(anotherHas)))
 		if err := arrays[i].Err(); err != nil {
 			return nil, nil, err
 		}
@@ -180,7 +182,7 @@ func (t *Table) variablesNamed(name string) ([]*Variable, error) {
 	if absent == nil {
 		return []*Variable{v}, nil
 	}
-	if !errors.Is(absent, ErrNotFound) || !isPattern(name) {
+	if !errors.Is(absent, ErrNotFound) || !IsPattern(name) {
 		return nil, absent
 	}
 	vars, err := t.variablesMatching(name)

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Table is arrays that share their dimensions, beside their coordinates. Its
@@ -47,8 +48,20 @@ func (t *Table) Attrs() Attrs {
 // Notes returns what the user should know of how the values are chosen and decoded.
 func (t *Table) Notes() []string {
 	notes := slices.Concat(t.ds.header.Notes, t.notes, t.ds.resources.Notes())
+	// Times that stay numbers for the same reason share a note.
+	reasons := map[string]int{}
 	for _, c := range t.columns {
-		notes = append(notes, c.Array.Notes()...)
+		reason := c.Array.Coding().StaysNumber
+		for _, note := range c.Array.Notes() {
+			if note == c.Array.label+": "+reason {
+				if at, ok := reasons[reason]; ok {
+					notes[at] = strings.TrimSuffix(notes[at], ": "+reason) + ", " + note
+					continue
+				}
+				reasons[reason] = len(notes)
+			}
+			notes = append(notes, note)
+		}
 	}
 	return notes
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/arrowio"
 	"github.com/dtio/dtio/formats/fits"
-	"github.com/dtio/dtio/formats/netcdf"
 	"github.com/dtio/dtio/formats/npy"
 	"github.com/dtio/dtio/internal/blob/compressed"
 )
@@ -84,16 +83,17 @@ func (f Format) withCompression(compression, out string) (Format, error) {
 // IsTable reports whether the format holds rows, and not arrays.
 func (f Format) IsTable() bool { return slices.Contains(names[:4], f.Name) }
 
+// IsGridded reports whether the format holds named arrays with their own dimensions.
+func (f Format) IsGridded() bool { return f.Name == "nc" || f.Name == "zarr" }
+
 // IsText reports whether the output is fit for a terminal.
 func (f Format) IsText() bool { return f.Name == "csv" && f.Codec == compressed.None }
 
-// writeArrays writes a format that is not a table.
+// writeArrays writes a format that is neither a table nor gridded.
 func (f Format) writeArrays(ctx context.Context, w io.Writer, t *formats.Table, rep datatype.Rep) error {
 	switch f.Name {
 	case "npy":
 		return npy.Write(ctx, w, t)
-	case "nc":
-		return netcdf.Write(ctx, w, t)
 	case "fits":
 		return fits.Write(ctx, w, t)
 	}

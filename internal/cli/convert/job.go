@@ -8,6 +8,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/arrowio"
+	"github.com/dtio/dtio/formats/netcdf"
 	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -19,6 +20,8 @@ type Job struct {
 	Inputs []string
 	// WithTable opens an input, and calls use on the table that it selects.
 	WithTable func(name string, use func(*model.Table) error) error
+	// WithTables is WithTable for a gridded format, whose variables may differ in their dimensions.
+	WithTables func(name string, use func([]*model.Table) error) error
 	// Part is the share of the rows that a table format gets.
 	Part Part
 	// TableOptions apply to the table formats, and Rep to bare values.
@@ -34,14 +37,25 @@ func (j Job) Write(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if j.Format.IsTable() {
+	switch {
+	case j.Format.IsTable():
 		err = j.writeTables(ctx, w)
-	} else {
+	case j.Format.IsGridded():
+		err = j.WithTables(j.Inputs[0], func(tables []*model.Table) error { return j.writeNetCDF(ctx, w, tables) })
+	default:
 		err = j.WithTable(j.Inputs[0], func(t *model.Table) error {
 			return j.Format.writeArrays(ctx, j.Format.withRewrites(&meter{w, 0, expectedSize(t), j.Progress}, out), (*formats.Table)(t), j.Rep)
 		})
 	}
 	return cmp.Or(err, w.Close())
+}
+
+func (j Job) writeNetCDF(ctx context.Context, w io.Writer, tables []*model.Table) error {
+	m, exported := &meter{Writer: w, progress: j.Progress}, make([]*formats.Table, len(tables))
+	for i, t := range tables {
+		exported[i], m.expected = (*formats.Table)(t), m.expected+expectedSize(t)
+	}
+	return netcdf.WriteAll(ctx, m, exported)
 }
 
 func (j Job) writeTables(ctx context.Context, out io.Writer) error {

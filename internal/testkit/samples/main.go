@@ -11,6 +11,9 @@ import (
 
 var samples = map[string]func() []byte{
 	"sst.nc":         seaSurface,
+	"model.nc":       modelRun,
+	"coast.nc":       coast,
+	"spectra.nc":     spectra,
 	"catalogue.fits": catalogue,
 	"run.dat":        fortranRun,
 }
