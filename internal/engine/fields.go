@@ -1,12 +1,23 @@
 package engine
 
-import "github.com/dtio/dtio/internal/engine/loop"
+import (
+	"github.com/dtio/dtio/internal/engine/kernel"
+	"github.com/dtio/dtio/internal/engine/loop"
+)
 
 const (
 	maxFields    = 32      // runs in a child that is moved field by field
 	maxFieldSize = 64      // their mean size, above which a call for each is cheap enough
 	fieldTile    = 8 << 10 // bytes of the layout that stay in L1 while each field makes its pass
 	minFieldTile = 16      // copies
+
+	// minRecords is the copies below which planning a record does not pay.
+	minRecords = 8
+	// recordTile is fieldTile for a record's few passes. The processor's prefetcher
+	// runs about so far ahead, and so fetches the next tile during the later ones.
+	recordTile = 2 << 10
+	// movesPerField is the mean above which a field's own kernel, with its wider moves, is faster.
+	movesPerField = 2
 )
 
 // A field is some adjacent units of a run, in one copy of a repeat's child.
@@ -31,6 +42,42 @@ func (s *step) appendFields(fields []field, disp, start int64) []field {
 		}
 	}
 	return fields
+}
+
+// planRecords gives a repeat that has fields the kernels that move them all at once.
+func (s *step) planRecords() {
+	if s.Count < minRecords {
+		return
+	}
+	var packing, unpacking []kernel.Word
+	for _, f := range s.fields {
+		if f.run.kernels == nil {
+			return
+		}
+		width := f.run.Unit.Width
+		for i := int64(0); i < f.size; i += width {
+			packing = append(packing, kernel.Word{Dst: f.start + i, Src: f.disp + i, Width: int(width)})
+			unpacking = append(unpacking, kernel.Word{Dst: f.disp + i, Src: f.start + i, Width: int(width)})
+		}
+	}
+	s.packRecord = kernel.NewRecord(packing, movesPerField*len(s.fields))
+	s.unpackRecord = kernel.NewRecord(unpacking, movesPerField*len(s.fields))
+}
+
+// byRecords moves copies of a repeat's child one after another.
+func (m *mover) byRecords(s *step, at, pos int64, copies level) {
+	record, dstStep, srcStep := s.packRecord, copies.stream, copies.data
+	if m.unpack {
+		record, dstStep, srcStep = s.unpackRecord, copies.data, copies.stream
+	}
+	tile := copies.n
+	if record.Passes() > 1 {
+		tile = max(recordTile/max(s.Stride, -s.Stride, copies.stream), minFieldTile)
+	}
+	for done := int64(0); done < copies.n; done += tile {
+		dst, src := m.ends(at+done*copies.data, pos+done*copies.stream)
+		record.Run(dst, src, int(min(tile, copies.n-done)), int(dstStep), int(srcStep))
+	}
 }
 
 // byFields moves copies of a repeat's child with the loops exchanged: for each

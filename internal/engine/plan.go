@@ -79,14 +79,15 @@ const (
 // A step is a node with the way to move it.
 type step struct {
 	*loop.Node
-	kernels         *kernel.Set // of a run that needs no codec
-	child           *step
-	members         []*step
-	method          method
-	fields          []field  // of one copy, for asFields
-	runs            int64    // in one copy, counted up to a little above maxFields
-	gather, scatter shuffler // of a repeat, for packing and unpacking
-	fallible        bool     // holds a conversion that can fail, and so must run in order
+	kernels                  *kernel.Set // of a run that needs no codec
+	child                    *step
+	members                  []*step
+	method                   method
+	fields                   []field        // of one copy, for asFields
+	runs                     int64          // in one copy, counted up to a little above maxFields
+	gather, scatter          shuffler       // of a repeat, for packing and unpacking
+	packRecord, unpackRecord *kernel.Record // for asFields, if the fields suit them
+	fallible                 bool           // holds a conversion that can fail, and so must run in order
 }
 
 type compiler struct {
@@ -152,6 +153,7 @@ func (c compiler) choose(s *step) {
 		s.method = asBlocks
 	case few && (!child.strided() || child.Count < minRow && child.Count < s.Count):
 		s.method, s.fields = asFields, child.appendFields(nil, 0, 0)
+		s.planRecords()
 	case stride > 0 && stride < cacheLine && child.interleaves(stride):
 		s.method = asColumns
 		if child.Size <= maxGrain/minColumns {

@@ -24,6 +24,8 @@ type call struct {
 	size         int
 	inner, outer level
 	displs       *int32
+	// packing and unpacking, if they are set, move the grid in place of the Set.
+	packing, unpacking *kernel.Permute
 }
 
 func newScript(s *step, offset int64) script {
@@ -38,6 +40,10 @@ func newScript(s *step, offset int64) script {
 func (sc *script) add(s *step, at, pos int64) bool {
 	c, run := call{at: at, pos: pos, inner: once, outer: once}, s
 	switch displs := s.Displs.Narrow(); {
+	case s.permuted():
+		return sc.addPermutes(s, at, pos, once)
+	case s.method == asRows && s.child.permuted():
+		return sc.addPermutes(s.child, at, pos, s.copies())
 	case s.shuffled() || s.method == asFields || s.method == asColumns:
 		return false
 	case s.method == asRows:
@@ -49,12 +55,17 @@ func (sc *script) add(s *step, at, pos int64) bool {
 	case s.Op != loop.OpRun:
 		return sc.addGroups(s, at, pos)
 	}
-	if run.kernels == nil || len(sc.calls) == maxCalls {
+	if run.kernels == nil || len(sc.calls) >= maxCalls {
 		return false
 	}
 	c.Set, c.size = *run.kernels, int(run.Size)
 	sc.calls = append(sc.calls, c)
 	return true
+}
+
+func (sc *script) addPermutes(s *step, at, pos int64, rows level) bool {
+	sc.calls = append(sc.calls, call{at: at, pos: pos, inner: s.copies(), outer: rows, packing: s.gather.permute, unpacking: s.scatter.permute})
+	return len(sc.calls) <= maxCalls
 }
 
 func (sc *script) addGroups(s *step, at, pos int64) bool {
@@ -81,7 +92,7 @@ func (p *Plan) MoveItem(data []byte, origin int64, stream []byte, unpack bool) b
 		return false
 	}
 	// The loop of run would add a fifth to the time of a 64-byte pack.
-	if c := &sc.calls[0]; len(sc.calls) == 1 && c.displs == nil {
+	if c := &sc.calls[0]; len(sc.calls) == 1 && c.displs == nil && c.packing == nil {
 		callGrid(c.Grid, element(data, origin+c.at), element(stream, 0), c.size, &c.inner, &c.outer, unpack)
 	} else {
 		sc.run(data, origin, stream, unpack)
@@ -93,6 +104,12 @@ func (sc *script) run(data []byte, origin int64, stream []byte, unpack bool) {
 	for i := range sc.calls {
 		c := &sc.calls[i]
 		switch inData, inStream := element(data, origin+c.at), element(stream, c.pos); {
+		case c.packing != nil:
+			permute := c.packing
+			if unpack {
+				permute = c.unpacking
+			}
+			permute.Run(inData, inStream, int(c.inner.n), int(c.outer.n), int(c.outer.data), int(c.outer.stream))
 		case c.displs == nil:
 			callGrid(c.Grid, inData, inStream, c.size, &c.inner, &c.outer, unpack)
 		case unpack:

@@ -49,6 +49,12 @@ func (s *step) planShuffles() {
 	}
 }
 
+// permuted reports whether permutes move all of a repeat, in both directions.
+func (s *step) permuted() bool {
+	gather, scatter := s.gather.permute, s.scatter.permute
+	return gather != nil && scatter != nil && s.Count >= int64(max(gather.Period(), scatter.Period()))
+}
+
 // shuffled reports whether the step, or the rows that it repeats, can be shuffled.
 func (s *step) shuffled() bool {
 	return s.gather != shuffler{} || s.scatter != shuffler{} || s.method == asRows && s.child.shuffled()

@@ -5,9 +5,10 @@ import (
 )
 
 const (
-	stripBytes  = 128 // of each destination row, in one strip of a transpose
-	stripLength = 128 // blocks of each source row
-	minColumns  = 16  // the fewest that a piece of a split copy should hold
+	stripBytes  = 128      // of each destination row, in one strip of a transpose
+	stripLength = 128      // blocks of each source row
+	firstCache  = 32 << 10 // bytes of a layout that need no strips
+	minColumns  = 16       // the fewest that a piece of a split copy should hold
 )
 
 // columns moves interleaved copies of nested repeats: for each step of the outer
@@ -31,6 +32,9 @@ func (m *mover) transpose(run *step, at, pos int64, inData, inStream level) {
 		near, far = inData, inStream
 	}
 	strip := max(stripBytes/run.Size, 4)
+	if inStream.n*max(inStream.data, -inStream.data) <= firstCache && inData.n*inData.stream <= firstCache {
+		strip = near.n
+	}
 	for j := int64(0); j < near.n; j += strip {
 		for i := int64(0); i < far.n; i += stripLength {
 			rows, cols := level{min(strip, near.n-j), near.data, near.stream}, level{min(stripLength, far.n-i), far.data, far.stream}

@@ -30,11 +30,15 @@ type Transfer struct {
 func (t *Transfer) Run(stream []byte, first int64) (int, error) {
 	p := t.Plan
 	m := mover{plan: p, data: t.Data, stream: stream, unpack: t.Unpack, total: t.Total, written: max(t.Total, t.Filling), replacer: t.Replacer}
-	root, end := p.item, first+int64(len(stream))
-	if end > p.Size {
-		root = p.tiled
+	switch at, end := t.Origin+p.offset, first+int64(len(stream)); {
+	case end <= p.Size:
+		m.part(p.item, at, 0, first, end)
+	case first == 0 && p.tiled.Op == loop.OpRepeat && end%p.tiled.child.Size == 0:
+		// Whole items need no search for where they start and end.
+		m.copies(p.tiled, p.tiled.child, at, 0, end/p.tiled.child.Size)
+	default:
+		m.part(p.tiled, at, 0, first, end)
 	}
-	m.part(root, t.Origin+p.offset, 0, first, end)
 	if m.err != nil {
 		return int(m.failedAt), m.err
 	}
@@ -216,6 +220,8 @@ func (m *mover) copies(s, child *step, at, pos, n int64) {
 	case s.method != asColumns && m.permute(child, at, pos, child.Count, each):
 	case s.method == asRows:
 		m.strides(child.child, at, pos, child.copies(), each)
+	case s.packRecord != nil:
+		m.byRecords(s, at, pos, each)
 	case s.method == asFields && n > 2:
 		m.byFields(s, at, pos, each)
 	case s.method == asColumns && n > 1:

@@ -13,7 +13,8 @@ package kernel
 import "unsafe"
 
 //go:generate go run -C _generate . -out ../kernels_amd64.s
-//go:generate go run -C _generate . -out ../kernels_avx512_amd64.s -avx512
+//go:generate go run -C _generate . -out ../kernels_avx512_amd64.s -family avx512
+//go:generate go run -C _generate . -out ../kernels_records_amd64.s -family records
 
 // A GridFunc moves rows × n blocks of size bytes. Block i of row j lies at
 // i*step + j*row on each side. Both counts are at least 1.

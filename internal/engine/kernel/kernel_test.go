@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/testkit/fence"
 	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
@@ -24,7 +25,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T) rig {
-	r := rig{t, fenced(t, 64<<10), fenced(t, 64<<10)}
+	r := rig{t, fence.Pages(t, 64<<10), fence.Pages(t, 64<<10)}
 	copy(r.src, shared.Pattern(int64(len(r.src))))
 	return r
 }
@@ -112,7 +113,7 @@ func TestGatherAndScatter(t *testing.T) {
 func TestALongListIsFetchedAhead(t *testing.T) {
 	r, random := newRig(t), rand.New(rand.NewPCG(1, 2))
 	const n = 4099
-	displs := rawbytes.As[int32](fenced(t, 4*n))
+	displs := rawbytes.As[int32](fence.Pages(t, 4*n))
 	displs = displs[len(displs)-n:]
 	for size := 1; size <= 15; size++ {
 		var gathers, scatters []move
@@ -144,6 +145,23 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 					r.check(long, shift, func(dst, src unsafe.Pointer) { Uncached(width)(dst, src, len(long), 1, 0, 0, 1, 0, 0) }, size, width)
 				}
 			}
+		}
+	}
+}
+
+func TestLongBlocks(t *testing.T) { eachProcessor(t, testLongBlocks) }
+
+func testLongBlocks(t *testing.T) {
+	r := newRig(t)
+	for width := 1; width <= 8; width *= 2 {
+		for size := 504; size <= 650; size += width {
+			s, displs := For(int64(size), width), []int32{7, -int32(size)}
+			gathers := blockMoves(blockMoves(nil, 0, 0, size, width), size, -size-7, size, width)
+			scatters := blockMoves(blockMoves(nil, 0, 0, size, width), -size-7, size, size, width)
+			r.check(gathers, size%61, func(dst, src unsafe.Pointer) { s.Grid(dst, src, size, 2, size, -size-7, 1, 0, 0) }, size, width)
+			r.check(scatters, size%59, func(dst, src unsafe.Pointer) { s.Grid(dst, src, size, 1, 0, 0, 2, -size-7, size) }, size, width)
+			r.check(gathers, size%53, func(dst, src unsafe.Pointer) { s.Gather(dst, src, size, 2, &displs[0]) }, size, width)
+			r.check(scatters, size%47, func(dst, src unsafe.Pointer) { s.Scatter(dst, src, size, 2, &displs[0]) }, size, width)
 		}
 	}
 }
@@ -191,12 +209,14 @@ func TestShuffle(t *testing.T) {
 	assert.Len(t, forms, 2*maxWindows-1, "every kernel has run")
 }
 
-func TestTranspose(t *testing.T) {
+func TestTranspose(t *testing.T) { eachProcessor(t, testTranspose) }
+
+func testTranspose(t *testing.T) {
 	r := newRig(t)
 	for _, size := range []int{1, 2, 4, 8, 12, 16, 32} {
 		for width := 1; size%width == 0 && width <= 16; width *= 2 {
 			for k := range 35 * 18 / 5 {
-				rows, cols := 1+k*5%35+k/7%5, 1+k%18
+				rows, cols := 1+k*5%35+k/7%5+k%2*128/size, 1+k%18
 				dstRow, srcRow := rows*size+k%3, (cols*size+k%5)*(1-k%2*2)
 				var moves []move
 				for i := range rows * cols {
@@ -211,7 +231,7 @@ func TestTranspose(t *testing.T) {
 }
 
 func TestContains(t *testing.T) {
-	memory := fenced(t, 4096)
+	memory := fence.Pages(t, 4096)
 	for _, width := range []int{2, 4, 8} {
 		for n := 0; n <= 300; n += width {
 			b := memory[len(memory)-n:]

@@ -736,16 +736,16 @@ func merge4(dst, src unsafe.Pointer, pairs, dstStep, srcStep int, windows unsafe
 func spill4(dst, src unsafe.Pointer, pairs, dstStep, srcStep int, windows unsafe.Pointer)
 
 //go:noescape
-func transpose2(dst, src unsafe.Pointer, down, across, dstRow, srcRow int, mask *[16]byte)
+func transpose2(dst, src unsafe.Pointer, down, across, dstRow, srcRow, ahead int, mask *[16]byte)
 
 //go:noescape
-func transpose4(dst, src unsafe.Pointer, down, across, dstRow, srcRow int, mask *[16]byte)
+func transpose4(dst, src unsafe.Pointer, down, across, dstRow, srcRow, ahead int, mask *[16]byte)
 
 //go:noescape
-func transpose8(dst, src unsafe.Pointer, down, across, dstRow, srcRow int, mask *[16]byte)
+func transpose8(dst, src unsafe.Pointer, down, across, dstRow, srcRow, ahead int, mask *[16]byte)
 
 //go:noescape
-func transpose16(dst, src unsafe.Pointer, down, across, dstRow, srcRow int, mask *[16]byte)
+func transpose16(dst, src unsafe.Pointer, down, across, dstRow, srcRow, ahead int, mask *[16]byte)
 
 //go:noescape
 func scan2(p unsafe.Pointer, n int, pattern uint64) bool

@@ -18,10 +18,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVBLZX (R9), R11
 	MOVB    R11, (R8)
 	MOVBLZX (R9)(DX*1), R11
@@ -33,21 +33,21 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVBLZX (R9), R11
 	MOVB    R11, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -65,7 +65,7 @@ TEXT ·gatherCopy1(SB), NOSPLIT, $0-40
 	SUBQ    SI, CX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -81,10 +81,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVBLZX (CX)(SI*1), SI
 	MOVB    SI, (AX)
@@ -100,22 +100,22 @@ four:
 	ADDQ    $0x00000004, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVBLZX (CX)(SI*1), SI
 	MOVB    SI, (AX)
 	ADDQ    $0x00000001, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy1(dst *byte, src *byte, size int, n int, displs *int32)
@@ -129,7 +129,7 @@ TEXT ·scatterCopy1(SB), NOSPLIT, $0-40
 	SUBQ    SI, AX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -145,10 +145,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVBLZX (CX), DI
 	MOVB    DI, (AX)(SI*1)
@@ -164,22 +164,22 @@ four:
 	ADDQ    $0x00000004, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVBLZX (CX), DI
 	MOVB    DI, (AX)(SI*1)
 	ADDQ    $0x00000001, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy2(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -196,10 +196,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVWLZX (R9), R11
 	MOVW    R11, (R8)
 	MOVWLZX (R9)(DX*1), R11
@@ -211,21 +211,21 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVWLZX (R9), R11
 	MOVW    R11, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -243,7 +243,7 @@ TEXT ·gatherCopy2(SB), NOSPLIT, $0-40
 	SUBQ    SI, CX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -259,10 +259,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVWLZX (CX)(SI*1), SI
 	MOVW    SI, (AX)
@@ -278,22 +278,22 @@ four:
 	ADDQ    $0x00000008, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVWLZX (CX)(SI*1), SI
 	MOVW    SI, (AX)
 	ADDQ    $0x00000002, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy2(dst *byte, src *byte, size int, n int, displs *int32)
@@ -307,7 +307,7 @@ TEXT ·scatterCopy2(SB), NOSPLIT, $0-40
 	SUBQ    SI, AX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -323,10 +323,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVWLZX (CX), DI
 	MOVW    DI, (AX)(SI*1)
@@ -342,22 +342,22 @@ four:
 	ADDQ    $0x00000008, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVWLZX (CX), DI
 	MOVW    DI, (AX)(SI*1)
 	ADDQ    $0x00000002, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy2and1(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -378,10 +378,10 @@ row:
 	LEAQ    -1(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVWLZX (R9), R13
 	MOVW    R13, (R8)
 	MOVBLZX (R12), R13
@@ -403,13 +403,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVWLZX (R9), R13
 	MOVW    R13, (R8)
 	MOVBLZX (R12), R13
@@ -419,9 +419,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -445,7 +445,7 @@ TEXT ·gatherCopy2and1(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -464,10 +464,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVWLZX (CX)(R10*1), R11
 	MOVW    R11, (AX)
@@ -492,13 +492,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVWLZX (CX)(DI*1), R10
 	MOVW    R10, (AX)
@@ -508,9 +508,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy2and1(dst *byte, src *byte, size int, n int, displs *int32)
@@ -530,7 +530,7 @@ TEXT ·scatterCopy2and1(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -549,10 +549,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVWLZX (CX), R11
 	MOVW    R11, (AX)(R10*1)
@@ -577,13 +577,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVWLZX (CX), R10
 	MOVW    R10, (AX)(DI*1)
@@ -593,9 +593,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy4(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -612,10 +612,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVL (R9), R11
 	MOVL R11, (R8)
 	MOVL (R9)(DX*1), R11
@@ -627,21 +627,21 @@ four:
 	LEAQ (R8)(AX*4), R8
 	LEAQ (R9)(DX*4), R9
 	SUBQ $0x04, R10
-	JGE  four
+	JGE  blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVL (R9), R11
 	MOVL R11, (R8)
 	LEAQ (R8)(AX*1), R8
 	LEAQ (R9)(DX*1), R9
 	DECQ R10
-	JNZ  one
+	JNZ  blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -659,7 +659,7 @@ TEXT ·gatherCopy4(SB), NOSPLIT, $0-40
 	SUBQ    SI, CX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -675,10 +675,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVL    (CX)(SI*1), SI
 	MOVL    SI, (AX)
@@ -694,22 +694,22 @@ four:
 	ADDQ    $0x00000010, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVL    (CX)(SI*1), SI
 	MOVL    SI, (AX)
 	ADDQ    $0x00000004, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy4(dst *byte, src *byte, size int, n int, displs *int32)
@@ -723,7 +723,7 @@ TEXT ·scatterCopy4(SB), NOSPLIT, $0-40
 	SUBQ    SI, AX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -739,10 +739,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVL    (CX), DI
 	MOVL    DI, (AX)(SI*1)
@@ -758,22 +758,22 @@ four:
 	ADDQ    $0x00000010, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVL    (CX), DI
 	MOVL    DI, (AX)(SI*1)
 	ADDQ    $0x00000004, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy4and1(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -794,10 +794,10 @@ row:
 	LEAQ    -1(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVL    (R9), R13
 	MOVL    R13, (R8)
 	MOVBLZX (R12), R13
@@ -819,13 +819,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVL    (R9), R13
 	MOVL    R13, (R8)
 	MOVBLZX (R12), R13
@@ -835,9 +835,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -861,7 +861,7 @@ TEXT ·gatherCopy4and1(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -880,10 +880,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVL    (CX)(R10*1), R11
 	MOVL    R11, (AX)
@@ -908,13 +908,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVL    (CX)(DI*1), R10
 	MOVL    R10, (AX)
@@ -924,9 +924,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy4and1(dst *byte, src *byte, size int, n int, displs *int32)
@@ -946,7 +946,7 @@ TEXT ·scatterCopy4and1(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -965,10 +965,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVL    (CX), R11
 	MOVL    R11, (AX)(R10*1)
@@ -993,13 +993,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVL    (CX), R10
 	MOVL    R10, (AX)(DI*1)
@@ -1009,9 +1009,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy4and2(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -1032,10 +1032,10 @@ row:
 	LEAQ    -2(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVL    (R9), R13
 	MOVL    R13, (R8)
 	MOVWLZX (R12), R13
@@ -1057,13 +1057,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVL    (R9), R13
 	MOVL    R13, (R8)
 	MOVWLZX (R12), R13
@@ -1073,9 +1073,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -1099,7 +1099,7 @@ TEXT ·gatherCopy4and2(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -1118,10 +1118,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVL    (CX)(R10*1), R11
 	MOVL    R11, (AX)
@@ -1146,13 +1146,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVL    (CX)(DI*1), R10
 	MOVL    R10, (AX)
@@ -1162,9 +1162,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy4and2(dst *byte, src *byte, size int, n int, displs *int32)
@@ -1184,7 +1184,7 @@ TEXT ·scatterCopy4and2(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -1203,10 +1203,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVL    (CX), R11
 	MOVL    R11, (AX)(R10*1)
@@ -1231,13 +1231,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVL    (CX), R10
 	MOVL    R10, (AX)(DI*1)
@@ -1247,9 +1247,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy4and4(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -1270,10 +1270,10 @@ row:
 	LEAQ    -4(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVL (R9), R13
 	MOVL R13, (R8)
 	MOVL (R12), R13
@@ -1295,13 +1295,13 @@ four:
 	LEAQ (R11)(AX*4), R11
 	LEAQ (R12)(DX*4), R12
 	SUBQ $0x04, R10
-	JGE  four
+	JGE  blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVL (R9), R13
 	MOVL R13, (R8)
 	MOVL (R12), R13
@@ -1311,9 +1311,9 @@ one:
 	LEAQ (R11)(AX*1), R11
 	LEAQ (R12)(DX*1), R12
 	DECQ R10
-	JNZ  one
+	JNZ  blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -1337,7 +1337,7 @@ TEXT ·gatherCopy4and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -1356,10 +1356,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVL    (CX)(R10*1), R11
 	MOVL    R11, (AX)
@@ -1384,13 +1384,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVL    (CX)(DI*1), R10
 	MOVL    R10, (AX)
@@ -1400,9 +1400,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy4and4(dst *byte, src *byte, size int, n int, displs *int32)
@@ -1422,7 +1422,7 @@ TEXT ·scatterCopy4and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -1441,10 +1441,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVL    (CX), R11
 	MOVL    R11, (AX)(R10*1)
@@ -1469,13 +1469,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVL    (CX), R10
 	MOVL    R10, (AX)(DI*1)
@@ -1485,12 +1485,13 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy8(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
+// Requires: AVX
 TEXT ·gridCopy8(SB), NOSPLIT, $0-72
 	MOVQ dstStep+32(FP), AX
 	LEAQ (AX)(AX*2), CX
@@ -1500,14 +1501,35 @@ TEXT ·gridCopy8(SB), NOSPLIT, $0-72
 	MOVQ src+8(FP), DI
 
 row:
-	MOVQ    SI, R8
-	MOVQ    DI, R9
-	MOVQ    n+24(FP), R10
-	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	MOVQ SI, R8
+	MOVQ DI, R9
+	MOVQ n+24(FP), R10
+	CMPQ AX, $0x08
+	JNE  apart
+	JMP  more
+	PCALIGN $0x40
 
-four:
+pairs:
+	VMOVQ   (R9), X0
+	VMOVHPS (R9)(DX*1), X0, X0
+	VMOVDQU X0, (R8)
+	VMOVQ   (R9)(DX*2), X0
+	VMOVHPS (R9)(BX*1), X0, X0
+	VMOVDQU X0, 16(R8)
+	ADDQ    $0x20, R8
+	LEAQ    (R9)(DX*4), R9
+
+more:
+	SUBQ $0x04, R10
+	JGE  pairs
+	ADDQ $0x04, R10
+
+apart:
+	SUBQ    $0x04, R10
+	JLT     blockRest
+	PCALIGN $0x40
+
+blockFour:
 	MOVQ (R9), R11
 	MOVQ R11, (R8)
 	MOVQ (R9)(DX*1), R11
@@ -1519,21 +1541,21 @@ four:
 	LEAQ (R8)(AX*4), R8
 	LEAQ (R9)(DX*4), R9
 	SUBQ $0x04, R10
-	JGE  four
+	JGE  blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVQ (R9), R11
 	MOVQ R11, (R8)
 	LEAQ (R8)(AX*1), R8
 	LEAQ (R9)(DX*1), R9
 	DECQ R10
-	JNZ  one
+	JNZ  blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -1541,7 +1563,7 @@ done:
 	RET
 
 // func gatherCopy8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: MMX+
+// Requires: AVX, MMX+
 TEXT ·gatherCopy8(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), AX
 	MOVQ    src+8(FP), CX
@@ -1551,7 +1573,7 @@ TEXT ·gatherCopy8(SB), NOSPLIT, $0-40
 	SUBQ    SI, CX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -1567,41 +1589,39 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
-	MOVQ    (CX)(SI*1), SI
-	MOVQ    SI, (AX)
-	MOVLQSX 4(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	MOVQ    SI, 8(AX)
+	MOVLQSX 4(BX), DI
+	VMOVQ   (CX)(SI*1), X0
+	VMOVHPS (CX)(DI*1), X0, X0
+	VMOVDQU X0, (AX)
 	MOVLQSX 8(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	MOVQ    SI, 16(AX)
-	MOVLQSX 12(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	MOVQ    SI, 24(AX)
+	MOVLQSX 12(BX), DI
+	VMOVQ   (CX)(SI*1), X0
+	VMOVHPS (CX)(DI*1), X0, X0
+	VMOVDQU X0, 16(AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVQ    (CX)(SI*1), SI
 	MOVQ    SI, (AX)
 	ADDQ    $0x00000008, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy8(dst *byte, src *byte, size int, n int, displs *int32)
@@ -1615,7 +1635,7 @@ TEXT ·scatterCopy8(SB), NOSPLIT, $0-40
 	SUBQ    SI, AX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -1631,10 +1651,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVQ    (CX), DI
 	MOVQ    DI, (AX)(SI*1)
@@ -1650,22 +1670,22 @@ four:
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVQ    (CX), DI
 	MOVQ    DI, (AX)(SI*1)
 	ADDQ    $0x00000008, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy8and2(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -1686,10 +1706,10 @@ row:
 	LEAQ    -2(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVQ    (R9), R13
 	MOVQ    R13, (R8)
 	MOVWLZX (R12), R13
@@ -1711,13 +1731,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVQ    (R9), R13
 	MOVQ    R13, (R8)
 	MOVWLZX (R12), R13
@@ -1727,9 +1747,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -1753,7 +1773,7 @@ TEXT ·gatherCopy8and2(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -1772,10 +1792,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVQ    (CX)(R10*1), R11
 	MOVQ    R11, (AX)
@@ -1800,13 +1820,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVQ    (CX)(DI*1), R10
 	MOVQ    R10, (AX)
@@ -1816,9 +1836,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy8and2(dst *byte, src *byte, size int, n int, displs *int32)
@@ -1838,7 +1858,7 @@ TEXT ·scatterCopy8and2(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -1857,10 +1877,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVQ    (CX), R11
 	MOVQ    R11, (AX)(R10*1)
@@ -1885,13 +1905,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVQ    (CX), R10
 	MOVQ    R10, (AX)(DI*1)
@@ -1901,9 +1921,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy8and4(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -1924,10 +1944,10 @@ row:
 	LEAQ    -4(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVQ (R9), R13
 	MOVQ R13, (R8)
 	MOVL (R12), R13
@@ -1949,13 +1969,13 @@ four:
 	LEAQ (R11)(AX*4), R11
 	LEAQ (R12)(DX*4), R12
 	SUBQ $0x04, R10
-	JGE  four
+	JGE  blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVQ (R9), R13
 	MOVQ R13, (R8)
 	MOVL (R12), R13
@@ -1965,9 +1985,9 @@ one:
 	LEAQ (R11)(AX*1), R11
 	LEAQ (R12)(DX*1), R12
 	DECQ R10
-	JNZ  one
+	JNZ  blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -1991,7 +2011,7 @@ TEXT ·gatherCopy8and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -2010,10 +2030,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVQ    (CX)(R10*1), R11
 	MOVQ    R11, (AX)
@@ -2038,13 +2058,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVQ    (CX)(DI*1), R10
 	MOVQ    R10, (AX)
@@ -2054,9 +2074,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy8and4(dst *byte, src *byte, size int, n int, displs *int32)
@@ -2076,7 +2096,7 @@ TEXT ·scatterCopy8and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -2095,10 +2115,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVQ    (CX), R11
 	MOVQ    R11, (AX)(R10*1)
@@ -2123,13 +2143,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVQ    (CX), R10
 	MOVQ    R10, (AX)(DI*1)
@@ -2139,9 +2159,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy8and8(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -2162,10 +2182,10 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVQ (R9), R13
 	MOVQ R13, (R8)
 	MOVQ (R12), R13
@@ -2187,13 +2207,13 @@ four:
 	LEAQ (R11)(AX*4), R11
 	LEAQ (R12)(DX*4), R12
 	SUBQ $0x04, R10
-	JGE  four
+	JGE  blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVQ (R9), R13
 	MOVQ R13, (R8)
 	MOVQ (R12), R13
@@ -2203,9 +2223,9 @@ one:
 	LEAQ (R11)(AX*1), R11
 	LEAQ (R12)(DX*1), R12
 	DECQ R10
-	JNZ  one
+	JNZ  blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -2229,7 +2249,7 @@ TEXT ·gatherCopy8and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -2248,10 +2268,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVQ    (CX)(R10*1), R11
 	MOVQ    R11, (AX)
@@ -2276,13 +2296,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVQ    (CX)(DI*1), R10
 	MOVQ    R10, (AX)
@@ -2292,9 +2312,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy8and8(dst *byte, src *byte, size int, n int, displs *int32)
@@ -2314,7 +2334,7 @@ TEXT ·scatterCopy8and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -2333,10 +2353,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	MOVQ    (CX), R11
 	MOVQ    R11, (AX)(R10*1)
@@ -2361,13 +2381,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	MOVQ    (CX), R10
 	MOVQ    R10, (AX)(DI*1)
@@ -2377,9 +2397,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy16(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -2397,10 +2417,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X0
 	VMOVDQU X0, (R8)
 	VMOVDQU (R9)(DX*1), X0
@@ -2412,21 +2432,21 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X0
 	VMOVDQU X0, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -2444,7 +2464,7 @@ TEXT ·gatherCopy16(SB), NOSPLIT, $0-40
 	SUBQ    SI, CX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -2460,10 +2480,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), X0
 	VMOVDQU X0, (AX)
@@ -2479,22 +2499,22 @@ four:
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), X0
 	VMOVDQU X0, (AX)
 	ADDQ    $0x00000010, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy16(dst *byte, src *byte, size int, n int, displs *int32)
@@ -2508,7 +2528,7 @@ TEXT ·scatterCopy16(SB), NOSPLIT, $0-40
 	SUBQ    SI, AX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -2524,10 +2544,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), X0
 	VMOVDQU X0, (AX)(SI*1)
@@ -2543,22 +2563,22 @@ four:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), X0
 	VMOVDQU X0, (AX)(SI*1)
 	ADDQ    $0x00000010, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy16and4(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -2580,10 +2600,10 @@ row:
 	LEAQ    -4(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X0
 	VMOVDQU X0, (R8)
 	MOVL    (R12), R13
@@ -2605,13 +2625,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X0
 	VMOVDQU X0, (R8)
 	MOVL    (R12), R13
@@ -2621,9 +2641,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -2647,7 +2667,7 @@ TEXT ·gatherCopy16and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -2666,10 +2686,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X0
 	VMOVDQU X0, (AX)
@@ -2694,13 +2714,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X0
 	VMOVDQU X0, (AX)
@@ -2710,9 +2730,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy16and4(dst *byte, src *byte, size int, n int, displs *int32)
@@ -2732,7 +2752,7 @@ TEXT ·scatterCopy16and4(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -2751,10 +2771,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X0
 	VMOVDQU X0, (AX)(R10*1)
@@ -2779,13 +2799,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X0
 	VMOVDQU X0, (AX)(DI*1)
@@ -2795,9 +2815,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy16and8(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -2819,10 +2839,10 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X0
 	VMOVDQU X0, (R8)
 	MOVQ    (R12), R13
@@ -2844,13 +2864,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X0
 	VMOVDQU X0, (R8)
 	MOVQ    (R12), R13
@@ -2860,9 +2880,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -2886,7 +2906,7 @@ TEXT ·gatherCopy16and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -2905,10 +2925,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X0
 	VMOVDQU X0, (AX)
@@ -2933,13 +2953,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X0
 	VMOVDQU X0, (AX)
@@ -2949,9 +2969,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy16and8(dst *byte, src *byte, size int, n int, displs *int32)
@@ -2971,7 +2991,7 @@ TEXT ·scatterCopy16and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -2990,10 +3010,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X0
 	VMOVDQU X0, (AX)(R10*1)
@@ -3018,13 +3038,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X0
 	VMOVDQU X0, (AX)(DI*1)
@@ -3034,9 +3054,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy16and16(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -3058,10 +3078,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X0
 	VMOVDQU X0, (R8)
 	VMOVDQU (R12), X0
@@ -3083,13 +3103,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X0
 	VMOVDQU X0, (R8)
 	VMOVDQU (R12), X0
@@ -3099,9 +3119,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -3125,7 +3145,7 @@ TEXT ·gatherCopy16and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -3144,10 +3164,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X0
 	VMOVDQU X0, (AX)
@@ -3172,13 +3192,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X0
 	VMOVDQU X0, (AX)
@@ -3188,9 +3208,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterCopy16and16(dst *byte, src *byte, size int, n int, displs *int32)
@@ -3210,7 +3230,7 @@ TEXT ·scatterCopy16and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -3229,10 +3249,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X0
 	VMOVDQU X0, (AX)(R10*1)
@@ -3257,13 +3277,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X0
 	VMOVDQU X0, (AX)(DI*1)
@@ -3273,9 +3293,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridCopy32(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -3293,10 +3313,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU (R9)(DX*1), Y0
@@ -3308,21 +3328,21 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -3341,7 +3361,7 @@ TEXT ·gatherCopy32(SB), NOSPLIT, $0-40
 	SUBQ    SI, CX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -3357,10 +3377,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU Y0, (AX)
@@ -3376,22 +3396,22 @@ four:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), Y0
 	VMOVDQU Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -3406,7 +3426,7 @@ TEXT ·scatterCopy32(SB), NOSPLIT, $0-40
 	SUBQ    SI, AX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -3422,10 +3442,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(SI*1)
@@ -3441,22 +3461,22 @@ four:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(SI*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -3479,10 +3499,10 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	MOVQ    (R12), R13
@@ -3504,13 +3524,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	MOVQ    (R12), R13
@@ -3520,9 +3540,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -3547,7 +3567,7 @@ TEXT ·gatherCopy32and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -3566,10 +3586,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y0
 	VMOVDQU Y0, (AX)
@@ -3594,13 +3614,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y0
 	VMOVDQU Y0, (AX)
@@ -3610,9 +3630,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -3633,7 +3653,7 @@ TEXT ·scatterCopy32and8(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -3652,10 +3672,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(R10*1)
@@ -3680,13 +3700,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(DI*1)
@@ -3696,9 +3716,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -3721,10 +3741,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU (R12), X0
@@ -3746,13 +3766,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU (R12), X0
@@ -3762,9 +3782,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -3789,7 +3809,7 @@ TEXT ·gatherCopy32and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -3808,10 +3828,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y0
 	VMOVDQU Y0, (AX)
@@ -3836,13 +3856,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y0
 	VMOVDQU Y0, (AX)
@@ -3852,9 +3872,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -3875,7 +3895,7 @@ TEXT ·scatterCopy32and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -3894,10 +3914,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(R10*1)
@@ -3922,13 +3942,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(DI*1)
@@ -3938,9 +3958,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -3963,10 +3983,10 @@ row:
 	LEAQ    -32(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU (R12), Y0
@@ -3988,13 +4008,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU (R12), Y0
@@ -4004,9 +4024,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -4031,7 +4051,7 @@ TEXT ·gatherCopy32and32(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -4050,10 +4070,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y0
 	VMOVDQU Y0, (AX)
@@ -4078,13 +4098,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y0
 	VMOVDQU Y0, (AX)
@@ -4094,9 +4114,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -4117,7 +4137,7 @@ TEXT ·scatterCopy32and32(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -4136,10 +4156,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(R10*1)
@@ -4164,13 +4184,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(DI*1)
@@ -4180,9 +4200,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -4205,10 +4225,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU 32(R9), Y0
@@ -4238,13 +4258,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU 32(R9), Y0
@@ -4256,9 +4276,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -4283,7 +4303,7 @@ TEXT ·gatherCopy64and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -4304,10 +4324,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y0
 	VMOVDQU Y0, (AX)
@@ -4340,13 +4360,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y0
 	VMOVDQU Y0, (AX)
@@ -4358,9 +4378,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -4381,7 +4401,7 @@ TEXT ·scatterCopy64and16(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -4402,10 +4422,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(R10*1)
@@ -4438,13 +4458,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(DI*1)
@@ -4456,9 +4476,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -4481,10 +4501,10 @@ row:
 	LEAQ    -32(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU 32(R9), Y0
@@ -4514,13 +4534,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU 32(R9), Y0
@@ -4532,9 +4552,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -4559,7 +4579,7 @@ TEXT ·gatherCopy64and32(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -4580,10 +4600,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y0
 	VMOVDQU Y0, (AX)
@@ -4616,13 +4636,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y0
 	VMOVDQU Y0, (AX)
@@ -4634,9 +4654,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -4657,7 +4677,7 @@ TEXT ·scatterCopy64and32(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -4678,10 +4698,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(R10*1)
@@ -4714,13 +4734,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(DI*1)
@@ -4732,9 +4752,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -4757,10 +4777,10 @@ row:
 	LEAQ    -64(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU 32(R9), Y0
@@ -4798,13 +4818,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y0
 	VMOVDQU Y0, (R8)
 	VMOVDQU 32(R9), Y0
@@ -4818,9 +4838,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -4845,7 +4865,7 @@ TEXT ·gatherCopy64and64(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -4868,10 +4888,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y0
 	VMOVDQU Y0, (AX)
@@ -4912,13 +4932,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y0
 	VMOVDQU Y0, (AX)
@@ -4932,9 +4952,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -4955,7 +4975,7 @@ TEXT ·scatterCopy64and64(SB), NOSPLIT, $0-40
 	ADDQ    size+16(FP), R9
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -4978,10 +4998,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(R10*1)
@@ -5022,13 +5042,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y0
 	VMOVDQU Y0, (AX)(DI*1)
@@ -5042,9 +5062,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -5075,7 +5095,7 @@ block:
 	NEGQ    R10
 	ADDQ    $0x40, R10
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (DI)(R10*1), Y0
@@ -5139,7 +5159,7 @@ block:
 	NEGQ    R8
 	ADDQ    $0x40, R8
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (SI)(R8*1), Y0
@@ -5199,7 +5219,7 @@ block:
 	NEGQ    R8
 	ADDQ    $0x40, R8
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (CX)(R8*1), Y0
@@ -5264,7 +5284,7 @@ block:
 	SUBQ    SI, R10
 	ANDQ    $0x3f, R10
 	JMP     more
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 lines:
 	VMOVDQU  (DI)(R10*1), Y0
@@ -5281,7 +5301,7 @@ more:
 	CMPQ R10, R9
 	JLT  lines
 	JMP  test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (DI)(R10*1), Y0
@@ -5336,10 +5356,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVWLZX (R9), R11
 	ROLW    $0x08, R11
 	MOVW    R11, (R8)
@@ -5355,22 +5375,22 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVWLZX (R9), R11
 	ROLW    $0x08, R11
 	MOVW    R11, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -5388,7 +5408,7 @@ TEXT ·gatherSwap2x2(SB), NOSPLIT, $0-40
 	SUBQ    SI, CX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -5405,10 +5425,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVWLZX (CX)(SI*1), SI
 	ROLW    $0x08, SI
@@ -5428,13 +5448,13 @@ four:
 	ADDQ    $0x00000008, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVWLZX (CX)(SI*1), SI
 	ROLW    $0x08, SI
@@ -5442,9 +5462,9 @@ one:
 	ADDQ    $0x00000002, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterSwap2x2(dst *byte, src *byte, size int, n int, displs *int32)
@@ -5458,7 +5478,7 @@ TEXT ·scatterSwap2x2(SB), NOSPLIT, $0-40
 	SUBQ    SI, AX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -5475,10 +5495,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVWLZX (CX), DI
 	ROLW    $0x08, DI
@@ -5498,13 +5518,13 @@ four:
 	ADDQ    $0x00000008, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVWLZX (CX), DI
 	ROLW    $0x08, DI
@@ -5512,9 +5532,9 @@ one:
 	ADDQ    $0x00000002, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridSwap2x4(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -5533,10 +5553,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVD   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVD   X1, (R8)
@@ -5552,22 +5572,22 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVD   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVD   X1, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -5591,7 +5611,7 @@ TEXT ·gatherSwap2x4(SB), NOSPLIT, $0-40
 	SUBQ           SI, CX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -5608,10 +5628,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVD   (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -5631,13 +5651,13 @@ four:
 	ADDQ    $0x00000010, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVD   (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -5645,9 +5665,9 @@ one:
 	ADDQ    $0x00000004, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -5663,7 +5683,7 @@ TEXT ·scatterSwap2x4(SB), NOSPLIT, $0-40
 	SUBQ           SI, AX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -5680,10 +5700,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVD   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -5703,13 +5723,13 @@ four:
 	ADDQ    $0x00000010, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVD   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -5717,9 +5737,9 @@ one:
 	ADDQ    $0x00000004, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -5743,10 +5763,10 @@ row:
 	LEAQ    -2(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVD   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVD   X1, (R8)
@@ -5776,13 +5796,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVD   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVD   X1, (R8)
@@ -5794,9 +5814,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -5822,7 +5842,7 @@ TEXT ·gatherSwap2x4and2(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -5843,10 +5863,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVD   (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -5879,13 +5899,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVD   (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -5897,9 +5917,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -5921,7 +5941,7 @@ TEXT ·scatterSwap2x4and2(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -5942,10 +5962,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVD   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -5978,13 +5998,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVD   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -5996,9 +6016,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -6014,14 +6034,37 @@ TEXT ·gridSwap2x8(SB), NOSPLIT, $0-72
 	MOVQ           src+8(FP), DI
 
 row:
-	MOVQ    SI, R8
-	MOVQ    DI, R9
-	MOVQ    n+24(FP), R10
-	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	MOVQ SI, R8
+	MOVQ DI, R9
+	MOVQ n+24(FP), R10
+	CMPQ AX, $0x08
+	JNE  apart
+	JMP  more
+	PCALIGN $0x40
 
-four:
+pairs:
+	VMOVQ   (R9), X1
+	VMOVHPS (R9)(DX*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, (R8)
+	VMOVQ   (R9)(DX*2), X1
+	VMOVHPS (R9)(BX*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, 16(R8)
+	ADDQ    $0x20, R8
+	LEAQ    (R9)(DX*4), R9
+
+more:
+	SUBQ $0x04, R10
+	JGE  pairs
+	ADDQ $0x04, R10
+
+apart:
+	SUBQ    $0x04, R10
+	JLT     blockRest
+	PCALIGN $0x40
+
+blockFour:
 	VMOVQ   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVQ   X1, (R8)
@@ -6037,22 +6080,22 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVQ   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVQ   X1, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -6072,7 +6115,7 @@ TEXT ·gatherSwap2x8(SB), NOSPLIT, $0-40
 	SUBQ           SI, CX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -6089,36 +6132,32 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
+	MOVLQSX 4(BX), DI
 	VMOVQ   (CX)(SI*1), X1
+	VMOVHPS (CX)(DI*1), X1, X1
 	VPSHUFB X0, X1, X1
-	VMOVQ   X1, (AX)
-	MOVLQSX 4(BX), SI
-	VMOVQ   (CX)(SI*1), X1
-	VPSHUFB X0, X1, X1
-	VMOVQ   X1, 8(AX)
+	VMOVDQU X1, (AX)
 	MOVLQSX 8(BX), SI
+	MOVLQSX 12(BX), DI
 	VMOVQ   (CX)(SI*1), X1
+	VMOVHPS (CX)(DI*1), X1, X1
 	VPSHUFB X0, X1, X1
-	VMOVQ   X1, 16(AX)
-	MOVLQSX 12(BX), SI
-	VMOVQ   (CX)(SI*1), X1
-	VPSHUFB X0, X1, X1
-	VMOVQ   X1, 24(AX)
+	VMOVDQU X1, 16(AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVQ   (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -6126,9 +6165,9 @@ one:
 	ADDQ    $0x00000008, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -6144,7 +6183,7 @@ TEXT ·scatterSwap2x8(SB), NOSPLIT, $0-40
 	SUBQ           SI, AX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -6161,10 +6200,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVQ   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -6184,13 +6223,13 @@ four:
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVQ   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -6198,9 +6237,9 @@ one:
 	ADDQ    $0x00000008, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -6224,10 +6263,10 @@ row:
 	LEAQ    -2(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVQ   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVQ   X1, (R8)
@@ -6257,13 +6296,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVQ   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVQ   X1, (R8)
@@ -6275,9 +6314,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -6303,7 +6342,7 @@ TEXT ·gatherSwap2x8and2(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -6324,10 +6363,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVQ   (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -6360,13 +6399,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVQ   (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -6378,9 +6417,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -6402,7 +6441,7 @@ TEXT ·scatterSwap2x8and2(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -6423,10 +6462,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVQ   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -6459,13 +6498,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVQ   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -6477,9 +6516,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -6503,10 +6542,10 @@ row:
 	LEAQ    -4(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVQ   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVQ   X1, (R8)
@@ -6536,13 +6575,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVQ   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVQ   X1, (R8)
@@ -6554,9 +6593,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -6582,7 +6621,7 @@ TEXT ·gatherSwap2x8and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -6603,10 +6642,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVQ   (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -6639,13 +6678,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVQ   (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -6657,9 +6696,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -6681,7 +6720,7 @@ TEXT ·scatterSwap2x8and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -6702,10 +6741,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVQ   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -6738,13 +6777,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVQ   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -6756,9 +6795,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -6782,10 +6821,10 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVQ   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVQ   X1, (R8)
@@ -6815,13 +6854,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVQ   (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVQ   X1, (R8)
@@ -6833,9 +6872,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -6861,7 +6900,7 @@ TEXT ·gatherSwap2x8and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -6882,10 +6921,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVQ   (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -6918,13 +6957,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVQ   (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -6936,9 +6975,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -6960,7 +6999,7 @@ TEXT ·scatterSwap2x8and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -6981,10 +7020,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVQ   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -7017,13 +7056,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVQ   (CX), X1
 	VPSHUFB X0, X1, X1
@@ -7035,9 +7074,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -7057,10 +7096,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -7076,22 +7115,22 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -7111,7 +7150,7 @@ TEXT ·gatherSwap2x16(SB), NOSPLIT, $0-40
 	SUBQ           SI, CX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -7128,10 +7167,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -7151,13 +7190,13 @@ four:
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -7165,9 +7204,9 @@ one:
 	ADDQ    $0x00000010, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -7183,7 +7222,7 @@ TEXT ·scatterSwap2x16(SB), NOSPLIT, $0-40
 	SUBQ           SI, AX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -7200,10 +7239,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -7223,13 +7262,13 @@ four:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -7237,9 +7276,9 @@ one:
 	ADDQ    $0x00000010, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -7263,10 +7302,10 @@ row:
 	LEAQ    -4(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -7296,13 +7335,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -7314,9 +7353,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -7342,7 +7381,7 @@ TEXT ·gatherSwap2x16and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -7363,10 +7402,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -7399,13 +7438,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -7417,9 +7456,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -7441,7 +7480,7 @@ TEXT ·scatterSwap2x16and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -7462,10 +7501,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -7498,13 +7537,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -7516,9 +7555,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -7542,10 +7581,10 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -7575,13 +7614,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -7593,9 +7632,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -7621,7 +7660,7 @@ TEXT ·gatherSwap2x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -7642,10 +7681,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -7678,13 +7717,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -7696,9 +7735,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -7720,7 +7759,7 @@ TEXT ·scatterSwap2x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -7741,10 +7780,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -7777,13 +7816,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -7795,9 +7834,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -7821,10 +7860,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -7854,13 +7893,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -7872,9 +7911,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -7900,7 +7939,7 @@ TEXT ·gatherSwap2x16and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -7921,10 +7960,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -7957,13 +7996,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -7975,9 +8014,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -7999,7 +8038,7 @@ TEXT ·scatterSwap2x16and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -8020,10 +8059,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -8056,13 +8095,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -8074,9 +8113,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -8096,10 +8135,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -8115,22 +8154,22 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -8150,7 +8189,7 @@ TEXT ·gatherSwap2x32(SB), NOSPLIT, $0-40
 	SUBQ           SI, CX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -8167,10 +8206,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8190,13 +8229,13 @@ four:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8204,9 +8243,9 @@ one:
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -8222,7 +8261,7 @@ TEXT ·scatterSwap2x32(SB), NOSPLIT, $0-40
 	SUBQ           SI, AX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -8239,10 +8278,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8262,13 +8301,13 @@ four:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8276,9 +8315,9 @@ one:
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -8302,10 +8341,10 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -8335,13 +8374,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -8353,9 +8392,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -8381,7 +8420,7 @@ TEXT ·gatherSwap2x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -8402,10 +8441,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8438,13 +8477,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8456,9 +8495,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -8480,7 +8519,7 @@ TEXT ·scatterSwap2x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -8501,10 +8540,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8537,13 +8576,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8555,9 +8594,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -8581,10 +8620,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -8614,13 +8653,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -8632,9 +8671,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -8660,7 +8699,7 @@ TEXT ·gatherSwap2x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -8681,10 +8720,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8717,13 +8756,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8735,9 +8774,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -8759,7 +8798,7 @@ TEXT ·scatterSwap2x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -8780,10 +8819,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8816,13 +8855,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8834,9 +8873,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -8860,10 +8899,10 @@ row:
 	LEAQ    -32(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -8893,13 +8932,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -8911,9 +8950,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -8939,7 +8978,7 @@ TEXT ·gatherSwap2x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -8960,10 +8999,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -8996,13 +9035,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9014,9 +9053,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -9038,7 +9077,7 @@ TEXT ·scatterSwap2x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -9059,10 +9098,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9095,13 +9134,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9113,9 +9152,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -9139,10 +9178,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -9184,13 +9223,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -9205,9 +9244,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -9233,7 +9272,7 @@ TEXT ·gatherSwap2x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -9257,10 +9296,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9305,13 +9344,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9326,9 +9365,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -9350,7 +9389,7 @@ TEXT ·scatterSwap2x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -9374,10 +9413,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9422,13 +9461,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9443,9 +9482,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -9469,10 +9508,10 @@ row:
 	LEAQ    -32(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -9514,13 +9553,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -9535,9 +9574,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -9563,7 +9602,7 @@ TEXT ·gatherSwap2x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -9587,10 +9626,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9635,13 +9674,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9656,9 +9695,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -9680,7 +9719,7 @@ TEXT ·scatterSwap2x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -9704,10 +9743,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9752,13 +9791,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9773,9 +9812,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -9799,10 +9838,10 @@ row:
 	LEAQ    -64(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -9856,13 +9895,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -9880,9 +9919,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -9908,7 +9947,7 @@ TEXT ·gatherSwap2x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -9935,10 +9974,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -9995,13 +10034,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -10019,9 +10058,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -10043,7 +10082,7 @@ TEXT ·scatterSwap2x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -10070,10 +10109,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -10130,13 +10169,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -10154,9 +10193,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -10190,7 +10229,7 @@ block:
 	NEGQ    R10
 	ADDQ    $0x40, R10
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (DI)(R10*1), Y1
@@ -10265,7 +10304,7 @@ block:
 	NEGQ    R8
 	ADDQ    $0x40, R8
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (SI)(R8*1), Y1
@@ -10336,7 +10375,7 @@ block:
 	NEGQ    R8
 	ADDQ    $0x40, R8
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (CX)(R8*1), Y1
@@ -10412,7 +10451,7 @@ block:
 	SUBQ    SI, R10
 	ANDQ    $0x3f, R10
 	JMP     more
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 lines:
 	VMOVDQU  (DI)(R10*1), Y1
@@ -10433,7 +10472,7 @@ more:
 	CMPQ R10, R9
 	JLT  lines
 	JMP  test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (DI)(R10*1), Y1
@@ -10496,10 +10535,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVL   (R9), R11
 	BSWAPL R11
 	MOVL   R11, (R8)
@@ -10515,22 +10554,22 @@ four:
 	LEAQ   (R8)(AX*4), R8
 	LEAQ   (R9)(DX*4), R9
 	SUBQ   $0x04, R10
-	JGE    four
+	JGE    blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVL   (R9), R11
 	BSWAPL R11
 	MOVL   R11, (R8)
 	LEAQ   (R8)(AX*1), R8
 	LEAQ   (R9)(DX*1), R9
 	DECQ   R10
-	JNZ    one
+	JNZ    blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -10548,7 +10587,7 @@ TEXT ·gatherSwap4x4(SB), NOSPLIT, $0-40
 	SUBQ    SI, CX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -10565,10 +10604,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVL    (CX)(SI*1), SI
 	BSWAPL  SI
@@ -10588,13 +10627,13 @@ four:
 	ADDQ    $0x00000010, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVL    (CX)(SI*1), SI
 	BSWAPL  SI
@@ -10602,9 +10641,9 @@ one:
 	ADDQ    $0x00000004, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func scatterSwap4x4(dst *byte, src *byte, size int, n int, displs *int32)
@@ -10618,7 +10657,7 @@ TEXT ·scatterSwap4x4(SB), NOSPLIT, $0-40
 	SUBQ    SI, AX
 	CMPQ    DX, $0x00001000
 	JLT     near
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -10635,10 +10674,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVL    (CX), DI
 	BSWAPL  DI
@@ -10658,13 +10697,13 @@ four:
 	ADDQ    $0x00000010, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVL    (CX), DI
 	BSWAPL  DI
@@ -10672,92 +10711,117 @@ one:
 	ADDQ    $0x00000004, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	RET
 
 // func gridSwap4x8(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
+// Requires: AVX, AVX2
 TEXT ·gridSwap4x8(SB), NOSPLIT, $0-72
-	MOVQ dstStep+32(FP), AX
-	LEAQ (AX)(AX*2), CX
-	MOVQ srcStep+40(FP), DX
-	LEAQ (DX)(DX*2), BX
-	MOVQ dst+0(FP), SI
-	MOVQ src+8(FP), DI
+	VBROADCASTI128 reverse4<>+0(SB), Y0
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), DX
+	LEAQ           (DX)(DX*2), BX
+	MOVQ           dst+0(FP), SI
+	MOVQ           src+8(FP), DI
 
 row:
-	MOVQ    SI, R8
-	MOVQ    DI, R9
-	MOVQ    n+24(FP), R10
-	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	MOVQ SI, R8
+	MOVQ DI, R9
+	MOVQ n+24(FP), R10
+	CMPQ AX, $0x08
+	JNE  apart
+	JMP  more
+	PCALIGN $0x40
 
-four:
-	MOVQ   (R9), R11
-	BSWAPQ R11
-	ROLQ   $0x20, R11
-	MOVQ   R11, (R8)
-	MOVQ   (R9)(DX*1), R11
-	BSWAPQ R11
-	ROLQ   $0x20, R11
-	MOVQ   R11, (R8)(AX*1)
-	MOVQ   (R9)(DX*2), R11
-	BSWAPQ R11
-	ROLQ   $0x20, R11
-	MOVQ   R11, (R8)(AX*2)
-	MOVQ   (R9)(BX*1), R11
-	BSWAPQ R11
-	ROLQ   $0x20, R11
-	MOVQ   R11, (R8)(CX*1)
-	LEAQ   (R8)(AX*4), R8
-	LEAQ   (R9)(DX*4), R9
-	SUBQ   $0x04, R10
-	JGE    four
+pairs:
+	VMOVQ   (R9), X1
+	VMOVHPS (R9)(DX*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, (R8)
+	VMOVQ   (R9)(DX*2), X1
+	VMOVHPS (R9)(BX*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, 16(R8)
+	ADDQ    $0x20, R8
+	LEAQ    (R9)(DX*4), R9
 
-rest:
+more:
+	SUBQ $0x04, R10
+	JGE  pairs
 	ADDQ $0x04, R10
-	JZ   done
 
-one:
-	MOVQ   (R9), R11
-	BSWAPQ R11
-	ROLQ   $0x20, R11
-	MOVQ   R11, (R8)
-	LEAQ   (R8)(AX*1), R8
-	LEAQ   (R9)(DX*1), R9
-	DECQ   R10
-	JNZ    one
+apart:
+	SUBQ    $0x04, R10
+	JLT     blockRest
+	PCALIGN $0x40
 
-done:
+blockFour:
+	VMOVQ   (R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
+	VMOVQ   (R9)(DX*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(AX*1)
+	VMOVQ   (R9)(DX*2), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(AX*2)
+	VMOVQ   (R9)(BX*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(CX*1)
+	LEAQ    (R8)(AX*4), R8
+	LEAQ    (R9)(DX*4), R9
+	SUBQ    $0x04, R10
+	JGE     blockFour
+
+blockRest:
+	ADDQ $0x04, R10
+	JZ   blockDone
+
+blockOne:
+	VMOVQ   (R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
+	LEAQ    (R8)(AX*1), R8
+	LEAQ    (R9)(DX*1), R9
+	DECQ    R10
+	JNZ     blockOne
+
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
 	JNZ  row
+	VZEROUPPER
 	RET
 
+DATA reverse4<>+0(SB)/8, $0x0405060700010203
+DATA reverse4<>+8(SB)/8, $0x0c0d0e0f08090a0b
+GLOBL reverse4<>(SB), RODATA|NOPTR, $16
+
 // func gatherSwap4x8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: MMX+
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x8(SB), NOSPLIT, $0-40
-	MOVQ    dst+0(FP), AX
-	MOVQ    src+8(FP), CX
-	MOVQ    n+24(FP), DX
-	MOVQ    displs+32(FP), BX
-	MOVLQSX (BX), SI
-	SUBQ    SI, CX
-	CMPQ    DX, $0x00001000
-	JLT     near
-	PCALIGN $0x20
+	VBROADCASTI128 reverse4<>+0(SB), Y0
+	MOVQ           dst+0(FP), AX
+	MOVQ           src+8(FP), CX
+	MOVQ           n+24(FP), DX
+	MOVQ           displs+32(FP), BX
+	MOVLQSX        (BX), SI
+	SUBQ           SI, CX
+	CMPQ           DX, $0x00001000
+	JLT            near
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
 	PREFETCHT0 (CX)(SI*1)
 	MOVLQSX    (BX), SI
-	MOVQ       (CX)(SI*1), SI
-	BSWAPQ     SI
-	ROLQ       $0x20, SI
-	MOVQ       SI, (AX)
+	VMOVQ      (CX)(SI*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)
 	ADDQ       $0x00000008, AX
 	ADDQ       $0x04, BX
 	DECQ       DX
@@ -10766,74 +10830,66 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	ROLQ    $0x20, SI
-	MOVQ    SI, (AX)
-	MOVLQSX 4(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	ROLQ    $0x20, SI
-	MOVQ    SI, 8(AX)
+	MOVLQSX 4(BX), DI
+	VMOVQ   (CX)(SI*1), X1
+	VMOVHPS (CX)(DI*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, (AX)
 	MOVLQSX 8(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	ROLQ    $0x20, SI
-	MOVQ    SI, 16(AX)
-	MOVLQSX 12(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	ROLQ    $0x20, SI
-	MOVQ    SI, 24(AX)
+	MOVLQSX 12(BX), DI
+	VMOVQ   (CX)(SI*1), X1
+	VMOVHPS (CX)(DI*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, 16(AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	ROLQ    $0x20, SI
-	MOVQ    SI, (AX)
+	VMOVQ   (CX)(SI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)
 	ADDQ    $0x00000008, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
+	VZEROUPPER
 	RET
 
 // func scatterSwap4x8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: MMX+
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x8(SB), NOSPLIT, $0-40
-	MOVQ    dst+0(FP), AX
-	MOVQ    src+8(FP), CX
-	MOVQ    n+24(FP), DX
-	MOVQ    displs+32(FP), BX
-	MOVLQSX (BX), SI
-	SUBQ    SI, AX
-	CMPQ    DX, $0x00001000
-	JLT     near
-	PCALIGN $0x20
+	VBROADCASTI128 reverse4<>+0(SB), Y0
+	MOVQ           dst+0(FP), AX
+	MOVQ           src+8(FP), CX
+	MOVQ           n+24(FP), DX
+	MOVQ           displs+32(FP), BX
+	MOVLQSX        (BX), SI
+	SUBQ           SI, AX
+	CMPQ           DX, $0x00001000
+	JLT            near
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
 	PREFETCHT0 (AX)(SI*1)
 	MOVLQSX    (BX), SI
-	MOVQ       (CX), DI
-	BSWAPQ     DI
-	ROLQ       $0x20, DI
-	MOVQ       DI, (AX)(SI*1)
+	VMOVQ      (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)(SI*1)
 	ADDQ       $0x00000008, CX
 	ADDQ       $0x04, BX
 	DECQ       DX
@@ -10842,61 +10898,59 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
-	MOVQ    (CX), DI
-	BSWAPQ  DI
-	ROLQ    $0x20, DI
-	MOVQ    DI, (AX)(SI*1)
+	VMOVQ   (CX), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(SI*1)
 	MOVLQSX 4(BX), SI
-	MOVQ    8(CX), DI
-	BSWAPQ  DI
-	ROLQ    $0x20, DI
-	MOVQ    DI, (AX)(SI*1)
+	VMOVQ   8(CX), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(SI*1)
 	MOVLQSX 8(BX), SI
-	MOVQ    16(CX), DI
-	BSWAPQ  DI
-	ROLQ    $0x20, DI
-	MOVQ    DI, (AX)(SI*1)
+	VMOVQ   16(CX), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(SI*1)
 	MOVLQSX 12(BX), SI
-	MOVQ    24(CX), DI
-	BSWAPQ  DI
-	ROLQ    $0x20, DI
-	MOVQ    DI, (AX)(SI*1)
+	VMOVQ   24(CX), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(SI*1)
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
-	MOVQ    (CX), DI
-	BSWAPQ  DI
-	ROLQ    $0x20, DI
-	MOVQ    DI, (AX)(SI*1)
+	VMOVQ   (CX), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(SI*1)
 	ADDQ    $0x00000008, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
+	VZEROUPPER
 	RET
 
 // func gridSwap4x8and4(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
+// Requires: AVX, AVX2
 TEXT ·gridSwap4x8and4(SB), NOSPLIT, $0-72
-	MOVQ dstStep+32(FP), AX
-	LEAQ (AX)(AX*2), CX
-	MOVQ srcStep+40(FP), DX
-	LEAQ (DX)(DX*2), BX
-	MOVQ dst+0(FP), SI
-	MOVQ src+8(FP), DI
+	VBROADCASTI128 reverse4<>+0(SB), Y0
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), DX
+	LEAQ           (DX)(DX*2), BX
+	MOVQ           dst+0(FP), SI
+	MOVQ           src+8(FP), DI
 
 row:
 	MOVQ    SI, R8
@@ -10907,98 +10961,94 @@ row:
 	LEAQ    -4(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
-	MOVQ   (R9), R13
-	BSWAPQ R13
-	ROLQ   $0x20, R13
-	MOVQ   R13, (R8)
-	MOVL   (R12), R13
-	BSWAPL R13
-	MOVL   R13, (R11)
-	MOVQ   (R9)(DX*1), R13
-	BSWAPQ R13
-	ROLQ   $0x20, R13
-	MOVQ   R13, (R8)(AX*1)
-	MOVL   (R12)(DX*1), R13
-	BSWAPL R13
-	MOVL   R13, (R11)(AX*1)
-	MOVQ   (R9)(DX*2), R13
-	BSWAPQ R13
-	ROLQ   $0x20, R13
-	MOVQ   R13, (R8)(AX*2)
-	MOVL   (R12)(DX*2), R13
-	BSWAPL R13
-	MOVL   R13, (R11)(AX*2)
-	MOVQ   (R9)(BX*1), R13
-	BSWAPQ R13
-	ROLQ   $0x20, R13
-	MOVQ   R13, (R8)(CX*1)
-	MOVL   (R12)(BX*1), R13
-	BSWAPL R13
-	MOVL   R13, (R11)(CX*1)
-	LEAQ   (R8)(AX*4), R8
-	LEAQ   (R9)(DX*4), R9
-	LEAQ   (R11)(AX*4), R11
-	LEAQ   (R12)(DX*4), R12
-	SUBQ   $0x04, R10
-	JGE    four
+blockFour:
+	VMOVQ   (R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
+	MOVL    (R12), R13
+	BSWAPL  R13
+	MOVL    R13, (R11)
+	VMOVQ   (R9)(DX*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(AX*1)
+	MOVL    (R12)(DX*1), R13
+	BSWAPL  R13
+	MOVL    R13, (R11)(AX*1)
+	VMOVQ   (R9)(DX*2), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(AX*2)
+	MOVL    (R12)(DX*2), R13
+	BSWAPL  R13
+	MOVL    R13, (R11)(AX*2)
+	VMOVQ   (R9)(BX*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(CX*1)
+	MOVL    (R12)(BX*1), R13
+	BSWAPL  R13
+	MOVL    R13, (R11)(CX*1)
+	LEAQ    (R8)(AX*4), R8
+	LEAQ    (R9)(DX*4), R9
+	LEAQ    (R11)(AX*4), R11
+	LEAQ    (R12)(DX*4), R12
+	SUBQ    $0x04, R10
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
-	MOVQ   (R9), R13
-	BSWAPQ R13
-	ROLQ   $0x20, R13
-	MOVQ   R13, (R8)
-	MOVL   (R12), R13
-	BSWAPL R13
-	MOVL   R13, (R11)
-	LEAQ   (R8)(AX*1), R8
-	LEAQ   (R9)(DX*1), R9
-	LEAQ   (R11)(AX*1), R11
-	LEAQ   (R12)(DX*1), R12
-	DECQ   R10
-	JNZ    one
+blockOne:
+	VMOVQ   (R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
+	MOVL    (R12), R13
+	BSWAPL  R13
+	MOVL    R13, (R11)
+	LEAQ    (R8)(AX*1), R8
+	LEAQ    (R9)(DX*1), R9
+	LEAQ    (R11)(AX*1), R11
+	LEAQ    (R12)(DX*1), R12
+	DECQ    R10
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
 	JNZ  row
+	VZEROUPPER
 	RET
 
 // func gatherSwap4x8and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: MMX+
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap4x8and4(SB), NOSPLIT, $0-40
-	MOVQ    dst+0(FP), AX
-	MOVQ    src+8(FP), CX
-	MOVQ    n+24(FP), DX
-	MOVQ    displs+32(FP), BX
-	MOVLQSX (BX), SI
-	SUBQ    SI, CX
-	MOVQ    size+16(FP), SI
-	LEAQ    (SI)(SI*2), DI
-	LEAQ    -4(AX), R8
-	ADDQ    size+16(FP), R8
-	LEAQ    -4(CX), R9
-	ADDQ    size+16(FP), R9
-	CMPQ    DX, $0x00001000
-	JLT     near
-	PCALIGN $0x20
+	VBROADCASTI128 reverse4<>+0(SB), Y0
+	MOVQ           dst+0(FP), AX
+	MOVQ           src+8(FP), CX
+	MOVQ           n+24(FP), DX
+	MOVQ           displs+32(FP), BX
+	MOVLQSX        (BX), SI
+	SUBQ           SI, CX
+	MOVQ           size+16(FP), SI
+	LEAQ           (SI)(SI*2), DI
+	LEAQ           -4(AX), R8
+	ADDQ           size+16(FP), R8
+	LEAQ           -4(CX), R9
+	ADDQ           size+16(FP), R9
+	CMPQ           DX, $0x00001000
+	JLT            near
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
 	PREFETCHT0 (CX)(R10*1)
 	MOVLQSX    (BX), R10
-	MOVQ       (CX)(R10*1), R11
-	BSWAPQ     R11
-	ROLQ       $0x20, R11
-	MOVQ       R11, (AX)
+	VMOVQ      (CX)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)
 	MOVL       (R9)(R10*1), R10
 	BSWAPL     R10
 	MOVL       R10, (R8)
@@ -11011,39 +11061,35 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
-	MOVQ    (CX)(R10*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (AX)
+	VMOVQ   (CX)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)
 	MOVL    (R9)(R10*1), R10
 	BSWAPL  R10
 	MOVL    R10, (R8)
 	MOVLQSX 4(BX), R10
-	MOVQ    (CX)(R10*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (AX)(SI*1)
+	VMOVQ   (CX)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(SI*1)
 	MOVL    (R9)(R10*1), R10
 	BSWAPL  R10
 	MOVL    R10, (R8)(SI*1)
 	MOVLQSX 8(BX), R10
-	MOVQ    (CX)(R10*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (AX)(SI*2)
+	VMOVQ   (CX)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(SI*2)
 	MOVL    (R9)(R10*1), R10
 	BSWAPL  R10
 	MOVL    R10, (R8)(SI*2)
 	MOVLQSX 12(BX), R10
-	MOVQ    (CX)(R10*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (AX)(DI*1)
+	VMOVQ   (CX)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(DI*1)
 	MOVL    (R9)(R10*1), R10
 	BSWAPL  R10
 	MOVL    R10, (R8)(DI*1)
@@ -11051,18 +11097,17 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
-	MOVQ    (CX)(DI*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (AX)
+	VMOVQ   (CX)(DI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)
 	MOVL    (R9)(DI*1), DI
 	BSWAPL  DI
 	MOVL    DI, (R8)
@@ -11070,38 +11115,39 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
+	VZEROUPPER
 	RET
 
 // func scatterSwap4x8and4(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: MMX+
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap4x8and4(SB), NOSPLIT, $0-40
-	MOVQ    dst+0(FP), AX
-	MOVQ    src+8(FP), CX
-	MOVQ    n+24(FP), DX
-	MOVQ    displs+32(FP), BX
-	MOVLQSX (BX), SI
-	SUBQ    SI, AX
-	MOVQ    size+16(FP), SI
-	LEAQ    (SI)(SI*2), DI
-	LEAQ    -4(CX), R8
-	ADDQ    size+16(FP), R8
-	LEAQ    -4(AX), R9
-	ADDQ    size+16(FP), R9
-	CMPQ    DX, $0x00001000
-	JLT     near
-	PCALIGN $0x20
+	VBROADCASTI128 reverse4<>+0(SB), Y0
+	MOVQ           dst+0(FP), AX
+	MOVQ           src+8(FP), CX
+	MOVQ           n+24(FP), DX
+	MOVQ           displs+32(FP), BX
+	MOVLQSX        (BX), SI
+	SUBQ           SI, AX
+	MOVQ           size+16(FP), SI
+	LEAQ           (SI)(SI*2), DI
+	LEAQ           -4(CX), R8
+	ADDQ           size+16(FP), R8
+	LEAQ           -4(AX), R9
+	ADDQ           size+16(FP), R9
+	CMPQ           DX, $0x00001000
+	JLT            near
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
 	PREFETCHT0 (AX)(R10*1)
 	MOVLQSX    (BX), R10
-	MOVQ       (CX), R11
-	BSWAPQ     R11
-	ROLQ       $0x20, R11
-	MOVQ       R11, (AX)(R10*1)
+	VMOVQ      (CX), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (AX)(R10*1)
 	MOVL       (R8), R11
 	BSWAPL     R11
 	MOVL       R11, (R9)(R10*1)
@@ -11114,39 +11160,35 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
-	MOVQ    (CX), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (AX)(R10*1)
+	VMOVQ   (CX), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(R10*1)
 	MOVL    (R8), R11
 	BSWAPL  R11
 	MOVL    R11, (R9)(R10*1)
 	MOVLQSX 4(BX), R10
-	MOVQ    (CX)(SI*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (AX)(R10*1)
+	VMOVQ   (CX)(SI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(R10*1)
 	MOVL    (R8)(SI*1), R11
 	BSWAPL  R11
 	MOVL    R11, (R9)(R10*1)
 	MOVLQSX 8(BX), R10
-	MOVQ    (CX)(SI*2), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (AX)(R10*1)
+	VMOVQ   (CX)(SI*2), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(R10*1)
 	MOVL    (R8)(SI*2), R11
 	BSWAPL  R11
 	MOVL    R11, (R9)(R10*1)
 	MOVLQSX 12(BX), R10
-	MOVQ    (CX)(DI*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (AX)(R10*1)
+	VMOVQ   (CX)(DI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(R10*1)
 	MOVL    (R8)(DI*1), R11
 	BSWAPL  R11
 	MOVL    R11, (R9)(R10*1)
@@ -11154,18 +11196,17 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
-	MOVQ    (CX), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (AX)(DI*1)
+	VMOVQ   (CX), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (AX)(DI*1)
 	MOVL    (R8), R10
 	BSWAPL  R10
 	MOVL    R10, (R9)(DI*1)
@@ -11173,9 +11214,10 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
+	VZEROUPPER
 	RET
 
 // func gridSwap4x16(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -11194,10 +11236,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -11213,32 +11255,28 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
 	JNZ  row
 	VZEROUPPER
 	RET
-
-DATA reverse4<>+0(SB)/8, $0x0405060700010203
-DATA reverse4<>+8(SB)/8, $0x0c0d0e0f08090a0b
-GLOBL reverse4<>(SB), RODATA|NOPTR, $16
 
 // func gatherSwap4x16(dst *byte, src *byte, size int, n int, displs *int32)
 // Requires: AVX, AVX2, MMX+
@@ -11252,7 +11290,7 @@ TEXT ·gatherSwap4x16(SB), NOSPLIT, $0-40
 	SUBQ           SI, CX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -11269,10 +11307,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -11292,13 +11330,13 @@ four:
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -11306,9 +11344,9 @@ one:
 	ADDQ    $0x00000010, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -11324,7 +11362,7 @@ TEXT ·scatterSwap4x16(SB), NOSPLIT, $0-40
 	SUBQ           SI, AX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -11341,10 +11379,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -11364,13 +11402,13 @@ four:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -11378,9 +11416,9 @@ one:
 	ADDQ    $0x00000010, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -11404,10 +11442,10 @@ row:
 	LEAQ    -4(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -11437,13 +11475,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -11455,9 +11493,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -11483,7 +11521,7 @@ TEXT ·gatherSwap4x16and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -11504,10 +11542,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -11540,13 +11578,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -11558,9 +11596,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -11582,7 +11620,7 @@ TEXT ·scatterSwap4x16and4(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -11603,10 +11641,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -11639,13 +11677,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -11657,9 +11695,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -11683,65 +11721,60 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
-	MOVQ    (R12), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)
+	VMOVQ   (R12), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)
 	VMOVDQU (R9)(DX*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)(AX*1)
-	MOVQ    (R12)(DX*1), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)(AX*1)
+	VMOVQ   (R12)(DX*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)(AX*1)
 	VMOVDQU (R9)(DX*2), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)(AX*2)
-	MOVQ    (R12)(DX*2), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)(AX*2)
+	VMOVQ   (R12)(DX*2), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)(AX*2)
 	VMOVDQU (R9)(BX*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)(CX*1)
-	MOVQ    (R12)(BX*1), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)(CX*1)
+	VMOVQ   (R12)(BX*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)(CX*1)
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
-	MOVQ    (R12), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)
+	VMOVQ   (R12), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -11767,7 +11800,7 @@ TEXT ·gatherSwap4x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -11776,10 +11809,9 @@ far:
 	VMOVDQU    (CX)(R10*1), X1
 	VPSHUFB    X0, X1, X1
 	VMOVDQU    X1, (AX)
-	MOVQ       (R9)(R10*1), R10
-	BSWAPQ     R10
-	ROLQ       $0x20, R10
-	MOVQ       R10, (R8)
+	VMOVQ      (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R8)
 	LEAQ       (AX)(SI*1), AX
 	LEAQ       (R8)(SI*1), R8
 	ADDQ       $0x04, BX
@@ -11789,68 +11821,63 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)
-	MOVQ    (R9)(R10*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R8)
+	VMOVQ   (R9)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
 	MOVLQSX 4(BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)(SI*1)
-	MOVQ    (R9)(R10*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R8)(SI*1)
+	VMOVQ   (R9)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(SI*1)
 	MOVLQSX 8(BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)(SI*2)
-	MOVQ    (R9)(R10*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R8)(SI*2)
+	VMOVQ   (R9)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(SI*2)
 	MOVLQSX 12(BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)(DI*1)
-	MOVQ    (R9)(R10*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R8)(DI*1)
+	VMOVQ   (R9)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(DI*1)
 	LEAQ    (AX)(SI*4), AX
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)
-	MOVQ    (R9)(DI*1), DI
-	BSWAPQ  DI
-	ROLQ    $0x20, DI
-	MOVQ    DI, (R8)
+	VMOVQ   (R9)(DI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
 	LEAQ    (AX)(SI*1), AX
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -11872,7 +11899,7 @@ TEXT ·scatterSwap4x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -11881,10 +11908,9 @@ far:
 	VMOVDQU    (CX), X1
 	VPSHUFB    X0, X1, X1
 	VMOVDQU    X1, (AX)(R10*1)
-	MOVQ       (R8), R11
-	BSWAPQ     R11
-	ROLQ       $0x20, R11
-	MOVQ       R11, (R9)(R10*1)
+	VMOVQ      (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R9)(R10*1)
 	LEAQ       (CX)(SI*1), CX
 	LEAQ       (R8)(SI*1), R8
 	ADDQ       $0x04, BX
@@ -11894,68 +11920,63 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)(R10*1)
-	MOVQ    (R8), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (R9)(R10*1)
+	VMOVQ   (R8), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(R10*1)
 	MOVLQSX 4(BX), R10
 	VMOVDQU (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)(R10*1)
-	MOVQ    (R8)(SI*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (R9)(R10*1)
+	VMOVQ   (R8)(SI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(R10*1)
 	MOVLQSX 8(BX), R10
 	VMOVDQU (CX)(SI*2), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)(R10*1)
-	MOVQ    (R8)(SI*2), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (R9)(R10*1)
+	VMOVQ   (R8)(SI*2), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(R10*1)
 	MOVLQSX 12(BX), R10
 	VMOVDQU (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)(R10*1)
-	MOVQ    (R8)(DI*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (R9)(R10*1)
+	VMOVQ   (R8)(DI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(R10*1)
 	LEAQ    (CX)(SI*4), CX
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (AX)(DI*1)
-	MOVQ    (R8), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R9)(DI*1)
+	VMOVQ   (R8), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(DI*1)
 	LEAQ    (CX)(SI*1), CX
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -11979,10 +12000,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -12012,13 +12033,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -12030,9 +12051,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -12058,7 +12079,7 @@ TEXT ·gatherSwap4x16and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -12079,10 +12100,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -12115,13 +12136,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -12133,9 +12154,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -12157,7 +12178,7 @@ TEXT ·scatterSwap4x16and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -12178,10 +12199,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -12214,13 +12235,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -12232,9 +12253,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -12254,10 +12275,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -12273,22 +12294,22 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -12308,7 +12329,7 @@ TEXT ·gatherSwap4x32(SB), NOSPLIT, $0-40
 	SUBQ           SI, CX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -12325,10 +12346,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -12348,13 +12369,13 @@ four:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -12362,9 +12383,9 @@ one:
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -12380,7 +12401,7 @@ TEXT ·scatterSwap4x32(SB), NOSPLIT, $0-40
 	SUBQ           SI, AX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -12397,10 +12418,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -12420,13 +12441,13 @@ four:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -12434,9 +12455,9 @@ one:
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -12460,65 +12481,60 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
-	MOVQ    (R12), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)
+	VMOVQ   (R12), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)
 	VMOVDQU (R9)(DX*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)(AX*1)
-	MOVQ    (R12)(DX*1), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)(AX*1)
+	VMOVQ   (R12)(DX*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)(AX*1)
 	VMOVDQU (R9)(DX*2), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)(AX*2)
-	MOVQ    (R12)(DX*2), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)(AX*2)
+	VMOVQ   (R12)(DX*2), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)(AX*2)
 	VMOVDQU (R9)(BX*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)(CX*1)
-	MOVQ    (R12)(BX*1), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)(CX*1)
+	VMOVQ   (R12)(BX*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)(CX*1)
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
-	MOVQ    (R12), R13
-	BSWAPQ  R13
-	ROLQ    $0x20, R13
-	MOVQ    R13, (R11)
+	VMOVQ   (R12), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R11)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -12544,7 +12560,7 @@ TEXT ·gatherSwap4x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -12553,10 +12569,9 @@ far:
 	VMOVDQU    (CX)(R10*1), Y1
 	VPSHUFB    Y0, Y1, Y1
 	VMOVDQU    Y1, (AX)
-	MOVQ       (R9)(R10*1), R10
-	BSWAPQ     R10
-	ROLQ       $0x20, R10
-	MOVQ       R10, (R8)
+	VMOVQ      (R9)(R10*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R8)
 	LEAQ       (AX)(SI*1), AX
 	LEAQ       (R8)(SI*1), R8
 	ADDQ       $0x04, BX
@@ -12566,68 +12581,63 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)
-	MOVQ    (R9)(R10*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R8)
+	VMOVQ   (R9)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
 	MOVLQSX 4(BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)(SI*1)
-	MOVQ    (R9)(R10*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R8)(SI*1)
+	VMOVQ   (R9)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(SI*1)
 	MOVLQSX 8(BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)(SI*2)
-	MOVQ    (R9)(R10*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R8)(SI*2)
+	VMOVQ   (R9)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(SI*2)
 	MOVLQSX 12(BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)(DI*1)
-	MOVQ    (R9)(R10*1), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R8)(DI*1)
+	VMOVQ   (R9)(R10*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(DI*1)
 	LEAQ    (AX)(SI*4), AX
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)
-	MOVQ    (R9)(DI*1), DI
-	BSWAPQ  DI
-	ROLQ    $0x20, DI
-	MOVQ    DI, (R8)
+	VMOVQ   (R9)(DI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
 	LEAQ    (AX)(SI*1), AX
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -12649,7 +12659,7 @@ TEXT ·scatterSwap4x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -12658,10 +12668,9 @@ far:
 	VMOVDQU    (CX), Y1
 	VPSHUFB    Y0, Y1, Y1
 	VMOVDQU    Y1, (AX)(R10*1)
-	MOVQ       (R8), R11
-	BSWAPQ     R11
-	ROLQ       $0x20, R11
-	MOVQ       R11, (R9)(R10*1)
+	VMOVQ      (R8), X1
+	VPSHUFB    X0, X1, X1
+	VMOVQ      X1, (R9)(R10*1)
 	LEAQ       (CX)(SI*1), CX
 	LEAQ       (R8)(SI*1), R8
 	ADDQ       $0x04, BX
@@ -12671,68 +12680,63 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)(R10*1)
-	MOVQ    (R8), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (R9)(R10*1)
+	VMOVQ   (R8), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(R10*1)
 	MOVLQSX 4(BX), R10
 	VMOVDQU (CX)(SI*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)(R10*1)
-	MOVQ    (R8)(SI*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (R9)(R10*1)
+	VMOVQ   (R8)(SI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(R10*1)
 	MOVLQSX 8(BX), R10
 	VMOVDQU (CX)(SI*2), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)(R10*1)
-	MOVQ    (R8)(SI*2), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (R9)(R10*1)
+	VMOVQ   (R8)(SI*2), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(R10*1)
 	MOVLQSX 12(BX), R10
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)(R10*1)
-	MOVQ    (R8)(DI*1), R11
-	BSWAPQ  R11
-	ROLQ    $0x20, R11
-	MOVQ    R11, (R9)(R10*1)
+	VMOVQ   (R8)(DI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(R10*1)
 	LEAQ    (CX)(SI*4), CX
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (AX)(DI*1)
-	MOVQ    (R8), R10
-	BSWAPQ  R10
-	ROLQ    $0x20, R10
-	MOVQ    R10, (R9)(DI*1)
+	VMOVQ   (R8), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R9)(DI*1)
 	LEAQ    (CX)(SI*1), CX
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -12756,10 +12760,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -12789,13 +12793,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -12807,9 +12811,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -12835,7 +12839,7 @@ TEXT ·gatherSwap4x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -12856,10 +12860,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -12892,13 +12896,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -12910,9 +12914,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -12934,7 +12938,7 @@ TEXT ·scatterSwap4x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -12955,10 +12959,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -12991,13 +12995,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13009,9 +13013,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -13035,10 +13039,10 @@ row:
 	LEAQ    -32(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -13068,13 +13072,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -13086,9 +13090,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -13114,7 +13118,7 @@ TEXT ·gatherSwap4x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -13135,10 +13139,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13171,13 +13175,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13189,9 +13193,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -13213,7 +13217,7 @@ TEXT ·scatterSwap4x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -13234,10 +13238,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13270,13 +13274,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13288,9 +13292,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -13314,10 +13318,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -13359,13 +13363,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -13380,9 +13384,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -13408,7 +13412,7 @@ TEXT ·gatherSwap4x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -13432,10 +13436,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13480,13 +13484,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13501,9 +13505,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -13525,7 +13529,7 @@ TEXT ·scatterSwap4x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -13549,10 +13553,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13597,13 +13601,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13618,9 +13622,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -13644,10 +13648,10 @@ row:
 	LEAQ    -32(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -13689,13 +13693,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -13710,9 +13714,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -13738,7 +13742,7 @@ TEXT ·gatherSwap4x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -13762,10 +13766,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13810,13 +13814,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13831,9 +13835,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -13855,7 +13859,7 @@ TEXT ·scatterSwap4x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -13879,10 +13883,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13927,13 +13931,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -13948,9 +13952,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -13974,10 +13978,10 @@ row:
 	LEAQ    -64(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -14031,13 +14035,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -14055,9 +14059,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -14083,7 +14087,7 @@ TEXT ·gatherSwap4x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -14110,10 +14114,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -14170,13 +14174,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -14194,9 +14198,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -14218,7 +14222,7 @@ TEXT ·scatterSwap4x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -14245,10 +14249,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -14305,13 +14309,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -14329,9 +14333,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -14365,7 +14369,7 @@ block:
 	NEGQ    R10
 	ADDQ    $0x40, R10
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (DI)(R10*1), Y1
@@ -14440,7 +14444,7 @@ block:
 	NEGQ    R8
 	ADDQ    $0x40, R8
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (SI)(R8*1), Y1
@@ -14511,7 +14515,7 @@ block:
 	NEGQ    R8
 	ADDQ    $0x40, R8
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (CX)(R8*1), Y1
@@ -14587,7 +14591,7 @@ block:
 	SUBQ    SI, R10
 	ANDQ    $0x3f, R10
 	JMP     more
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 lines:
 	VMOVDQU  (DI)(R10*1), Y1
@@ -14608,7 +14612,7 @@ more:
 	CMPQ R10, R9
 	JLT  lines
 	JMP  test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (DI)(R10*1), Y1
@@ -14696,7 +14700,7 @@ block:
 	NEGQ     R10
 	ADDQ     $0x40, R10
 	JMP      test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU  (DI)(R10*1), Y3
@@ -14809,7 +14813,7 @@ block:
 	SUBQ     SI, R10
 	ANDQ     $0x3f, R10
 	JMP      more
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 lines:
 	VMOVDQU  (DI)(R10*1), Y3
@@ -14842,7 +14846,7 @@ more:
 	CMPQ R10, R9
 	JLT  lines
 	JMP  test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU  (DI)(R10*1), Y3
@@ -14916,23 +14920,48 @@ end:
 	RET
 
 // func gridSwap8x8(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
+// Requires: AVX, AVX2
 TEXT ·gridSwap8x8(SB), NOSPLIT, $0-72
-	MOVQ dstStep+32(FP), AX
-	LEAQ (AX)(AX*2), CX
-	MOVQ srcStep+40(FP), DX
-	LEAQ (DX)(DX*2), BX
-	MOVQ dst+0(FP), SI
-	MOVQ src+8(FP), DI
+	VBROADCASTI128 reverse8<>+0(SB), Y0
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), DX
+	LEAQ           (DX)(DX*2), BX
+	MOVQ           dst+0(FP), SI
+	MOVQ           src+8(FP), DI
 
 row:
-	MOVQ    SI, R8
-	MOVQ    DI, R9
-	MOVQ    n+24(FP), R10
-	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	MOVQ SI, R8
+	MOVQ DI, R9
+	MOVQ n+24(FP), R10
+	CMPQ AX, $0x08
+	JNE  apart
+	JMP  more
+	PCALIGN $0x40
 
-four:
+pairs:
+	VMOVQ   (R9), X1
+	VMOVHPS (R9)(DX*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, (R8)
+	VMOVQ   (R9)(DX*2), X1
+	VMOVHPS (R9)(BX*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, 16(R8)
+	ADDQ    $0x20, R8
+	LEAQ    (R9)(DX*4), R9
+
+more:
+	SUBQ $0x04, R10
+	JGE  pairs
+	ADDQ $0x04, R10
+
+apart:
+	SUBQ    $0x04, R10
+	JLT     blockRest
+	PCALIGN $0x40
+
+blockFour:
 	MOVQ   (R9), R11
 	BSWAPQ R11
 	MOVQ   R11, (R8)
@@ -14948,40 +14977,46 @@ four:
 	LEAQ   (R8)(AX*4), R8
 	LEAQ   (R9)(DX*4), R9
 	SUBQ   $0x04, R10
-	JGE    four
+	JGE    blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVQ   (R9), R11
 	BSWAPQ R11
 	MOVQ   R11, (R8)
 	LEAQ   (R8)(AX*1), R8
 	LEAQ   (R9)(DX*1), R9
 	DECQ   R10
-	JNZ    one
+	JNZ    blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
 	JNZ  row
+	VZEROUPPER
 	RET
 
+DATA reverse8<>+0(SB)/8, $0x0001020304050607
+DATA reverse8<>+8(SB)/8, $0x08090a0b0c0d0e0f
+GLOBL reverse8<>(SB), RODATA|NOPTR, $16
+
 // func gatherSwap8x8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: MMX+
+// Requires: AVX, AVX2, MMX+
 TEXT ·gatherSwap8x8(SB), NOSPLIT, $0-40
-	MOVQ    dst+0(FP), AX
-	MOVQ    src+8(FP), CX
-	MOVQ    n+24(FP), DX
-	MOVQ    displs+32(FP), BX
-	MOVLQSX (BX), SI
-	SUBQ    SI, CX
-	CMPQ    DX, $0x00001000
-	JLT     near
-	PCALIGN $0x20
+	VBROADCASTI128 reverse8<>+0(SB), Y0
+	MOVQ           dst+0(FP), AX
+	MOVQ           src+8(FP), CX
+	MOVQ           n+24(FP), DX
+	MOVQ           displs+32(FP), BX
+	MOVLQSX        (BX), SI
+	SUBQ           SI, CX
+	CMPQ           DX, $0x00001000
+	JLT            near
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -14998,36 +15033,32 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	MOVQ    SI, (AX)
-	MOVLQSX 4(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	MOVQ    SI, 8(AX)
+	MOVLQSX 4(BX), DI
+	VMOVQ   (CX)(SI*1), X1
+	VMOVHPS (CX)(DI*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, (AX)
 	MOVLQSX 8(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	MOVQ    SI, 16(AX)
-	MOVLQSX 12(BX), SI
-	MOVQ    (CX)(SI*1), SI
-	BSWAPQ  SI
-	MOVQ    SI, 24(AX)
+	MOVLQSX 12(BX), DI
+	VMOVQ   (CX)(SI*1), X1
+	VMOVHPS (CX)(DI*1), X1, X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, 16(AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVQ    (CX)(SI*1), SI
 	BSWAPQ  SI
@@ -15035,23 +15066,25 @@ one:
 	ADDQ    $0x00000008, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
+	VZEROUPPER
 	RET
 
 // func scatterSwap8x8(dst *byte, src *byte, size int, n int, displs *int32)
-// Requires: MMX+
+// Requires: AVX, AVX2, MMX+
 TEXT ·scatterSwap8x8(SB), NOSPLIT, $0-40
-	MOVQ    dst+0(FP), AX
-	MOVQ    src+8(FP), CX
-	MOVQ    n+24(FP), DX
-	MOVQ    displs+32(FP), BX
-	MOVLQSX (BX), SI
-	SUBQ    SI, AX
-	CMPQ    DX, $0x00001000
-	JLT     near
-	PCALIGN $0x20
+	VBROADCASTI128 reverse8<>+0(SB), Y0
+	MOVQ           dst+0(FP), AX
+	MOVQ           src+8(FP), CX
+	MOVQ           n+24(FP), DX
+	MOVQ           displs+32(FP), BX
+	MOVLQSX        (BX), SI
+	SUBQ           SI, AX
+	CMPQ           DX, $0x00001000
+	JLT            near
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -15068,10 +15101,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	MOVQ    (CX), DI
 	BSWAPQ  DI
@@ -15091,13 +15124,13 @@ four:
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	MOVQ    (CX), DI
 	BSWAPQ  DI
@@ -15105,9 +15138,10 @@ one:
 	ADDQ    $0x00000008, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
+	VZEROUPPER
 	RET
 
 // func gridSwap8x16(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
@@ -15126,10 +15160,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -15145,32 +15179,28 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
 	JNZ  row
 	VZEROUPPER
 	RET
-
-DATA reverse8<>+0(SB)/8, $0x0001020304050607
-DATA reverse8<>+8(SB)/8, $0x08090a0b0c0d0e0f
-GLOBL reverse8<>(SB), RODATA|NOPTR, $16
 
 // func gatherSwap8x16(dst *byte, src *byte, size int, n int, displs *int32)
 // Requires: AVX, AVX2, MMX+
@@ -15184,7 +15214,7 @@ TEXT ·gatherSwap8x16(SB), NOSPLIT, $0-40
 	SUBQ           SI, CX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -15201,10 +15231,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -15224,13 +15254,13 @@ four:
 	ADDQ    $0x00000040, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), X1
 	VPSHUFB X0, X1, X1
@@ -15238,9 +15268,9 @@ one:
 	ADDQ    $0x00000010, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -15256,7 +15286,7 @@ TEXT ·scatterSwap8x16(SB), NOSPLIT, $0-40
 	SUBQ           SI, AX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -15273,10 +15303,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -15296,13 +15326,13 @@ four:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -15310,9 +15340,9 @@ one:
 	ADDQ    $0x00000010, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -15336,10 +15366,10 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -15369,13 +15399,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, (R8)
@@ -15387,9 +15417,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -15415,7 +15445,7 @@ TEXT ·gatherSwap8x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -15436,10 +15466,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), X1
 	VPSHUFB X0, X1, X1
@@ -15472,13 +15502,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), X1
 	VPSHUFB X0, X1, X1
@@ -15490,9 +15520,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -15514,7 +15544,7 @@ TEXT ·scatterSwap8x16and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -15535,10 +15565,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -15571,13 +15601,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), X1
 	VPSHUFB X0, X1, X1
@@ -15589,9 +15619,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -15611,10 +15641,10 @@ row:
 	MOVQ    DI, R9
 	MOVQ    n+24(FP), R10
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -15630,22 +15660,22 @@ four:
 	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
 	LEAQ    (R8)(AX*1), R8
 	LEAQ    (R9)(DX*1), R9
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -15665,7 +15695,7 @@ TEXT ·gatherSwap8x32(SB), NOSPLIT, $0-40
 	SUBQ           SI, CX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -15682,10 +15712,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -15705,13 +15735,13 @@ four:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX)(SI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -15719,9 +15749,9 @@ one:
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -15737,7 +15767,7 @@ TEXT ·scatterSwap8x32(SB), NOSPLIT, $0-40
 	SUBQ           SI, AX
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), SI
@@ -15754,10 +15784,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -15777,13 +15807,13 @@ four:
 	ADDQ    $0x00000080, CX
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), SI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -15791,9 +15821,9 @@ one:
 	ADDQ    $0x00000020, CX
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -15817,10 +15847,10 @@ row:
 	LEAQ    -8(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -15850,13 +15880,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -15868,9 +15898,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -15896,7 +15926,7 @@ TEXT ·gatherSwap8x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -15917,10 +15947,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -15953,13 +15983,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -15971,9 +16001,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -15995,7 +16025,7 @@ TEXT ·scatterSwap8x32and8(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -16016,10 +16046,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16052,13 +16082,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16070,9 +16100,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -16096,10 +16126,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -16129,13 +16159,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -16147,9 +16177,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -16175,7 +16205,7 @@ TEXT ·gatherSwap8x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -16196,10 +16226,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16232,13 +16262,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16250,9 +16280,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -16274,7 +16304,7 @@ TEXT ·scatterSwap8x32and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -16295,10 +16325,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16331,13 +16361,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16349,9 +16379,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -16375,10 +16405,10 @@ row:
 	LEAQ    -32(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -16408,13 +16438,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -16426,9 +16456,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -16454,7 +16484,7 @@ TEXT ·gatherSwap8x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -16475,10 +16505,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16511,13 +16541,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16529,9 +16559,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -16553,7 +16583,7 @@ TEXT ·scatterSwap8x32and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -16574,10 +16604,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16610,13 +16640,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16628,9 +16658,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -16654,10 +16684,10 @@ row:
 	LEAQ    -16(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -16699,13 +16729,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -16720,9 +16750,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -16748,7 +16778,7 @@ TEXT ·gatherSwap8x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -16772,10 +16802,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16820,13 +16850,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16841,9 +16871,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -16865,7 +16895,7 @@ TEXT ·scatterSwap8x64and16(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -16889,10 +16919,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16937,13 +16967,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -16958,9 +16988,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -16984,10 +17014,10 @@ row:
 	LEAQ    -32(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -17029,13 +17059,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -17050,9 +17080,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -17078,7 +17108,7 @@ TEXT ·gatherSwap8x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -17102,10 +17132,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -17150,13 +17180,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -17171,9 +17201,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -17195,7 +17225,7 @@ TEXT ·scatterSwap8x64and32(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -17219,10 +17249,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -17267,13 +17297,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -17288,9 +17318,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -17314,10 +17344,10 @@ row:
 	LEAQ    -64(R9), R12
 	ADDQ    size+16(FP), R12
 	SUBQ    $0x04, R10
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -17371,13 +17401,13 @@ four:
 	LEAQ    (R11)(AX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	SUBQ    $0x04, R10
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, R10
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	VMOVDQU (R9), Y1
 	VPSHUFB Y0, Y1, Y1
 	VMOVDQU Y1, (R8)
@@ -17395,9 +17425,9 @@ one:
 	LEAQ    (R11)(AX*1), R11
 	LEAQ    (R12)(DX*1), R12
 	DECQ    R10
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	ADDQ dstRow+56(FP), SI
 	ADDQ srcRow+64(FP), DI
 	DECQ rows+48(FP)
@@ -17423,7 +17453,7 @@ TEXT ·gatherSwap8x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -17450,10 +17480,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX)(R10*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -17510,13 +17540,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX)(DI*1), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -17534,9 +17564,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -17558,7 +17588,7 @@ TEXT ·scatterSwap8x64and64(SB), NOSPLIT, $0-40
 	ADDQ           size+16(FP), R9
 	CMPQ           DX, $0x00001000
 	JLT            near
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 far:
 	MOVLQSX    384(BX), R10
@@ -17585,10 +17615,10 @@ far:
 
 near:
 	SUBQ    $0x04, DX
-	JLT     rest
-	PCALIGN $0x20
+	JLT     blockRest
+	PCALIGN $0x40
 
-four:
+blockFour:
 	MOVLQSX (BX), R10
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -17645,13 +17675,13 @@ four:
 	LEAQ    (R8)(SI*4), R8
 	ADDQ    $0x10, BX
 	SUBQ    $0x04, DX
-	JGE     four
+	JGE     blockFour
 
-rest:
+blockRest:
 	ADDQ $0x04, DX
-	JZ   done
+	JZ   blockDone
 
-one:
+blockOne:
 	MOVLQSX (BX), DI
 	VMOVDQU (CX), Y1
 	VPSHUFB Y0, Y1, Y1
@@ -17669,9 +17699,9 @@ one:
 	LEAQ    (R8)(SI*1), R8
 	ADDQ    $0x04, BX
 	DECQ    DX
-	JNZ     one
+	JNZ     blockOne
 
-done:
+blockDone:
 	VZEROUPPER
 	RET
 
@@ -17705,7 +17735,7 @@ block:
 	NEGQ    R10
 	ADDQ    $0x40, R10
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (DI)(R10*1), Y1
@@ -17780,7 +17810,7 @@ block:
 	NEGQ    R8
 	ADDQ    $0x40, R8
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (SI)(R8*1), Y1
@@ -17851,7 +17881,7 @@ block:
 	NEGQ    R8
 	ADDQ    $0x40, R8
 	JMP     test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (CX)(R8*1), Y1
@@ -17927,7 +17957,7 @@ block:
 	SUBQ    SI, R10
 	ANDQ    $0x3f, R10
 	JMP     more
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 lines:
 	VMOVDQU  (DI)(R10*1), Y1
@@ -17948,7 +17978,7 @@ more:
 	CMPQ R10, R9
 	JLT  lines
 	JMP  test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU (DI)(R10*1), Y1
@@ -18036,7 +18066,7 @@ block:
 	NEGQ     R10
 	ADDQ     $0x40, R10
 	JMP      test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU  (DI)(R10*1), Y3
@@ -18149,7 +18179,7 @@ block:
 	SUBQ     SI, R10
 	ANDQ     $0x3f, R10
 	JMP      more
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 lines:
 	VMOVDQU  (DI)(R10*1), Y3
@@ -18182,7 +18212,7 @@ more:
 	CMPQ R10, R9
 	JLT  lines
 	JMP  test
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 long:
 	VMOVDQU  (DI)(R10*1), Y3
@@ -18268,7 +18298,7 @@ TEXT ·merge1(SB), NOSPLIT, $0-48
 	MOVQ           srcStep+32(FP), SI
 	CMPQ           BX, $0x10
 	JNE            short
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 full:
 	VMOVDQU     (CX), X1
@@ -18281,7 +18311,7 @@ full:
 	JNZ         full
 	VZEROUPPER
 	RET
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 short:
 	VMOVDQU      (CX), X1
@@ -18312,7 +18342,7 @@ TEXT ·merge2(SB), NOSPLIT, $0-48
 	MOVQ           srcStep+32(FP), DI
 	CMPQ           SI, $0x10
 	JNE            short
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 full:
 	VMOVDQU     (CX), X2
@@ -18330,7 +18360,7 @@ full:
 	JNZ         full
 	VZEROUPPER
 	RET
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 short:
 	VMOVDQU      (CX), X2
@@ -18367,7 +18397,7 @@ TEXT ·spill2(SB), NOSPLIT, $0-48
 	MOVQ           pairs+16(FP), AX
 	MOVQ           dstStep+24(FP), DI
 	MOVQ           srcStep+32(FP), R8
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 pair:
 	VMOVDQU (CX), X2
@@ -18410,7 +18440,7 @@ TEXT ·merge3(SB), NOSPLIT, $0-48
 	MOVQ           srcStep+32(FP), R8
 	CMPQ           DI, $0x10
 	JNE            short
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 full:
 	VMOVDQU     (CX), X3
@@ -18433,7 +18463,7 @@ full:
 	JNZ         full
 	VZEROUPPER
 	RET
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 short:
 	VMOVDQU      (CX), X3
@@ -18480,7 +18510,7 @@ TEXT ·spill3(SB), NOSPLIT, $0-48
 	MOVQ           pairs+16(FP), AX
 	MOVQ           dstStep+24(FP), R9
 	MOVQ           srcStep+32(FP), R10
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 pair:
 	VMOVDQU (CX), X3
@@ -18534,7 +18564,7 @@ TEXT ·merge4(SB), NOSPLIT, $0-48
 	MOVQ           srcStep+32(FP), R9
 	CMPQ           R8, $0x10
 	JNE            short
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 full:
 	VMOVDQU     (CX), X4
@@ -18562,7 +18592,7 @@ full:
 	JNZ         full
 	VZEROUPPER
 	RET
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 short:
 	VMOVDQU      (CX), X4
@@ -18619,7 +18649,7 @@ TEXT ·spill4(SB), NOSPLIT, $0-48
 	MOVQ           pairs+16(FP), AX
 	MOVQ           dstStep+24(FP), R11
 	MOVQ           srcStep+32(FP), R12
-	PCALIGN        $0x20
+	PCALIGN        $0x40
 
 pair:
 	VMOVDQU (CX), X4
@@ -18659,46 +18689,67 @@ pair:
 	VZEROUPPER
 	RET
 
-// func transpose2(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, mask *[16]byte)
-// Requires: AVX, AVX2
-TEXT ·transpose2(SB), NOSPLIT, $0-56
-	MOVQ           mask+48(FP), AX
-	VBROADCASTI128 (AX), Y15
-	MOVQ           dst+0(FP), AX
-	MOVQ           src+8(FP), CX
-	MOVQ           across+24(FP), DX
-	MOVQ           dstRow+32(FP), BX
-	LEAQ           (BX)(BX*2), SI
-	MOVQ           srcRow+40(FP), DI
-	LEAQ           (DI)(DI*2), R8
-	PCALIGN        $0x20
+// func transpose2(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, ahead int, mask *[16]byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·transpose2(SB), NOSPLIT, $0-64
+	MOVQ           dstRow+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcRow+40(FP), DX
+	LEAQ           (DX)(DX*2), BX
+	MOVQ           mask+56(FP), SI
+	VBROADCASTI128 (SI), Y15
+	MOVQ           dst+0(FP), SI
+	MOVQ           src+8(FP), DI
+	MOVQ           across+24(FP), R8
 
 column:
-	MOVQ AX, R9
-	MOVQ CX, R10
-	MOVQ down+16(FP), R11
+	MOVQ    SI, R9
+	MOVQ    DI, R10
+	MOVQ    down+16(FP), R11
+	SUBQ    $0x04, R11
+	JLT     tileRest
+	PCALIGN $0x40
 
-tile:
+tileFour:
+	MOVQ        ahead+48(FP), R12
+	ADDQ        R9, R12
+	PREFETCHT0  (R12)
+	PREFETCHT0  64(R12)
+	PREFETCHT0  (R12)(AX*1)
+	PREFETCHT0  64(R12)(AX*1)
+	PREFETCHT0  (R12)(AX*2)
+	PREFETCHT0  64(R12)(AX*2)
+	PREFETCHT0  (R12)(CX*1)
+	PREFETCHT0  64(R12)(CX*1)
+	LEAQ        (R12)(AX*4), R12
+	PREFETCHT0  (R12)
+	PREFETCHT0  64(R12)
+	PREFETCHT0  (R12)(AX*1)
+	PREFETCHT0  64(R12)(AX*1)
+	PREFETCHT0  (R12)(AX*2)
+	PREFETCHT0  64(R12)(AX*2)
+	PREFETCHT0  (R12)(CX*1)
+	PREFETCHT0  64(R12)(CX*1)
 	VMOVDQU     (R10), X0
-	VMOVDQU     (R10)(DI*1), X1
-	VMOVDQU     (R10)(DI*2), X2
-	VMOVDQU     (R10)(R8*1), X3
-	LEAQ        (R10)(DI*4), R10
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
 	VMOVDQU     (R10), X4
-	VMOVDQU     (R10)(DI*1), X5
-	VMOVDQU     (R10)(DI*2), X6
-	VMOVDQU     (R10)(R8*1), X7
-	LEAQ        (R10)(DI*4), R10
+	VMOVDQU     (R10)(DX*1), X5
+	VMOVDQU     (R10)(DX*2), X6
+	VMOVDQU     (R10)(BX*1), X7
+	LEAQ        (R10)(DX*4), R10
 	VINSERTI128 $0x01, (R10), Y0, Y0
-	VINSERTI128 $0x01, (R10)(DI*1), Y1, Y1
-	VINSERTI128 $0x01, (R10)(DI*2), Y2, Y2
-	VINSERTI128 $0x01, (R10)(R8*1), Y3, Y3
-	LEAQ        (R10)(DI*4), R10
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
 	VINSERTI128 $0x01, (R10), Y4, Y4
-	VINSERTI128 $0x01, (R10)(DI*1), Y5, Y5
-	VINSERTI128 $0x01, (R10)(DI*2), Y6, Y6
-	VINSERTI128 $0x01, (R10)(R8*1), Y7, Y7
-	LEAQ        (R10)(DI*4), R10
+	VINSERTI128 $0x01, (R10)(DX*1), Y5, Y5
+	VINSERTI128 $0x01, (R10)(DX*2), Y6, Y6
+	VINSERTI128 $0x01, (R10)(BX*1), Y7, Y7
+	LEAQ        (R10)(DX*4), R10
 	VPUNPCKHWD  Y4, Y0, Y14
 	VPUNPCKLWD  Y4, Y0, Y0
 	VPUNPCKHWD  Y5, Y1, Y4
@@ -18727,60 +18778,331 @@ tile:
 	VPSHUFB     Y15, Y0, Y0
 	VMOVDQU     Y0, (R12)
 	VPSHUFB     Y15, Y6, Y6
-	VMOVDQU     Y6, (R12)(BX*1)
+	VMOVDQU     Y6, (R12)(AX*1)
 	VPSHUFB     Y15, Y7, Y7
-	VMOVDQU     Y7, (R12)(BX*2)
+	VMOVDQU     Y7, (R12)(AX*2)
 	VPSHUFB     Y15, Y1, Y1
-	VMOVDQU     Y1, (R12)(SI*1)
-	LEAQ        (R12)(BX*4), R12
+	VMOVDQU     Y1, (R12)(CX*1)
+	LEAQ        (R12)(AX*4), R12
 	VPSHUFB     Y15, Y14, Y14
 	VMOVDQU     Y14, (R12)
 	VPSHUFB     Y15, Y5, Y5
-	VMOVDQU     Y5, (R12)(BX*1)
+	VMOVDQU     Y5, (R12)(AX*1)
 	VPSHUFB     Y15, Y2, Y2
-	VMOVDQU     Y2, (R12)(BX*2)
+	VMOVDQU     Y2, (R12)(AX*2)
 	VPSHUFB     Y15, Y4, Y4
-	VMOVDQU     Y4, (R12)(SI*1)
-	ADDQ        $0x20, R9
+	VMOVDQU     Y4, (R12)(CX*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
+	VMOVDQU     (R10), X4
+	VMOVDQU     (R10)(DX*1), X5
+	VMOVDQU     (R10)(DX*2), X6
+	VMOVDQU     (R10)(BX*1), X7
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y4, Y4
+	VINSERTI128 $0x01, (R10)(DX*1), Y5, Y5
+	VINSERTI128 $0x01, (R10)(DX*2), Y6, Y6
+	VINSERTI128 $0x01, (R10)(BX*1), Y7, Y7
+	LEAQ        (R10)(DX*4), R10
+	VPUNPCKHWD  Y4, Y0, Y14
+	VPUNPCKLWD  Y4, Y0, Y0
+	VPUNPCKHWD  Y5, Y1, Y4
+	VPUNPCKLWD  Y5, Y1, Y1
+	VPUNPCKHWD  Y6, Y2, Y5
+	VPUNPCKLWD  Y6, Y2, Y2
+	VPUNPCKHWD  Y7, Y3, Y6
+	VPUNPCKLWD  Y7, Y3, Y3
+	VPUNPCKHWD  Y2, Y0, Y7
+	VPUNPCKLWD  Y2, Y0, Y0
+	VPUNPCKHWD  Y5, Y14, Y2
+	VPUNPCKLWD  Y5, Y14, Y14
+	VPUNPCKHWD  Y3, Y1, Y5
+	VPUNPCKLWD  Y3, Y1, Y1
+	VPUNPCKHWD  Y6, Y4, Y3
+	VPUNPCKLWD  Y6, Y4, Y4
+	VPUNPCKHWD  Y1, Y0, Y6
+	VPUNPCKLWD  Y1, Y0, Y0
+	VPUNPCKHWD  Y5, Y7, Y1
+	VPUNPCKLWD  Y5, Y7, Y7
+	VPUNPCKHWD  Y4, Y14, Y5
+	VPUNPCKLWD  Y4, Y14, Y14
+	VPUNPCKHWD  Y3, Y2, Y4
+	VPUNPCKLWD  Y3, Y2, Y2
+	MOVQ        R9, R12
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 32(R12)
+	VPSHUFB     Y15, Y6, Y6
+	VMOVDQU     Y6, 32(R12)(AX*1)
+	VPSHUFB     Y15, Y7, Y7
+	VMOVDQU     Y7, 32(R12)(AX*2)
+	VPSHUFB     Y15, Y1, Y1
+	VMOVDQU     Y1, 32(R12)(CX*1)
+	LEAQ        (R12)(AX*4), R12
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 32(R12)
+	VPSHUFB     Y15, Y5, Y5
+	VMOVDQU     Y5, 32(R12)(AX*1)
+	VPSHUFB     Y15, Y2, Y2
+	VMOVDQU     Y2, 32(R12)(AX*2)
+	VPSHUFB     Y15, Y4, Y4
+	VMOVDQU     Y4, 32(R12)(CX*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
+	VMOVDQU     (R10), X4
+	VMOVDQU     (R10)(DX*1), X5
+	VMOVDQU     (R10)(DX*2), X6
+	VMOVDQU     (R10)(BX*1), X7
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y4, Y4
+	VINSERTI128 $0x01, (R10)(DX*1), Y5, Y5
+	VINSERTI128 $0x01, (R10)(DX*2), Y6, Y6
+	VINSERTI128 $0x01, (R10)(BX*1), Y7, Y7
+	LEAQ        (R10)(DX*4), R10
+	VPUNPCKHWD  Y4, Y0, Y14
+	VPUNPCKLWD  Y4, Y0, Y0
+	VPUNPCKHWD  Y5, Y1, Y4
+	VPUNPCKLWD  Y5, Y1, Y1
+	VPUNPCKHWD  Y6, Y2, Y5
+	VPUNPCKLWD  Y6, Y2, Y2
+	VPUNPCKHWD  Y7, Y3, Y6
+	VPUNPCKLWD  Y7, Y3, Y3
+	VPUNPCKHWD  Y2, Y0, Y7
+	VPUNPCKLWD  Y2, Y0, Y0
+	VPUNPCKHWD  Y5, Y14, Y2
+	VPUNPCKLWD  Y5, Y14, Y14
+	VPUNPCKHWD  Y3, Y1, Y5
+	VPUNPCKLWD  Y3, Y1, Y1
+	VPUNPCKHWD  Y6, Y4, Y3
+	VPUNPCKLWD  Y6, Y4, Y4
+	VPUNPCKHWD  Y1, Y0, Y6
+	VPUNPCKLWD  Y1, Y0, Y0
+	VPUNPCKHWD  Y5, Y7, Y1
+	VPUNPCKLWD  Y5, Y7, Y7
+	VPUNPCKHWD  Y4, Y14, Y5
+	VPUNPCKLWD  Y4, Y14, Y14
+	VPUNPCKHWD  Y3, Y2, Y4
+	VPUNPCKLWD  Y3, Y2, Y2
+	MOVQ        R9, R12
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 64(R12)
+	VPSHUFB     Y15, Y6, Y6
+	VMOVDQU     Y6, 64(R12)(AX*1)
+	VPSHUFB     Y15, Y7, Y7
+	VMOVDQU     Y7, 64(R12)(AX*2)
+	VPSHUFB     Y15, Y1, Y1
+	VMOVDQU     Y1, 64(R12)(CX*1)
+	LEAQ        (R12)(AX*4), R12
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 64(R12)
+	VPSHUFB     Y15, Y5, Y5
+	VMOVDQU     Y5, 64(R12)(AX*1)
+	VPSHUFB     Y15, Y2, Y2
+	VMOVDQU     Y2, 64(R12)(AX*2)
+	VPSHUFB     Y15, Y4, Y4
+	VMOVDQU     Y4, 64(R12)(CX*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
+	VMOVDQU     (R10), X4
+	VMOVDQU     (R10)(DX*1), X5
+	VMOVDQU     (R10)(DX*2), X6
+	VMOVDQU     (R10)(BX*1), X7
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y4, Y4
+	VINSERTI128 $0x01, (R10)(DX*1), Y5, Y5
+	VINSERTI128 $0x01, (R10)(DX*2), Y6, Y6
+	VINSERTI128 $0x01, (R10)(BX*1), Y7, Y7
+	LEAQ        (R10)(DX*4), R10
+	VPUNPCKHWD  Y4, Y0, Y14
+	VPUNPCKLWD  Y4, Y0, Y0
+	VPUNPCKHWD  Y5, Y1, Y4
+	VPUNPCKLWD  Y5, Y1, Y1
+	VPUNPCKHWD  Y6, Y2, Y5
+	VPUNPCKLWD  Y6, Y2, Y2
+	VPUNPCKHWD  Y7, Y3, Y6
+	VPUNPCKLWD  Y7, Y3, Y3
+	VPUNPCKHWD  Y2, Y0, Y7
+	VPUNPCKLWD  Y2, Y0, Y0
+	VPUNPCKHWD  Y5, Y14, Y2
+	VPUNPCKLWD  Y5, Y14, Y14
+	VPUNPCKHWD  Y3, Y1, Y5
+	VPUNPCKLWD  Y3, Y1, Y1
+	VPUNPCKHWD  Y6, Y4, Y3
+	VPUNPCKLWD  Y6, Y4, Y4
+	VPUNPCKHWD  Y1, Y0, Y6
+	VPUNPCKLWD  Y1, Y0, Y0
+	VPUNPCKHWD  Y5, Y7, Y1
+	VPUNPCKLWD  Y5, Y7, Y7
+	VPUNPCKHWD  Y4, Y14, Y5
+	VPUNPCKLWD  Y4, Y14, Y14
+	VPUNPCKHWD  Y3, Y2, Y4
+	VPUNPCKLWD  Y3, Y2, Y2
+	MOVQ        R9, R12
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 96(R12)
+	VPSHUFB     Y15, Y6, Y6
+	VMOVDQU     Y6, 96(R12)(AX*1)
+	VPSHUFB     Y15, Y7, Y7
+	VMOVDQU     Y7, 96(R12)(AX*2)
+	VPSHUFB     Y15, Y1, Y1
+	VMOVDQU     Y1, 96(R12)(CX*1)
+	LEAQ        (R12)(AX*4), R12
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 96(R12)
+	VPSHUFB     Y15, Y5, Y5
+	VMOVDQU     Y5, 96(R12)(AX*1)
+	VPSHUFB     Y15, Y2, Y2
+	VMOVDQU     Y2, 96(R12)(AX*2)
+	VPSHUFB     Y15, Y4, Y4
+	VMOVDQU     Y4, 96(R12)(CX*1)
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x04, R11
+	JGE         tileFour
+
+tileRest:
+	ADDQ $0x04, R11
+	JZ   tileDone
+
+tileOne:
+	VMOVDQU     (R10), X0
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
+	VMOVDQU     (R10), X4
+	VMOVDQU     (R10)(DX*1), X5
+	VMOVDQU     (R10)(DX*2), X6
+	VMOVDQU     (R10)(BX*1), X7
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y4, Y4
+	VINSERTI128 $0x01, (R10)(DX*1), Y5, Y5
+	VINSERTI128 $0x01, (R10)(DX*2), Y6, Y6
+	VINSERTI128 $0x01, (R10)(BX*1), Y7, Y7
+	LEAQ        (R10)(DX*4), R10
+	VPUNPCKHWD  Y4, Y0, Y14
+	VPUNPCKLWD  Y4, Y0, Y0
+	VPUNPCKHWD  Y5, Y1, Y4
+	VPUNPCKLWD  Y5, Y1, Y1
+	VPUNPCKHWD  Y6, Y2, Y5
+	VPUNPCKLWD  Y6, Y2, Y2
+	VPUNPCKHWD  Y7, Y3, Y6
+	VPUNPCKLWD  Y7, Y3, Y3
+	VPUNPCKHWD  Y2, Y0, Y7
+	VPUNPCKLWD  Y2, Y0, Y0
+	VPUNPCKHWD  Y5, Y14, Y2
+	VPUNPCKLWD  Y5, Y14, Y14
+	VPUNPCKHWD  Y3, Y1, Y5
+	VPUNPCKLWD  Y3, Y1, Y1
+	VPUNPCKHWD  Y6, Y4, Y3
+	VPUNPCKLWD  Y6, Y4, Y4
+	VPUNPCKHWD  Y1, Y0, Y6
+	VPUNPCKLWD  Y1, Y0, Y0
+	VPUNPCKHWD  Y5, Y7, Y1
+	VPUNPCKLWD  Y5, Y7, Y7
+	VPUNPCKHWD  Y4, Y14, Y5
+	VPUNPCKLWD  Y4, Y14, Y14
+	VPUNPCKHWD  Y3, Y2, Y4
+	VPUNPCKLWD  Y3, Y2, Y2
+	MOVQ        R9, R12
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, (R12)
+	VPSHUFB     Y15, Y6, Y6
+	VMOVDQU     Y6, (R12)(AX*1)
+	VPSHUFB     Y15, Y7, Y7
+	VMOVDQU     Y7, (R12)(AX*2)
+	VPSHUFB     Y15, Y1, Y1
+	VMOVDQU     Y1, (R12)(CX*1)
+	LEAQ        (R12)(AX*4), R12
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, (R12)
+	VPSHUFB     Y15, Y5, Y5
+	VMOVDQU     Y5, (R12)(AX*1)
+	VPSHUFB     Y15, Y2, Y2
+	VMOVDQU     Y2, (R12)(AX*2)
+	VPSHUFB     Y15, Y4, Y4
+	VMOVDQU     Y4, (R12)(CX*1)
+	ADDQ        $0x00000020, R9
 	DECQ        R11
-	JNZ         tile
-	ADDQ        $0x10, CX
-	LEAQ        (AX)(BX*8), AX
-	DECQ        DX
-	JNZ         column
+	JNZ         tileOne
+
+tileDone:
+	ADDQ $0x10, DI
+	LEAQ (SI)(AX*8), SI
+	DECQ R8
+	JNZ  column
 	VZEROUPPER
 	RET
 
-// func transpose4(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, mask *[16]byte)
-// Requires: AVX, AVX2
-TEXT ·transpose4(SB), NOSPLIT, $0-56
-	MOVQ           mask+48(FP), AX
-	VBROADCASTI128 (AX), Y15
-	MOVQ           dst+0(FP), AX
-	MOVQ           src+8(FP), CX
-	MOVQ           across+24(FP), DX
-	MOVQ           dstRow+32(FP), BX
-	LEAQ           (BX)(BX*2), SI
-	MOVQ           srcRow+40(FP), DI
-	LEAQ           (DI)(DI*2), R8
-	PCALIGN        $0x20
+// func transpose4(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, ahead int, mask *[16]byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·transpose4(SB), NOSPLIT, $0-64
+	MOVQ           dstRow+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcRow+40(FP), DX
+	LEAQ           (DX)(DX*2), BX
+	MOVQ           mask+56(FP), SI
+	VBROADCASTI128 (SI), Y15
+	MOVQ           dst+0(FP), SI
+	MOVQ           src+8(FP), DI
+	MOVQ           across+24(FP), R8
 
 column:
-	MOVQ AX, R9
-	MOVQ CX, R10
-	MOVQ down+16(FP), R11
+	MOVQ    SI, R9
+	MOVQ    DI, R10
+	MOVQ    down+16(FP), R11
+	SUBQ    $0x04, R11
+	JLT     tileRest
+	PCALIGN $0x40
 
-tile:
+tileFour:
+	MOVQ        ahead+48(FP), R12
+	ADDQ        R9, R12
+	PREFETCHT0  (R12)
+	PREFETCHT0  64(R12)
+	PREFETCHT0  (R12)(AX*1)
+	PREFETCHT0  64(R12)(AX*1)
+	PREFETCHT0  (R12)(AX*2)
+	PREFETCHT0  64(R12)(AX*2)
+	PREFETCHT0  (R12)(CX*1)
+	PREFETCHT0  64(R12)(CX*1)
 	VMOVDQU     (R10), X0
-	VMOVDQU     (R10)(DI*1), X1
-	VMOVDQU     (R10)(DI*2), X2
-	VMOVDQU     (R10)(R8*1), X3
-	LEAQ        (R10)(DI*4), R10
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
 	VINSERTI128 $0x01, (R10), Y0, Y0
-	VINSERTI128 $0x01, (R10)(DI*1), Y1, Y1
-	VINSERTI128 $0x01, (R10)(DI*2), Y2, Y2
-	VINSERTI128 $0x01, (R10)(R8*1), Y3, Y3
-	LEAQ        (R10)(DI*4), R10
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
 	VPUNPCKHDQ  Y2, Y0, Y14
 	VPUNPCKLDQ  Y2, Y0, Y0
 	VPUNPCKHDQ  Y3, Y1, Y2
@@ -18792,94 +19114,309 @@ tile:
 	VPSHUFB     Y15, Y0, Y0
 	VMOVDQU     Y0, (R9)
 	VPSHUFB     Y15, Y3, Y3
-	VMOVDQU     Y3, (R9)(BX*1)
+	VMOVDQU     Y3, (R9)(AX*1)
 	VPSHUFB     Y15, Y14, Y14
-	VMOVDQU     Y14, (R9)(BX*2)
+	VMOVDQU     Y14, (R9)(AX*2)
 	VPSHUFB     Y15, Y1, Y1
-	VMOVDQU     Y1, (R9)(SI*1)
-	ADDQ        $0x20, R9
+	VMOVDQU     Y1, (R9)(CX*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	VPUNPCKHDQ  Y2, Y0, Y14
+	VPUNPCKLDQ  Y2, Y0, Y0
+	VPUNPCKHDQ  Y3, Y1, Y2
+	VPUNPCKLDQ  Y3, Y1, Y1
+	VPUNPCKHDQ  Y1, Y0, Y3
+	VPUNPCKLDQ  Y1, Y0, Y0
+	VPUNPCKHDQ  Y2, Y14, Y1
+	VPUNPCKLDQ  Y2, Y14, Y14
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 32(R9)
+	VPSHUFB     Y15, Y3, Y3
+	VMOVDQU     Y3, 32(R9)(AX*1)
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 32(R9)(AX*2)
+	VPSHUFB     Y15, Y1, Y1
+	VMOVDQU     Y1, 32(R9)(CX*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	VPUNPCKHDQ  Y2, Y0, Y14
+	VPUNPCKLDQ  Y2, Y0, Y0
+	VPUNPCKHDQ  Y3, Y1, Y2
+	VPUNPCKLDQ  Y3, Y1, Y1
+	VPUNPCKHDQ  Y1, Y0, Y3
+	VPUNPCKLDQ  Y1, Y0, Y0
+	VPUNPCKHDQ  Y2, Y14, Y1
+	VPUNPCKLDQ  Y2, Y14, Y14
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 64(R9)
+	VPSHUFB     Y15, Y3, Y3
+	VMOVDQU     Y3, 64(R9)(AX*1)
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 64(R9)(AX*2)
+	VPSHUFB     Y15, Y1, Y1
+	VMOVDQU     Y1, 64(R9)(CX*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	VPUNPCKHDQ  Y2, Y0, Y14
+	VPUNPCKLDQ  Y2, Y0, Y0
+	VPUNPCKHDQ  Y3, Y1, Y2
+	VPUNPCKLDQ  Y3, Y1, Y1
+	VPUNPCKHDQ  Y1, Y0, Y3
+	VPUNPCKLDQ  Y1, Y0, Y0
+	VPUNPCKHDQ  Y2, Y14, Y1
+	VPUNPCKLDQ  Y2, Y14, Y14
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 96(R9)
+	VPSHUFB     Y15, Y3, Y3
+	VMOVDQU     Y3, 96(R9)(AX*1)
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 96(R9)(AX*2)
+	VPSHUFB     Y15, Y1, Y1
+	VMOVDQU     Y1, 96(R9)(CX*1)
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x04, R11
+	JGE         tileFour
+
+tileRest:
+	ADDQ $0x04, R11
+	JZ   tileDone
+
+tileOne:
+	VMOVDQU     (R10), X0
+	VMOVDQU     (R10)(DX*1), X1
+	VMOVDQU     (R10)(DX*2), X2
+	VMOVDQU     (R10)(BX*1), X3
+	LEAQ        (R10)(DX*4), R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	VINSERTI128 $0x01, (R10)(DX*1), Y1, Y1
+	VINSERTI128 $0x01, (R10)(DX*2), Y2, Y2
+	VINSERTI128 $0x01, (R10)(BX*1), Y3, Y3
+	LEAQ        (R10)(DX*4), R10
+	VPUNPCKHDQ  Y2, Y0, Y14
+	VPUNPCKLDQ  Y2, Y0, Y0
+	VPUNPCKHDQ  Y3, Y1, Y2
+	VPUNPCKLDQ  Y3, Y1, Y1
+	VPUNPCKHDQ  Y1, Y0, Y3
+	VPUNPCKLDQ  Y1, Y0, Y0
+	VPUNPCKHDQ  Y2, Y14, Y1
+	VPUNPCKLDQ  Y2, Y14, Y14
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, (R9)
+	VPSHUFB     Y15, Y3, Y3
+	VMOVDQU     Y3, (R9)(AX*1)
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, (R9)(AX*2)
+	VPSHUFB     Y15, Y1, Y1
+	VMOVDQU     Y1, (R9)(CX*1)
+	ADDQ        $0x00000020, R9
 	DECQ        R11
-	JNZ         tile
-	ADDQ        $0x10, CX
-	LEAQ        (AX)(BX*4), AX
-	DECQ        DX
-	JNZ         column
+	JNZ         tileOne
+
+tileDone:
+	ADDQ $0x10, DI
+	LEAQ (SI)(AX*4), SI
+	DECQ R8
+	JNZ  column
 	VZEROUPPER
 	RET
 
-// func transpose8(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, mask *[16]byte)
-// Requires: AVX, AVX2
-TEXT ·transpose8(SB), NOSPLIT, $0-56
-	MOVQ           mask+48(FP), AX
-	VBROADCASTI128 (AX), Y15
-	MOVQ           dst+0(FP), AX
-	MOVQ           src+8(FP), CX
-	MOVQ           across+24(FP), DX
-	MOVQ           dstRow+32(FP), BX
-	LEAQ           (BX)(BX*2), SI
-	MOVQ           srcRow+40(FP), SI
-	LEAQ           (SI)(SI*2), DI
-	PCALIGN        $0x20
+// func transpose8(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, ahead int, mask *[16]byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·transpose8(SB), NOSPLIT, $0-64
+	MOVQ           dstRow+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcRow+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           mask+56(FP), BX
+	VBROADCASTI128 (BX), Y15
+	MOVQ           dst+0(FP), BX
+	MOVQ           src+8(FP), SI
+	MOVQ           across+24(FP), DI
 
 column:
-	MOVQ AX, R8
-	MOVQ CX, R9
-	MOVQ down+16(FP), R10
+	MOVQ    BX, R8
+	MOVQ    SI, R9
+	MOVQ    down+16(FP), R10
+	SUBQ    $0x04, R10
+	JLT     tileRest
+	PCALIGN $0x40
 
-tile:
+tileFour:
+	MOVQ        ahead+48(FP), R11
+	ADDQ        R8, R11
+	PREFETCHT0  (R11)
+	PREFETCHT0  64(R11)
+	PREFETCHT0  (R11)(AX*1)
+	PREFETCHT0  64(R11)(AX*1)
 	VMOVDQU     (R9), X0
-	VMOVDQU     (R9)(SI*1), X1
-	VINSERTI128 $0x01, (R9)(SI*2), Y0, Y0
-	VINSERTI128 $0x01, (R9)(DI*1), Y1, Y1
-	LEAQ        (R9)(SI*4), R9
+	VMOVDQU     (R9)(CX*1), X1
+	VINSERTI128 $0x01, (R9)(CX*2), Y0, Y0
+	VINSERTI128 $0x01, (R9)(DX*1), Y1, Y1
+	LEAQ        (R9)(CX*4), R9
 	VPUNPCKHQDQ Y1, Y0, Y14
 	VPUNPCKLQDQ Y1, Y0, Y0
 	VPSHUFB     Y15, Y0, Y0
 	VMOVDQU     Y0, (R8)
 	VPSHUFB     Y15, Y14, Y14
-	VMOVDQU     Y14, (R8)(BX*1)
-	ADDQ        $0x20, R8
+	VMOVDQU     Y14, (R8)(AX*1)
+	VMOVDQU     (R9), X0
+	VMOVDQU     (R9)(CX*1), X1
+	VINSERTI128 $0x01, (R9)(CX*2), Y0, Y0
+	VINSERTI128 $0x01, (R9)(DX*1), Y1, Y1
+	LEAQ        (R9)(CX*4), R9
+	VPUNPCKHQDQ Y1, Y0, Y14
+	VPUNPCKLQDQ Y1, Y0, Y0
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 32(R8)
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 32(R8)(AX*1)
+	VMOVDQU     (R9), X0
+	VMOVDQU     (R9)(CX*1), X1
+	VINSERTI128 $0x01, (R9)(CX*2), Y0, Y0
+	VINSERTI128 $0x01, (R9)(DX*1), Y1, Y1
+	LEAQ        (R9)(CX*4), R9
+	VPUNPCKHQDQ Y1, Y0, Y14
+	VPUNPCKLQDQ Y1, Y0, Y0
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 64(R8)
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 64(R8)(AX*1)
+	VMOVDQU     (R9), X0
+	VMOVDQU     (R9)(CX*1), X1
+	VINSERTI128 $0x01, (R9)(CX*2), Y0, Y0
+	VINSERTI128 $0x01, (R9)(DX*1), Y1, Y1
+	LEAQ        (R9)(CX*4), R9
+	VPUNPCKHQDQ Y1, Y0, Y14
+	VPUNPCKLQDQ Y1, Y0, Y0
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 96(R8)
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, 96(R8)(AX*1)
+	ADDQ        $0x00000080, R8
+	SUBQ        $0x04, R10
+	JGE         tileFour
+
+tileRest:
+	ADDQ $0x04, R10
+	JZ   tileDone
+
+tileOne:
+	VMOVDQU     (R9), X0
+	VMOVDQU     (R9)(CX*1), X1
+	VINSERTI128 $0x01, (R9)(CX*2), Y0, Y0
+	VINSERTI128 $0x01, (R9)(DX*1), Y1, Y1
+	LEAQ        (R9)(CX*4), R9
+	VPUNPCKHQDQ Y1, Y0, Y14
+	VPUNPCKLQDQ Y1, Y0, Y0
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, (R8)
+	VPSHUFB     Y15, Y14, Y14
+	VMOVDQU     Y14, (R8)(AX*1)
+	ADDQ        $0x00000020, R8
 	DECQ        R10
-	JNZ         tile
-	ADDQ        $0x10, CX
-	LEAQ        (AX)(BX*2), AX
-	DECQ        DX
-	JNZ         column
+	JNZ         tileOne
+
+tileDone:
+	ADDQ $0x10, SI
+	LEAQ (BX)(AX*2), BX
+	DECQ DI
+	JNZ  column
 	VZEROUPPER
 	RET
 
-// func transpose16(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, mask *[16]byte)
-// Requires: AVX, AVX2
-TEXT ·transpose16(SB), NOSPLIT, $0-56
-	MOVQ           mask+48(FP), AX
-	VBROADCASTI128 (AX), Y15
-	MOVQ           dst+0(FP), AX
-	MOVQ           src+8(FP), CX
-	MOVQ           across+24(FP), DX
-	MOVQ           dstRow+32(FP), BX
-	LEAQ           (BX)(BX*2), SI
-	MOVQ           srcRow+40(FP), SI
-	LEAQ           (SI)(SI*2), DI
-	PCALIGN        $0x20
+// func transpose16(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, ahead int, mask *[16]byte)
+// Requires: AVX, AVX2, MMX+
+TEXT ·transpose16(SB), NOSPLIT, $0-64
+	MOVQ           dstRow+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcRow+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           mask+56(FP), DX
+	VBROADCASTI128 (DX), Y15
+	MOVQ           dst+0(FP), DX
+	MOVQ           src+8(FP), BX
+	MOVQ           across+24(FP), SI
 
 column:
-	MOVQ AX, DI
-	MOVQ CX, R8
-	MOVQ down+16(FP), R9
+	MOVQ    DX, DI
+	MOVQ    BX, R8
+	MOVQ    down+16(FP), R9
+	SUBQ    $0x04, R9
+	JLT     tileRest
+	PCALIGN $0x40
 
-tile:
+tileFour:
+	MOVQ        ahead+48(FP), R10
+	ADDQ        DI, R10
+	PREFETCHT0  (R10)
+	PREFETCHT0  64(R10)
 	VMOVDQU     (R8), X0
-	VINSERTI128 $0x01, (R8)(SI*1), Y0, Y0
-	LEAQ        (R8)(SI*2), R8
+	VINSERTI128 $0x01, (R8)(CX*1), Y0, Y0
+	LEAQ        (R8)(CX*2), R8
 	VPSHUFB     Y15, Y0, Y0
 	VMOVDQU     Y0, (DI)
-	ADDQ        $0x20, DI
+	VMOVDQU     (R8), X0
+	VINSERTI128 $0x01, (R8)(CX*1), Y0, Y0
+	LEAQ        (R8)(CX*2), R8
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 32(DI)
+	VMOVDQU     (R8), X0
+	VINSERTI128 $0x01, (R8)(CX*1), Y0, Y0
+	LEAQ        (R8)(CX*2), R8
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 64(DI)
+	VMOVDQU     (R8), X0
+	VINSERTI128 $0x01, (R8)(CX*1), Y0, Y0
+	LEAQ        (R8)(CX*2), R8
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, 96(DI)
+	ADDQ        $0x00000080, DI
+	SUBQ        $0x04, R9
+	JGE         tileFour
+
+tileRest:
+	ADDQ $0x04, R9
+	JZ   tileDone
+
+tileOne:
+	VMOVDQU     (R8), X0
+	VINSERTI128 $0x01, (R8)(CX*1), Y0, Y0
+	LEAQ        (R8)(CX*2), R8
+	VPSHUFB     Y15, Y0, Y0
+	VMOVDQU     Y0, (DI)
+	ADDQ        $0x00000020, DI
 	DECQ        R9
-	JNZ         tile
-	ADDQ        $0x10, CX
-	LEAQ        (AX)(BX*1), AX
-	DECQ        DX
-	JNZ         column
+	JNZ         tileOne
+
+tileDone:
+	ADDQ $0x10, BX
+	LEAQ (DX)(AX*1), DX
+	DECQ SI
+	JNZ  column
 	VZEROUPPER
 	RET
 
@@ -18892,7 +19429,7 @@ TEXT ·scan2(SB), NOSPLIT, $0-25
 	VMOVQ        DX, X0
 	VPBROADCASTW X0, Y0
 	VPXOR        Y1, Y1, Y1
-	PCALIGN      $0x20
+	PCALIGN      $0x40
 
 again:
 	VPCMPEQW (AX), Y0, Y2
@@ -18921,7 +19458,7 @@ TEXT ·scan4(SB), NOSPLIT, $0-25
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        Y1, Y1, Y1
-	PCALIGN      $0x20
+	PCALIGN      $0x40
 
 again:
 	VPCMPEQD (AX), Y0, Y2
@@ -18950,7 +19487,7 @@ TEXT ·scan8(SB), NOSPLIT, $0-25
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPXOR        Y1, Y1, Y1
-	PCALIGN      $0x20
+	PCALIGN      $0x40
 
 again:
 	VPCMPEQQ (AX), Y0, Y2

@@ -6,26 +6,97 @@ package kernel
 
 import "unsafe"
 
-//go:noescape
-func gatherPermute1(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+// wideLong moves long blocks with vectors of 64 bytes, by the logarithm of the width.
+var wideLong = [...]Set{
+	{gridCopyWide, gatherCopyWide, scatterCopyWide},
+	{gridSwap2xWide, gatherSwap2xWide, scatterSwap2xWide},
+	{gridSwap4xWide, gatherSwap4xWide, scatterSwap4xWide},
+	{gridSwap8xWide, gatherSwap8xWide, scatterSwap8xWide},
+}
 
 //go:noescape
-func scatterPermute1(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+func gatherBytes1(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
 
 //go:noescape
-func gatherPermute2(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+func scatterBytes1(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
 
 //go:noescape
-func scatterPermute2(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+func gatherBytes2(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
 
 //go:noescape
-func gatherPermute3(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+func scatterBytes2(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
 
 //go:noescape
-func scatterPermute3(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+func gatherBytes3(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
 
 //go:noescape
-func gatherPermute4(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+func scatterBytes3(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
 
 //go:noescape
-func scatterPermute4(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+func gatherBytes4(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func scatterBytes4(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func gatherDwords1(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func scatterDwords1(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func gatherDwords2(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func scatterDwords2(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func gatherDwords3(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func scatterDwords3(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func gatherDwords4(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func scatterDwords4(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)
+
+//go:noescape
+func transposeWide16(dst, src unsafe.Pointer, down, across, dstRow, srcRow, ahead int, mask *[16]byte)
+
+//go:noescape
+func gridCopyWide(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
+func gatherCopyWide(dst, src unsafe.Pointer, size, n int, displs *int32)
+
+//go:noescape
+func scatterCopyWide(dst, src unsafe.Pointer, size, n int, displs *int32)
+
+//go:noescape
+func gridSwap2xWide(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
+func gatherSwap2xWide(dst, src unsafe.Pointer, size, n int, displs *int32)
+
+//go:noescape
+func scatterSwap2xWide(dst, src unsafe.Pointer, size, n int, displs *int32)
+
+//go:noescape
+func gridSwap4xWide(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
+func gatherSwap4xWide(dst, src unsafe.Pointer, size, n int, displs *int32)
+
+//go:noescape
+func scatterSwap4xWide(dst, src unsafe.Pointer, size, n int, displs *int32)
+
+//go:noescape
+func gridSwap8xWide(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
+func gatherSwap8xWide(dst, src unsafe.Pointer, size, n int, displs *int32)
+
+//go:noescape
+func scatterSwap8xWide(dst, src unsafe.Pointer, size, n int, displs *int32)

@@ -10,8 +10,12 @@ func tunedReplace(int, int, bool) replaceFunc { return nil }
 
 func tunedShuffle(int, bool) shuffleFunc { return nil }
 
+func permuteUnit() int { return 0 }
+
 func tunedPermute(int, bool) permuteFunc { return nil }
 
-func tunedTranspose(int64) transposeFunc { return nil }
+func tunedRecord([maxMoves]uint8, bool) recordFunc { return nil }
+
+func tunedTranspose(int64) transposer { return transposer{} }
 
 func tunedScan([]byte, int, uint64) (scanned int, found bool) { return 0, false }

@@ -11,17 +11,33 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestPermute(t *testing.T) {
-	if tunedPermute(1, false) == nil {
+// wholeDwords returns an item of reversed 4-byte words.
+func wholeDwords(random *rand.Rand) (offsets []int, stride int) {
+	dwords := 1 + random.IntN(40)
+	for _, dword := range random.Perm(dwords)[:1+random.IntN(min(dwords, 8))] {
+		for i := range dwordSize {
+			offsets = append(offsets, (dword+1)*dwordSize-1-i)
+		}
+	}
+	return offsets, dwords * dwordSize
+}
+
+func TestPermute(t *testing.T) { eachProcessor(t, testPermute) }
+
+func testPermute(t *testing.T) {
+	if permuteUnit() == 0 {
 		assert.Nil(t, NewPermute([]int{0}, 2, 1, false), "without the kernels, the engine must use others")
 		return
 	}
 	r, random, forms := newRig(t), rand.New(rand.NewPCG(3, 3)), map[string]bool{}
-	for round := range 6000 {
+	for round := range 4000 {
 		stride, unpack := 1+random.IntN(1+random.IntN(wideSize*maxWindows)), round%2 == 1
 		offsets := random.Perm(stride)[:1+random.IntN(1+random.IntN(min(stride, wideSize)))]
 		if random.IntN(2) == 0 {
 			slices.Sort(offsets)
+		}
+		if round%8 < 2 { // Without VBMI, a gather takes little else.
+			offsets, stride = wholeDwords(random)
 		}
 		for i, first := 0, offsets[0]; i < len(offsets); i++ {
 			offsets[i] -= first

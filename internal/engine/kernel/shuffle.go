@@ -52,7 +52,8 @@ func NewShuffle(offsets []int, stride, moves int) *Shuffle {
 		merged := len(all) <= windowSize
 		if n := s.cut(all, merged); n > 0 && n < s.period*moves {
 			s.dstStep, s.srcStep = s.period*size, s.period*stride
-			if s.run = tunedShuffle(n, merged); s.run != nil {
+			s.run = tunedShuffle(n, merged)
+			if s.run != nil {
 				return s
 			}
 		}

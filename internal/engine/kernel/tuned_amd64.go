@@ -9,11 +9,12 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// The AVX-512 kernels need VBMI's permutes of bytes. Asking for those also leaves
-// out the early processors that slow their clock for wide vectors.
+// The early processors with AVX-512 lack VBMI, and slow their clock a little for
+// wide vectors. They use those only for permutes, which gain far more than that.
 var (
 	hasAVX2   = cpu.X86.HasAVX2
-	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI
+	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW
+	hasVBMI   = hasAVX512 && cpu.X86.HasAVX512VBMI
 )
 
 // A class is the kernels for the sizes above those of the class before it.
@@ -25,6 +26,9 @@ type class struct {
 
 // longBlock is the least size of the last class of each width.
 const longBlock = 129
+
+// wideBlock is the least size at which vectors of 64 bytes are faster, on Zen 5.
+const wideBlock = 512
 
 // bySize finds the class by the logarithm of the width, and the size.
 var bySize = func() (table [4][longBlock + 1]*Set) {
@@ -40,6 +44,9 @@ var bySize = func() (table [4][longBlock + 1]*Set) {
 func tuned(size int64, width int) *Set {
 	if !hasAVX2 || width > 8 {
 		return nil
+	}
+	if hasVBMI && size >= wideBlock {
+		return &wideLong[bits.TrailingZeros(uint(width))]
 	}
 	return bySize[bits.TrailingZeros(uint(width))][min(size, longBlock)]
 }
@@ -71,21 +78,48 @@ func tunedShuffle(windows int, merged bool) shuffleFunc {
 	return [...]shuffleFunc{merge1, spill2, spill3, spill4}[windows-1]
 }
 
-func tunedPermute(windows int, unpack bool) permuteFunc {
+// permuteUnit returns the bytes of the least unit that a permute moves between
+// lanes, or 0 if there are no permutes.
+func permuteUnit() int {
 	switch {
-	case !hasAVX512:
-		return nil
-	case unpack:
-		return [...]permuteFunc{scatterPermute1, scatterPermute2, scatterPermute3, scatterPermute4}[windows-1]
+	case hasVBMI:
+		return 1
+	case hasAVX512:
+		return dwordSize
 	}
-	return [...]permuteFunc{gatherPermute1, gatherPermute2, gatherPermute3, gatherPermute4}[windows-1]
+	return 0
 }
 
-func tunedTranspose(size int64) transposeFunc {
-	if !hasAVX2 || size > 16 {
-		return nil
+func tunedPermute(windows int, unpack bool) permuteFunc {
+	switch {
+	case hasVBMI && unpack:
+		return [...]permuteFunc{scatterBytes1, scatterBytes2, scatterBytes3, scatterBytes4}[windows-1]
+	case hasVBMI:
+		return [...]permuteFunc{gatherBytes1, gatherBytes2, gatherBytes3, gatherBytes4}[windows-1]
+	case unpack:
+		return [...]permuteFunc{scatterDwords1, scatterDwords2, scatterDwords3, scatterDwords4}[windows-1]
 	}
-	return [17]transposeFunc{2: transpose2, 4: transpose4, 8: transpose8, 16: transpose16}[size]
+	return [...]permuteFunc{gatherDwords1, gatherDwords2, gatherDwords3, gatherDwords4}[windows-1]
+}
+
+func tunedRecord(sizes [maxMoves]uint8, swap bool) recordFunc {
+	switch {
+	case !hasAVX2:
+		return nil
+	case swap:
+		return recordKernels[sizes][1]
+	}
+	return recordKernels[sizes][0]
+}
+
+func tunedTranspose(size int64) transposer {
+	switch {
+	case !hasAVX2 || size > 16:
+		return transposer{}
+	case hasVBMI && size == 16:
+		return transposer{transposeWide16, wideSize, wideSize}
+	}
+	return transposer{[17]transposeFunc{2: transpose2, 4: transpose4, 8: transpose8, 16: transpose16}[size], 32, 16}
 }
 
 func tunedScan(b []byte, width int, pattern uint64) (scanned int, found bool) {

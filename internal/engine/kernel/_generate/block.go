@@ -17,6 +17,7 @@ type block struct {
 	head, tail      int
 	limit           int // the greatest size
 	uncached        bool
+	wide            bool // long, and moved with AVX-512
 	replacing       bool // one value by another; the swap then comes as an argument
 	mask, old, flip reg.VecVirtual
 }
@@ -49,6 +50,8 @@ func (b block) name() string {
 	switch {
 	case b.uncached:
 		return name + "Uncached"
+	case b.wide:
+		return name + "Wide"
 	case b.head == 0:
 		return name + "Long"
 	case b.tail == 0:
@@ -57,7 +60,15 @@ func (b block) name() string {
 	return fmt.Sprint(name, b.head, "and", b.tail)
 }
 
-func (b block) vectors() bool { return b.head == 0 || b.head > 8 || b.width == 2 && b.head > 2 }
+func (b block) vectors() bool {
+	return b.head == 0 || b.shuffles(b.head) || b.pairs()
+}
+
+// shuffles reports whether n bytes go through a vector.
+func (b block) shuffles(n int) bool { return n >= 16 || b.width > 1 && n > b.width }
+
+// pairs reports whether two blocks can share a store where the destination has no gaps.
+func (b block) pairs() bool { return b.head == 8 && b.tail == 0 }
 
 func (b *block) setUp() {
 	if b.replacing { // the offsets are those of kernel.Replacer
@@ -67,7 +78,7 @@ func (b *block) setUp() {
 		build.VPBROADCASTQ(at(r, 16), b.old)
 		build.VPBROADCASTQ(at(r, 24), b.flip)
 	} else if b.width > 1 && b.vectors() {
-		b.mask = swapMask(b.width)
+		b.mask = swapMask(b.width, b.wide)
 	}
 }
 
@@ -84,10 +95,12 @@ func (b block) finish() {
 // move moves n bytes, a power of two.
 func (b block) move(n int, dst, src operand.Mem) {
 	switch {
+	case b.wide:
+		build.VMOVDQU64(b.loadWide(src), dst)
 	case n > 32:
 		b.move(n/2, dst, src)
 		b.move(n/2, dst.Offset(n/2), src.Offset(n/2))
-	case n >= 16 || b.width == 2 && n > 2:
+	case b.shuffles(n):
 		load := map[int]func(a, b operand.Op){4: build.VMOVD, 8: build.VMOVQ, 16: build.VMOVDQU, 32: build.VMOVDQU}[n]
 		load(b.loadVector(n, src, load), dst)
 	default:
@@ -116,6 +129,23 @@ func (b block) loadVector(n int, src operand.Mem, load func(a, b operand.Op)) re
 	return v
 }
 
+// movePair moves two blocks of 8 bytes with one store.
+func (b block) movePair(dst, first, second operand.Mem) {
+	build.VMOVDQU(b.loadVector(16, first, func(src, v operand.Op) {
+		build.VMOVQ(src, v)
+		build.VMOVHPS(second, v, v)
+	}), dst)
+}
+
+func (b block) loadWide(src operand.Mem) reg.Register {
+	v := build.ZMM()
+	build.VMOVDQU64(src, v)
+	if b.width > 1 {
+		build.VPSHUFB(b.mask, v, v)
+	}
+	return v
+}
+
 func (b block) moveScalar(n int, dst, src operand.Mem) {
 	v := build.GP64()
 	switch n {
@@ -139,9 +169,6 @@ func (b block) moveScalar(n int, dst, src operand.Mem) {
 		if b.width > 1 {
 			build.BSWAPQ(v)
 		}
-		if b.width == 4 {
-			build.ROLQ(operand.U8(32), v)
-		}
 		build.MOVQ(v, dst)
 	}
 }
@@ -160,7 +187,7 @@ func (b block) moveLong(dst, src reg.Register) {
 	}
 	build.JMP(operand.LabelRef("test"))
 	body := loop("long")
-	b.moveFour(indexed(dst, i, 1), indexed(src, i, 1), build.VMOVDQU)
+	b.moveLines(indexed(dst, i, 1), indexed(src, i, 1), build.VMOVDQU)
 	build.ADDQ(operand.U32(128), i)
 	build.Label("test")
 	build.CMPQ(i, last)
@@ -183,14 +210,21 @@ func (b block) bypassCache(dst, src, i, last reg.Register) {
 	build.ANDQ(operand.U8(63), i)
 	build.JMP(operand.LabelRef("more"))
 	body := loop("lines")
-	b.moveFour(indexed(dst, i, 1), indexed(src, i, 1), build.VMOVNTDQ)
+	b.moveLines(indexed(dst, i, 1), indexed(src, i, 1), build.VMOVNTDQ)
 	build.ADDQ(operand.U32(128), i)
 	build.Label("more")
 	build.CMPQ(i, last)
 	build.JLT(body)
 }
 
-func (b block) moveFour(dst, src operand.Mem, store func(a, b operand.Op)) {
+// moveLines moves 128 bytes. The store is that of vectors that are not wide.
+func (b block) moveLines(dst, src operand.Mem, store func(a, b operand.Op)) {
+	if b.wide {
+		first, second := b.loadWide(src), b.loadWide(src.Offset(64))
+		build.VMOVDQU64(first, dst)
+		build.VMOVDQU64(second, dst.Offset(64))
+		return
+	}
 	var v [4]reg.Register
 	for k := range v {
 		v[k] = b.loadVector(32, src.Offset(32*k), build.VMOVDQU)
@@ -209,19 +243,20 @@ func (b block) tailOf(p reg.Register) reg.Register {
 }
 
 // unrolled runs body(4) while n allows and body(1) for the rest. It uses n up.
-func unrolled(n reg.Register, body func(times int)) {
+// Its labels start with name.
+func unrolled(name string, n reg.Register, body func(times int)) {
 	build.SUBQ(operand.U8(4), n)
-	build.JLT(operand.LabelRef("rest"))
-	four := loop("four")
+	build.JLT(operand.LabelRef(name + "Rest"))
+	four := loop(name + "Four")
 	body(4)
 	build.SUBQ(operand.U8(4), n)
 	build.JGE(four)
-	build.Label("rest")
+	build.Label(name + "Rest")
 	build.ADDQ(operand.U8(4), n)
-	build.JZ(operand.LabelRef("done"))
-	build.Label("one")
+	build.JZ(operand.LabelRef(name + "Done"))
+	build.Label(name + "One")
 	body(1)
 	build.DECQ(n)
-	build.JNZ(operand.LabelRef("one"))
-	build.Label("done")
+	build.JNZ(operand.LabelRef(name + "One"))
+	build.Label(name + "Done")
 }

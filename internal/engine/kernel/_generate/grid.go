@@ -61,7 +61,10 @@ func (b block) row(dst, src, n reg.Register, to, from strider) {
 	if b.tail > 0 {
 		pieces = append(pieces, piece{b.tail, b.tailOf(dst), b.tailOf(src)})
 	}
-	unrolled(n, func(times int) {
+	if b.pairs() {
+		b.denseRow(dst, src, n, to, from)
+	}
+	unrolled("block", n, func(times int) {
 		for k := range times {
 			for _, p := range pieces {
 				b.move(p.size, to.block(p.dst, k), from.block(p.src, k))
@@ -72,4 +75,22 @@ func (b block) row(dst, src, n reg.Register, to, from strider) {
 			from.advance(p.src, times)
 		}
 	})
+}
+
+// denseRow moves blocks in pairs, four at a time, if dst has no gaps. It leaves the rest in n.
+func (b block) denseRow(dst, src, n reg.Register, to, from strider) {
+	build.CMPQ(to.step, operand.U8(b.head))
+	build.JNE(operand.LabelRef("apart"))
+	build.JMP(operand.LabelRef("more"))
+	pairs := loop("pairs")
+	for k := 0; k < 4; k += 2 {
+		b.movePair(at(dst, k*b.head), from.block(src, k), from.block(src, k+1))
+	}
+	build.ADDQ(operand.U8(4*b.head), dst)
+	from.advance(src, 4)
+	build.Label("more")
+	build.SUBQ(operand.U8(4), n)
+	build.JGE(pairs)
+	build.ADDQ(operand.U8(4), n)
+	build.Label("apart")
 }

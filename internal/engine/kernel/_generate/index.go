@@ -46,7 +46,11 @@ func (b block) index(direction string) {
 		b.move(n, dst, src)
 	}
 	body := func(times int) {
-		for k := range times {
+		paired := 0
+		for ; b.pairs() && direction == "gather" && paired+2 <= times; paired += 2 {
+			b.movePair(at(dense, paired*b.head), indexed(listed, next(paired), 1), indexed(listed, next(paired+1), 1))
+		}
+		for k := paired; k < times; k++ {
 			if disp := next(k); b.tail == 0 {
 				move(b.head, at(dense, k*b.head), indexed(listed, disp, 1))
 			} else {
@@ -66,7 +70,7 @@ func (b block) index(direction string) {
 		build.PREFETCHT0(indexed(listed, next(lookAhead), 1))
 		body(1)
 	})
-	unrolled(n, body)
+	unrolled("block", n, body)
 	b.finish()
 }
 

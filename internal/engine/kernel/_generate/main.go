@@ -8,6 +8,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"go/format"
 	"log"
 	"math/bits"
 	"os"
@@ -22,28 +23,48 @@ import (
 const constraint = "amd64,!purego"
 
 func main() {
-	wide := flag.Bool("avx512", false, "write the AVX-512 kernels in place of the AVX2 ones")
+	family := flag.String("family", "avx2", "the kernels to write: avx2, avx512 or records")
 	flag.Parse()
 	build.ConstraintExpr(constraint)
 	source := header
-	if *wide {
-		avx512()
-	} else {
+	switch *family {
+	case "avx512":
+		source += fmt.Sprintf(wideTable, avx512())
+	case "records":
+		source += fmt.Sprintf(recordTable, records(nil))
+	default:
 		source += fmt.Sprintf(classTable, avx2())
 	}
 	build.Generate()
 	name := strings.TrimSuffix(flag.Lookup("out").Value.String(), ".s") + ".go"
-	if err := os.WriteFile(name, []byte(source+stubs.String()), 0o644); err != nil {
+	formatted, err := format.Source([]byte(source + stubs.String()))
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := os.WriteFile(name, formatted, 0o644); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// avx512 has no kernels for blocks: on Zen 4, moves of 64 bytes are no faster than two of 32.
-func avx512() {
-	for windows := 1; windows <= maxWindows; windows++ {
-		gatheringPermute(windows)
-		scatteringPermute(windows)
+// avx512 returns the rows of the table of wide kernels. Short blocks have none:
+// one masked move of them measures no faster than a head and a tail.
+func avx512() string {
+	for _, p := range []permuter{byBytes, byDwords} {
+		for windows := 1; windows <= maxWindows; windows++ {
+			p.gathering(windows)
+			p.scattering(windows)
+		}
 	}
+	transposeWide()
+	var table strings.Builder
+	for _, width := range []int{1, 2, 4, 8} {
+		b := block{width: width, wide: true}
+		b.grid()
+		b.index("gather")
+		b.index("scatter")
+		fmt.Fprintf(&table, "\t{grid%[1]s, gather%[1]s, scatter%[1]s},\n", b.name())
+	}
+	return table.String()
 }
 
 // avx2 returns the rows of the table of classes.
@@ -92,6 +113,19 @@ var classes = [...]class{
 %s}
 `
 
+const wideTable = `
+// wideLong moves long blocks with vectors of 64 bytes, by the logarithm of the width.
+var wideLong = [...]Set{
+%s}
+`
+
+const recordTable = `
+// recordKernels has, for the falling sizes of an item's moves, the kernel that
+// copies and the one that swaps.
+var recordKernels = map[[maxMoves]uint8][2]recordFunc{
+%s}
+`
+
 // stubs collects the Go declarations. Those that avo writes cannot name unsafe.Pointer.
 var stubs strings.Builder
 
@@ -126,7 +160,7 @@ func indexed(base, index reg.Register, scale uint8) operand.Mem {
 
 // loop starts a loop on a boundary that suits the instruction cache.
 func loop(name string) operand.LabelRef {
-	build.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(32)}})
+	build.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(64)}})
 	build.Label(name)
 	return operand.LabelRef(name)
 }
@@ -134,7 +168,7 @@ func loop(name string) operand.LabelRef {
 var masks [4]operand.Mem
 
 // swapMask loads the shuffle that reverses words of a width.
-func swapMask(width int) reg.VecVirtual {
+func swapMask(width int, wide bool) reg.VecVirtual {
 	m := &masks[bits.TrailingZeros(uint(width))]
 	if m.Symbol.Name == "" {
 		*m = build.GLOBL(fmt.Sprint("reverse", width), build.RODATA|build.NOPTR)
@@ -145,6 +179,11 @@ func swapMask(width int) reg.VecVirtual {
 			}
 			build.DATA(8*half, operand.U64(indices))
 		}
+	}
+	if wide {
+		mask := build.ZMM()
+		build.VBROADCASTI32X4(*m, mask)
+		return mask
 	}
 	mask := build.YMM()
 	build.VBROADCASTI128(*m, mask)

@@ -10,13 +10,42 @@ import (
 
 // These follow the kernel package's permutation type.
 const (
-	masksAt    = 64 * maxWindows
+	shufflesAt = 64 * maxWindows
+	masksAt    = shufflesAt + 64*maxWindows
 	windowsAt  = masksAt + 8*maxWindows
 	packedAt   = windowsAt + 8*maxWindows
 	lastLoadAt = packedAt + 8
 
 	permuteSignature = "func(layout, packed unsafe.Pointer, layoutStep, packedStep, layoutLast, packedLast, rows, layoutRow, packedRow int, table unsafe.Pointer)"
 )
+
+// A permuter puts the bytes of a vector in a new order.
+type permuter string
+
+const (
+	byBytes permuter = "Bytes"
+	// byDwords needs no VBMI. It brings the right 4-byte words into each lane, and
+	// then shuffles within the lanes.
+	byDwords permuter = "Dwords"
+)
+
+func (p permuter) permute(operands ...operand.Op) {
+	if p == byBytes {
+		build.VPERMB(operands...)
+	} else {
+		build.VPERMD(operands...)
+	}
+}
+
+// finisher returns the step that follows the permutes into a vector.
+func (p permuter) finisher(table reg.Register, window int) func(v reg.Register) {
+	if p == byBytes {
+		return func(reg.Register) {}
+	}
+	shuffle := build.ZMM()
+	build.VMOVDQU64(at(table, shufflesAt+64*window), shuffle)
+	return func(v reg.Register) { build.VPSHUFB(shuffle, v, v) }
+}
 
 func loadMask(table reg.Register, offset int) reg.Register {
 	k := build.K()
@@ -30,43 +59,45 @@ func loadIndex(table reg.Register, window int) reg.Register {
 	return index
 }
 
-// gatheringPermute writes the kernel that merges n windows of a layout into one
+// gathering writes the kernel that merges n windows of a layout into one
 // store. Only the last window can reach past the period, so only its load has a mask.
-func gatheringPermute(n int) {
-	begin(fmt.Sprint("gatherPermute", n), permuteSignature)
+func (p permuter) gathering(n int) {
+	begin(fmt.Sprint("gather", p, n), permuteSignature)
 	table := param("table")
 	index, packedMask, lastMask := loadIndex(table, 0), loadMask(table, packedAt), loadMask(table, lastLoadAt)
-	masks := make([]reg.Register, n-1)
+	masks, finish := make([]reg.Register, n-1), p.finisher(table, 0)
 	for k := range masks {
 		masks[k] = loadMask(table, masksAt+8*k)
 	}
 	periods(table, n, func(windows []operand.Mem, packed operand.Mem) {
 		v := build.ZMM()
 		build.VMOVDQU8_Z(windows[n-1], lastMask, v)
-		build.VPERMB(v, index, v)
+		p.permute(v, index, v)
 		for k, mask := range masks {
-			build.VPERMB(windows[k], index, mask, v)
+			p.permute(windows[k], index, mask, v)
 		}
+		finish(v)
 		build.VMOVDQU8(v, packedMask, packed)
 	})
 }
 
-// scatteringPermute writes the kernel that deals one load out to n windows of a
+// scattering writes the kernel that deals one load out to n windows of a
 // layout. The masks keep the stores off the gaps.
-func scatteringPermute(n int) {
-	begin(fmt.Sprint("scatterPermute", n), permuteSignature)
+func (p permuter) scattering(n int) {
+	begin(fmt.Sprint("scatter", p, n), permuteSignature)
 	table := param("table")
 	packedMask := loadMask(table, packedAt)
-	indices, masks := make([]reg.Register, n), make([]reg.Register, n)
+	indices, masks, finish := make([]reg.Register, n), make([]reg.Register, n), make([]func(reg.Register), n)
 	for k := range n {
-		indices[k], masks[k] = loadIndex(table, k), loadMask(table, masksAt+8*k)
+		indices[k], masks[k], finish[k] = loadIndex(table, k), loadMask(table, masksAt+8*k), p.finisher(table, k)
 	}
 	periods(table, n, func(windows []operand.Mem, packed operand.Mem) {
 		v := build.ZMM()
 		build.VMOVDQU8_Z(packed, packedMask, v)
 		for k, window := range windows {
 			dealt := build.ZMM()
-			build.VPERMB(v, indices[k], dealt)
+			p.permute(v, indices[k], dealt)
+			finish[k](dealt)
 			build.VMOVDQU8(dealt, masks[k], window)
 		}
 	})

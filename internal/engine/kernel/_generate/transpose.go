@@ -8,46 +8,109 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+const transposeSignature = "func(dst, src unsafe.Pointer, down, across, dstRow, srcRow, ahead int, mask *[16]byte)"
+
 // transpose writes the kernel that transposes blocks of one size in registers,
-// in tiles that are 16 bytes wide in src and 32 in dst.
+// in tiles that are 16 bytes wide in src and 32 in dst. Four tiles fill two cache
+// lines of each row of dst, and fetch those that lie ahead bytes further on.
 func transpose(size int) {
-	begin(fmt.Sprint("transpose", size), "func(dst, src unsafe.Pointer, down, across, dstRow, srcRow int, mask *[16]byte)")
-	side := 16 / size
-	// avo's allocator would reach for registers that only AVX-512 has.
-	mask, spare := reg.Y15, reg.Y14
-	build.VBROADCASTI128(at(param("mask"), 0), mask)
+	begin(fmt.Sprint("transpose", size), transposeSignature)
+	t := transposer{size: size, side: 16 / size, to: newStrider("dstRow"), from: newStrider("srcRow")}
+	build.VBROADCASTI128(at(param("mask"), 0), transposeMask)
 	dstColumn, srcColumn, across := param("dst"), param("src"), param("across")
-	to, from := newStrider("dstRow"), newStrider("srcRow")
-	column := loop("column")
-	dst, src, down := clone(dstColumn), clone(srcColumn), param("down")
-	build.Label("tile")
-	v := []reg.VecPhysical{reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7}[:side]
-	rows(from, src, 2*side, func(k int, row operand.Mem) {
-		if k < side {
+	build.Label("column")
+	dst, src := clone(dstColumn), clone(srcColumn)
+	unrolled("tile", param("down"), func(times int) {
+		if times > 1 {
+			later := param("ahead")
+			build.ADDQ(dst, later)
+			rows(t.to, later, t.side, func(_ int, row operand.Mem) {
+				build.PREFETCHT0(row)
+				build.PREFETCHT0(row.Offset(64))
+			})
+		}
+		for k := range times {
+			t.tile(dst, 32*k, src)
+		}
+		build.ADDQ(operand.U32(32*times), dst)
+	})
+	build.ADDQ(operand.U8(16), srcColumn)
+	t.to.advance(dstColumn, t.side)
+	build.DECQ(across)
+	build.JNZ(operand.LabelRef("column"))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// The vectors are named, since avo's allocator would reach for those that only AVX-512 has.
+var transposeMask, transposeSpare = reg.Y15, reg.Y14
+
+type transposer struct {
+	size, side int // of a block in bytes, and of a lane in blocks
+	to, from   strider
+}
+
+// tile moves one to an offset from dst, and advances src past it.
+func (t transposer) tile(dst reg.Register, offset int, src reg.Register) {
+	v, spare := []reg.VecPhysical{reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7}[:t.side], transposeSpare
+	rows(t.from, src, 2*t.side, func(k int, row operand.Mem) {
+		if k < t.side {
 			build.VMOVDQU(row, v[k].AsX())
 		} else {
-			build.VINSERTI128(operand.U8(1), row, v[k-side], v[k-side])
+			build.VINSERTI128(operand.U8(1), row, v[k-t.side], v[k-t.side])
 		}
 	})
-	from.advance(src, min(2*side, 4))
-	for step := 1; step < side; step *= 2 {
-		v, spare = interleave(v, spare, size)
+	t.from.advance(src, min(2*t.side, 4))
+	for step := 1; step < t.side; step *= 2 {
+		v, spare = interleave(v, spare, t.size)
 	}
-	first := dst
-	if side > 4 {
-		first = clone(dst)
+	if t.side > 4 {
+		dst = clone(dst)
 	}
-	rows(to, first, side, func(k int, row operand.Mem) {
-		build.VPSHUFB(mask, v[k], v[k])
-		build.VMOVDQU(v[k], row)
+	rows(t.to, dst, t.side, func(k int, row operand.Mem) {
+		build.VPSHUFB(transposeMask, v[k], v[k])
+		build.VMOVDQU(v[k], row.Offset(offset))
 	})
-	build.ADDQ(operand.U8(32), dst)
+}
+
+// transposeWide writes the kernel for blocks of 16 bytes whose tiles are a cache
+// line wide on both sides.
+func transposeWide() {
+	begin("transposeWide16", transposeSignature)
+	mask, to, from := build.ZMM(), newStrider("dstRow"), newStrider("srcRow")
+	build.VBROADCASTI32X4(at(param("mask"), 0), mask)
+	dstColumn, srcColumn, across := param("dst"), param("src"), param("across")
+	build.Label("column")
+	dst, src, later, down := clone(dstColumn), clone(srcColumn), param("ahead"), param("down")
+	build.ADDQ(dst, later)
+	tile := loop("tile")
+	var v [4]reg.Register
+	for k := range v {
+		v[k] = build.ZMM()
+		build.VMOVDQU64(from.block(src, k), v[k])
+	}
+	for range 2 { // Each round parts the even lanes from the odd ones.
+		var next [len(v)]reg.Register
+		for k := range next {
+			next[k] = build.ZMM()
+			build.VSHUFI64X2([...]operand.U8{0x88, 0xdd}[k/2], v[k%2*2+1], v[k%2*2], next[k])
+		}
+		v = next
+	}
+	for k, row := range v {
+		build.PREFETCHT0(to.block(later, k))
+		build.VPSHUFB(mask, row, row)
+		build.VMOVDQU64(row, to.block(dst, k))
+	}
+	from.advance(src, 4)
+	build.ADDQ(operand.U8(64), dst)
+	build.ADDQ(operand.U8(64), later)
 	build.DECQ(down)
-	build.JNZ(operand.LabelRef("tile"))
-	build.ADDQ(operand.U8(16), srcColumn)
-	to.advance(dstColumn, side)
+	build.JNZ(tile)
+	build.ADDQ(operand.U8(64), srcColumn)
+	to.advance(dstColumn, 4)
 	build.DECQ(across)
-	build.JNZ(column)
+	build.JNZ(operand.LabelRef("column"))
 	build.VZEROUPPER()
 	build.RET()
 }

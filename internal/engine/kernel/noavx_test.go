@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package kernel
+
+import "testing"
+
+func eachProcessor(t *testing.T, test func(*testing.T)) { test(t) }
