@@ -9,6 +9,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -23,7 +24,8 @@ type transfer struct {
 	alone    bool // nobody else writes within its span
 	tally    Report
 
-	conversion *conversion // only with a Representation, and then memory is its bytes
+	replacing  *engine.Replacing // nil unless a read was given one
+	conversion *conversion       // only with a Representation, and then memory is its bytes
 }
 
 func (t *transfer) start(v *View, memory segment.Buffer, offset int64) error {

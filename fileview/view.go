@@ -10,6 +10,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -81,7 +82,13 @@ func New(f Storage, disp int64, etype, filetype *datatype.Type, rep datatype.Rep
 // dst must be made of etypes, unless it or the etype is made of bytes. Bytes
 // receive the file's own bytes, unconverted.
 func (v *View) ReadAt(ctx context.Context, dst segment.Buffer, offset int64) (n int64, err error) {
-	var t transfer
+	return v.ReadAtReplacing(ctx, dst, offset, nil)
+}
+
+// ReadAtReplacing is how this module's readers turn a fill value into NaN as they
+// read. Other programs have no Replacing to give, and call [View.ReadAt].
+func (v *View) ReadAtReplacing(ctx context.Context, dst segment.Buffer, offset int64, r *engine.Replacing) (n int64, err error) {
+	t := transfer{replacing: r}
 	err = t.start(v, dst, offset)
 	if err == nil {
 		err = t.run(ctx, false)

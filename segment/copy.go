@@ -37,13 +37,19 @@ func Copy(dst, src Buffer) error {
 // be a window on a long layout, with a negative Origin. A memory fault, as in
 // the mapping of a truncated file, gives [ErrFault].
 func CopyRange(ctx context.Context, dst Buffer, dstFirst int64, src Buffer, srcFirst, n int64) (int64, error) {
+	return CopyRangeReplacing(ctx, dst, dstFirst, src, srcFirst, n, nil)
+}
+
+// CopyRangeReplacing is how this module's readers turn a fill value into NaN as
+// they copy. Other programs have no Replacing to give, and call [CopyRange].
+func CopyRangeReplacing(ctx context.Context, dst Buffer, dstFirst int64, src Buffer, srcFirst, n int64, r *engine.Replacing) (int64, error) {
 	if _, err := src.stretch(srcFirst, n); err != nil {
 		return 0, err
 	}
 	if _, err := dst.stretch(dstFirst, 0); err != nil {
 		return 0, err
 	}
-	c := copier{dst: newSide(&dst, dstFirst), src: newSide(&src, srcFirst)}
+	c := copier{dst: newSide(&dst, dstFirst), src: newSide(&src, srcFirst), replacing: r}
 	c.src.end = srcFirst + n
 	return c.copy(ctx)
 }
@@ -104,8 +110,9 @@ func (s *side) bind(rep datatype.Rep, unpack bool) (t engine.Transfer, first, n 
 }
 
 type copier struct {
-	dst, src side
-	exact    bool // all of dst must be filled
+	dst, src  side
+	exact     bool // all of dst must be filled
+	replacing *engine.Replacing
 }
 
 func (c *copier) copy(ctx context.Context) (int64, error) {
@@ -119,9 +126,9 @@ func (c *copier) copy(ctx context.Context) (int64, error) {
 		}
 	}
 	if mixed {
-		_, err = c.pairUp(func(dst, src side, rep datatype.Rep) error { return move(ctx, &dst, &src, rep) })
+		_, err = c.pairUp(func(dst, src side, rep datatype.Rep) error { return move(ctx, &dst, &src, rep, nil) })
 	} else {
-		err = move(ctx, &c.dst, &c.src, c.streamRep())
+		err = move(ctx, &c.dst, &c.src, c.streamRep(), c.replacing)
 	}
 	if err != nil {
 		return 0, err
@@ -139,29 +146,28 @@ func (c *copier) streamRep() datatype.Rep {
 }
 
 // move copies between two ranges that are the same stream in rep.
-func move(ctx context.Context, dst, src *side, rep datatype.Rep) error {
+func move(ctx context.Context, dst, src *side, rep datatype.Rep, replacing *engine.Replacing) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	filling := dst.filling(dst.l, dst.end-dst.first)
 	if stream := dst.dense(); stream != nil && dst.Rep == rep {
-		return src.direct(ctx, stream, rep, false, filling)
+		return src.direct(ctx, stream, rep, false, filling, replacing)
 	}
 	if stream := src.dense(); stream != nil && src.Rep == rep {
-		return dst.direct(ctx, stream, rep, true, filling)
+		return dst.direct(ctx, stream, rep, true, filling, nil)
 	}
 	return staged(ctx, dst, src, rep)
 }
 
 // direct packs or unpacks the side, with the other side's memory as the stream.
-func (s *side) direct(ctx context.Context, stream []byte, rep datatype.Rep, unpack bool, filling int64) error {
+func (s *side) direct(ctx context.Context, stream []byte, rep datatype.Rep, unpack bool, filling int64, replacing *engine.Replacing) error {
 	t, first, n, err := s.bind(rep, unpack)
 	if err != nil {
 		return err
 	}
 	t.Filling = filling
-	replacing, _ := ctx.(*engine.Replacing)
-	if replacing != nil && !unpack {
+	if replacing != nil {
 		t.Replacer = replacing.Claim(stream, s.l, basic.Rep(rep))
 	}
 	var moved int

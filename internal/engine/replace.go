@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"sync/atomic"
 	"unsafe"
 
@@ -11,19 +10,17 @@ import (
 )
 
 // Replacing asks that one value be replaced by another in all that a read puts
-// into a slice, in the pass that copies it. It travels through a view as the
-// read's context, which keeps this out of the public interfaces. A path that
-// ignores it costs only time, since Finish does what has not been claimed.
+// into a slice, in the pass that copies it. A path that ignores it costs only
+// time, since Finish does what has not been claimed.
 type Replacing struct {
-	context.Context
 	target   []byte
 	replacer *kernel.Replacer
 	claimed  atomic.Int64
 }
 
 // Start readies r for one read into target, which holds native words.
-func (r *Replacing) Start(ctx context.Context, target []byte, replacer *kernel.Replacer) {
-	r.Context, r.target, r.replacer = ctx, target, replacer
+func (r *Replacing) Start(target []byte, replacer *kernel.Replacer) {
+	r.target, r.replacer = target, replacer
 	r.claimed.Store(0)
 }
 

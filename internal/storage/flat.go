@@ -128,7 +128,12 @@ func (f *flat) whole(ctx context.Context) ([]transfer, error) {
 
 // readThrough is read for a flat that is in order, with a view of it.
 func (f *flat) readThrough(ctx context.Context, v *fileview.View, dst []byte, first, n int64) error {
-	return readView(ctx, v, segment.Buffer{Data: dst, Type: f.unit, Count: n * f.units}, first*f.units)
+	return readView(ctx, v, f.values(dst, n), first*f.units, nil)
+}
+
+// values returns the buffer of n values side by side in dst.
+func (f *flat) values(dst []byte, n int64) segment.Buffer {
+	return segment.Buffer{Data: dst, Type: f.unit, Count: n * f.units}
 }
 
 func (f *flat) readBoxes(ctx context.Context, dst []byte, first, n int64) error {

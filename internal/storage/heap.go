@@ -109,7 +109,7 @@ func (h *OffsetHeap) Resolve(ctx context.Context, descriptors []byte, dst *Block
 func (h *OffsetHeap) gather(ctx context.Context, runs []heapRun, dst []byte) error {
 	view, err := h.open(ctx)
 	for i := 0; i < len(runs) && err == nil; i++ {
-		err = readView(ctx, view, segment.Buffer{Data: dst, Type: h.Unit, Count: runs[i].units}, runs[i].offset)
+		err = readView(ctx, view, segment.Buffer{Data: dst, Type: h.Unit, Count: runs[i].units}, runs[i].offset, nil)
 		dst = dst[runs[i].units*h.Unit.Size():]
 	}
 	return err

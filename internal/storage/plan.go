@@ -116,18 +116,18 @@ func (p *Plan) ReadAll(ctx context.Context, dst []byte, replacer *kernel.Replace
 	if p.flat == nil {
 		return p.Read(ctx, &Block{Data: dst}, 0, 0, p.values.Len())
 	}
-	if replacer == nil {
+	if replacer == nil || p.flat.n == 0 {
 		return p.flat.read(ctx, dst, 0, p.flat.n)
 	}
-	// A source that is opened now may keep its context, and replacing is used again.
-	if _, err := p.flat.whole(ctx); err != nil {
+	transfers, err := p.flat.whole(ctx)
+	if err != nil {
 		return err
 	}
 	replacing := replacings.Get().(*engine.Replacing)
 	defer replacings.Put(replacing)
-	replacing.Start(ctx, dst, replacer)
-	defer replacing.Start(context.Background(), nil, nil)
-	err := p.flat.read(replacing, dst, 0, p.flat.n)
+	replacing.Start(dst, replacer)
+	defer replacing.Start(nil, nil)
+	err = readView(ctx, transfers[0].view, p.flat.values(dst, p.flat.n), 0, replacing)
 	if err == nil {
 		replacing.Finish()
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
+	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/mmapio"
@@ -29,7 +30,7 @@ type transfer struct {
 func runTransfers(ctx context.Context, transfers []transfer, dst []byte) error {
 	for _, t := range transfers {
 		t.memory.Data = dst
-		if err := readView(ctx, t.view, t.memory, 0); err != nil {
+		if err := readView(ctx, t.view, t.memory, 0, nil); err != nil {
 			return err
 		}
 	}
@@ -88,8 +89,8 @@ func (f *flat) transfer(r io.ReaderAt, levels []*leg, offset, origin int64) (tra
 
 // readView fills dst. The source's size was checked, so an early end means
 // that it has shrunk, or that a container promised more than it holds.
-func readView(ctx context.Context, v *fileview.View, dst segment.Buffer, offset int64) error {
-	n, err := v.ReadAt(ctx, dst, offset)
+func readView(ctx context.Context, v *fileview.View, dst segment.Buffer, offset int64, replacing *engine.Replacing) error {
+	n, err := v.ReadAtReplacing(ctx, dst, offset, replacing)
 	switch {
 	case err == nil:
 		return nil

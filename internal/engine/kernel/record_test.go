@@ -63,8 +63,7 @@ func TestRecord(t *testing.T) {
 		r.check(moves, round%64, func(dst, src unsafe.Pointer) { record.Run(dst, src, n, dstStep, srcStep) }, words, n)
 	}
 	const fallingLists = 15 + 35 + 70 // of two, three and four out of five sizes
-	const ofSingleBytes = 3           // lists, which have nothing to swap
-	assert.Equal(t, 2*fallingLists-ofSingleBytes, len(forms), "every kernel has run")
+	assert.Equal(t, 2*fallingLists, len(forms), "every kernel has run")
 }
 
 func TestAPaddedStructMovesInOnePass(t *testing.T) {
