@@ -20,6 +20,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/formats/npy"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/testkit/shared"
 )
@@ -97,6 +98,16 @@ func TestForeignColumns(t *testing.T) {
 			require.Equal(t, "x,n "+c.want+" ", strings.ReplaceAll(asCSV(t, format, foreign(t, format, c.typ, batches...)), "\n", " "), "%s %s", format, c.typ)
 		}
 	}
+}
+
+func TestANullStructInOtherOutputs(t *testing.T) {
+	cell := arrow.FixedSizeListOf(1, arrow.PrimitiveTypes.Float32)
+	file := foreign(t, IPCStream, arrow.StructOf(arrow.Field{Name: "a", Type: cell, Nullable: true}), `[{"a":[1]},null]`)
+	table := choose(t, opened(t, file), model.Selection{Columns: []string{"x"}})
+	var out bytes.Buffer
+	require.NoError(t, npy.Write(t.Context(), &out, table))
+	require.True(t, strings.HasSuffix(out.String(), "\x00\x00\x80\x3f"+"\x00\x00\xc0\x7f"), "1 and NaN")
+	require.Equal(t, "x\n"+`"{""a"":[1]}"`+"\n"+`"{""a"":[null]}"`+"\n", asCSV(t, Parquet, written(t, Parquet, table)))
 }
 
 func TestColumnsThatCannotBeRead(t *testing.T) {

@@ -59,3 +59,16 @@ func TestAColumnOfNullsWithATypeMustStillMatch(t *testing.T) {
 	require.NoError(t, w.Append(t.Context(), choose(t, opened(t, words), model.Selection{})))
 	require.ErrorIs(t, w.Append(t.Context(), choose(t, opened(t, numbers), model.Selection{})), ErrMismatch)
 }
+
+func TestACellWithoutATypeIsACellOfNulls(t *testing.T) {
+	var out bytes.Buffer
+	w, err := NewWriter(&out, Parquet)
+	require.NoError(t, err)
+	for _, file := range [][]byte{
+		foreign(t, IPCStream, arrow.FixedSizeListOf(2, arrow.PrimitiveTypes.Int8), `[[1,2]]`), foreign(t, IPCStream, arrow.Null, `[null]`),
+	} {
+		require.NoError(t, w.Append(t.Context(), choose(t, opened(t, file), model.Selection{})))
+	}
+	require.NoError(t, w.Close())
+	require.Equal(t, "x,n\n\"[1,2]\",0\n\"[null,null]\",0\n", asCSV(t, Parquet, out.Bytes()))
+}

@@ -49,17 +49,14 @@ func (l *Leaf) appendTo(leaves []*Leaf) []*Leaf {
 // PerRow returns the number of values in a row.
 func (l *Leaf) PerRow() int64 { return (&model.Type{Shape: l.Shape}).Cell() }
 
-// In returns the leaf's values in a batch of its columns. It fails if a struct
-// around them is null, which a record cannot say.
-func (l *Leaf) In(batch []model.Values) (*model.Values, error) {
+// In returns the leaf's values in a batch of its columns. They are null wherever
+// a struct around them is.
+func (l *Leaf) In(batch []model.Values) *model.Values {
 	v := &batch[l.path[0]]
 	for _, i := range l.path[1:] {
-		if v.Nulls > 0 {
-			return nil, l.Errorf(model.ErrValue, "it lies in a struct that is null in some rows, which a record cannot hold: write Parquet or Arrow")
-		}
 		v = &v.Children[i]
 	}
-	return v, nil
+	return v
 }
 
 // Errorf returns an error that names the input file and the leaf.

@@ -102,10 +102,7 @@ func (f Format) Write(ctx context.Context, w io.Writer, source Source) error {
 }
 
 func (f Field) put(records []byte, batch []model.Values, first, n int64, rep datatype.Rep) error {
-	v, err := f.In(batch)
-	if err != nil {
-		return err
-	}
+	v := f.In(batch)
 	data, err := f.Encode(v, first*f.PerRow())
 	if err != nil {
 		return err

@@ -41,11 +41,7 @@ func (s Source) Survey(ctx context.Context, visitors Visitors) error {
 					return err
 				}
 			}
-			v, err := leaf.In(batch)
-			if err == nil {
-				err = visitors[leaf](v)
-			}
-			if err != nil {
+			if err := visitors[leaf](leaf.In(batch)); err != nil {
 				return err
 			}
 		}

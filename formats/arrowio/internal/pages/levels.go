@@ -3,6 +3,7 @@ package pages
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/bitutil"
@@ -78,6 +79,10 @@ func (s *shredder) each(data arrow.ArrayData, rows int, add func(leaf, levels)) 
 		here.offsets = rawbytes.As[int32](buffer(data, 1))
 	case *arrow.FixedSizeListType:
 		here.size = int(t.Len())
+	case *arrow.StructType:
+		if holdsCell(t) {
+			here.valid = nil // its members are null already
+		}
 	}
 	s.maxDef++
 	if here.offsets != nil || here.size > 0 {
@@ -93,6 +98,15 @@ func (s *shredder) each(data arrow.ArrayData, rows int, add func(leaf, levels)) 
 		add(s.shred(data, rows), s)
 	}
 	s.path, s.maxRep, s.maxDef = s.path[:len(s.path)-1], maxRep, maxDef
+}
+
+// holdsCell reports whether a struct has a fixed-size list among its members.
+// pyarrow cannot read a file in which such a struct is null.
+func holdsCell(t *arrow.StructType) bool {
+	return slices.ContainsFunc(t.Fields(), func(f arrow.Field) bool {
+		inner, isStruct := f.Type.(*arrow.StructType)
+		return f.Type.ID() == arrow.FIXED_SIZE_LIST || isStruct && holdsCell(inner)
+	})
 }
 
 func (s *shredder) shred(data arrow.ArrayData, rows int) leaf {

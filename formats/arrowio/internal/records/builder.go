@@ -81,7 +81,7 @@ func (b *Builder) cells(as arrow.DataType, t *model.Type, shape []int64, v *mode
 func (b *Builder) values(as arrow.DataType, t *model.Type, v *model.Values, n int) (arrow.ArrayData, error) {
 	switch {
 	case t.Untyped:
-		return array.MakeArrayOfNull(memory.DefaultAllocator, as, n).Data(), nil
+		return b.nulls(as, n), nil
 	case t.Kind == model.Text:
 		return newData(as, v, n, nil, b.offsets(v), v.Data), nil
 	case t.Kind == model.List:
@@ -107,6 +107,22 @@ func (b *Builder) values(as arrow.DataType, t *model.Type, v *model.Values, n in
 		return newData(as, v, n, parts[uint64](b, arrow.PrimitiveTypes.Float64, v)), nil
 	}
 	return newData(as, v, n, nil, v.Data), nil
+}
+
+// nulls returns n nulls of a type. A null cell is a cell of nulls, as everywhere.
+func (b *Builder) nulls(as arrow.DataType, n int) arrow.ArrayData {
+	var children []arrow.ArrayData
+	switch as := as.(type) {
+	case *arrow.FixedSizeListType:
+		children = append(children, b.nulls(as.Elem(), n*int(as.Len())))
+		return array.NewData(as, n, []*memory.Buffer{nil}, children, 0, 0)
+	case *arrow.StructType:
+		for _, f := range as.Fields() {
+			children = append(children, b.nulls(f.Type, n))
+		}
+		return array.NewData(as, n, []*memory.Buffer{memory.NewBufferBytes(b.zeros((n + 7) / 8))}, children, n, 0)
+	}
+	return array.MakeArrayOfNull(memory.DefaultAllocator, as, n).Data()
 }
 
 func newData(as arrow.DataType, v *model.Values, n int, children []arrow.ArrayData, data ...[]byte) arrow.ArrayData {
@@ -139,7 +155,8 @@ func (b *Builder) structs(as *arrow.StructType, t *model.Type, v *model.Values, 
 	children := make([]arrow.ArrayData, len(t.Fields))
 	for i, f := range t.Fields {
 		var err error
-		if children[i], err = b.Column(as.Field(i).Type, f, childOf(v, i), n); err != nil {
+		children[i], err = b.Column(as.Field(i).Type, f, childOf(v, i), n)
+		if err != nil {
 			return nil, err
 		}
 	}
