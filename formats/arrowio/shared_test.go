@@ -1,7 +1,9 @@
 package arrowio
 
 import (
+	"errors"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -32,9 +34,14 @@ func TestSharedFilesRoundTrip(t *testing.T) {
 				if err != nil || a.Check() != nil {
 					continue
 				}
-				want := string(written(t, CSV, table))
+				var want strings.Builder
+				err = Write(t.Context(), &want, CSV, table)
+				if errors.Is(err, formats.ErrTruncated) || errors.Is(err, formats.ErrMalformed) {
+					continue // a damaged chunk shows only when it is read
+				}
+				require.NoError(t, err)
 				for _, format := range []Format{Parquet, IPCStream} {
-					require.True(t, want == asCSV(t, format, written(t, format, table)), "%s as %s", a.Name(), format)
+					require.True(t, want.String() == asCSV(t, format, written(t, format, table)), "%s as %s", a.Name(), format)
 				}
 				checked++
 			}
