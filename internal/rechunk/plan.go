@@ -1,6 +1,7 @@
 package rechunk
 
 import (
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -11,13 +12,8 @@ import (
 	"github.com/dtio/dtio/internal/grid"
 )
 
-const (
-	// buffersPerChunk counts the copies of a chunk that are in memory while it is
-	// written: in its block, alone, and encoded.
-	buffersPerChunk = 3
-	// encoderBytes is about what a compressor keeps for itself.
-	encoderBytes = 3 << 20
-)
+// encoderBytes is about what a compressor keeps for itself.
+const encoderBytes = 3 << 20
 
 // A plan says how a job is cut.
 type plan struct {
@@ -50,30 +46,53 @@ func (r *Rechunker) Check(job Job) (decodes float64, err error) {
 	return p.decodes, nil
 }
 
-// LargestChunk returns the bytes of the largest chunk that can be written in so much memory.
-func LargestChunk(memory int64) int64 { return memory / buffersPerChunk }
+// leastMemory returns what it takes to turn chunks of one size into those of
+// another: each alone and encoded, and a block that holds the larger.
+func leastMemory(from, to int64) float64 {
+	return 2*float64(from) + 2*float64(to) + float64(max(from, to))
+}
+
+// LargestChunk returns the bytes of the largest chunk that can be written in so much
+// memory, from chunks of a size. It is not positive if there is none.
+func LargestChunk(memory, from int64) int64 {
+	from = min(from, memory/3+1)
+	return min((memory-2*from)/3, (memory-3*from)/2)
+}
+
+// checkMemory refuses a job whose chunks are too large, where those to write have so many bytes.
+func checkMemory(job Job, chunk, memory int64) error {
+	need := leastMemory(job.FromBytes, chunk)
+	if need <= float64(memory) {
+		return nil
+	}
+	cause := fmt.Sprintf("a chunk of shape %v has %s", job.To, display.Bytes(chunk))
+	if job.FromBytes > chunk {
+		cause = fmt.Sprintf("a chunk of the input has %s", display.Bytes(job.FromBytes))
+	}
+	err := errkind.Errorf(errkind.ErrUnsupported, "%s, so rechunking takes %s, more than the memory budget of %s",
+		cause, display.Bytes(int64(min(need, 1<<62))), display.Bytes(memory))
+	return errkind.WithHint(err, "memory", "raises the budget")
+}
 
 // plan gives half of the memory to blocks and a quarter to the writers. The rest
-// is for Read's own buffers. A large chunk takes from both of those.
+// is for Read's own buffers. Large chunks take from the blocks.
 func (r *Rechunker) plan(job Job) (*plan, error) {
 	if _, ok := checked.Product(append([]int64{job.Size}, job.Shape...)...); !ok {
 		return nil, errkind.Errorf(errkind.ErrUnsupported, "it has more bytes than 64 bits can count")
 	}
 	memory := min(r.Memory, math.MaxInt)
 	chunk, _ := checked.Product(append([]int64{job.Size}, job.To...)...)
-	if chunk > LargestChunk(memory) {
-		return nil, errkind.WithHint(errkind.Errorf(errkind.ErrUnsupported,
-			"a chunk of shape %v has %s, and writing it takes %d times that, more than the memory budget of %s: choose smaller chunks",
-			job.To, display.Bytes(chunk), buffersPerChunk, display.Bytes(memory)), "memory", "raises the budget")
+	if err := checkMemory(job, chunk, memory); err != nil {
+		return nil, err
 	}
 	p := &plan{from: job.From, to: grid.Regular(job.To...), decodes: 1}
 	if p.from == nil {
 		p.from = grid.Regular(make([]int64, len(job.Shape))...)
 	}
-	p.blockLimit = min(memory/2, memory-2*chunk)
+	p.blockLimit = max(min(memory/2, memory-2*chunk-4*job.FromBytes), chunk, job.FromBytes)
 	p.cut(job.Shape, float64(p.blockLimit/job.Size), float64(r.SpoolLimit/job.Size))
 
-	writers := max(memory/4, memory*7/8-p.blockLimit)
+	writers := memory - p.blockLimit - max(memory/8, 4*job.FromBytes)
 	p.workers = int(max(1, min(writers/(2*chunk+encoderBytes), int64(runtime.GOMAXPROCS(0)))))
 	return p, nil
 }

@@ -26,6 +26,8 @@ type Job struct {
 	// From cuts the array into the boxes that cost as much to read in part as
 	// whole. If it is nil, any box costs only its own size.
 	From grid.Grid
+	// FromBytes is the size of an input chunk that must be decoded whole, or 0.
+	FromBytes int64
 	// Read fills dst with a box in C order. Calls come one at a time.
 	Read func(ctx context.Context, box Box, dst []byte) error
 
