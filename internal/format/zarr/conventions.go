@@ -16,6 +16,7 @@ import (
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/zarr/meta"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // applyConventions ties a variable to its coordinates, and has its numbers
@@ -33,7 +34,7 @@ func (t *tree) applyConventions(v *model.Variable, a *meta.Array) error {
 		return nil
 	}
 	var failure atomic.Pointer[error]
-	neighbours := cf.NewGroup(func(name string) model.Attrs {
+	neighbours := cf.NewGroup(func(name string) value.Attrs {
 		attrs, err := t.attrsNear(v.Group, name)
 		if err != nil {
 			failure.Store(&err)
@@ -42,7 +43,7 @@ func (t *tree) applyConventions(v *model.Variable, a *meta.Array) error {
 	}, nil)
 	rules := cf.Variable{Name: v.Name, Dims: a.DimNames, Type: v.Type, UntypedAttrs: true, Group: neighbours}
 	v.Unit = rules.InheritedUnits(v.Attrs)
-	v.Coding = func(attrs model.Attrs) model.Coding {
+	v.Coding = func(attrs value.Attrs) value.Coding {
 		coding := rules.Coding(attrs)
 		if v.Type == datatype.Int64 && (coding.Clock != nil || isTimeLike(attrs)) {
 			coding.Missing = append(coding.Missing, int64(math.MinInt64)) // xarray's NaT
@@ -58,7 +59,7 @@ func (t *tree) applyConventions(v *model.Variable, a *meta.Array) error {
 }
 
 // isTimeLike reports whether xarray would make times or durations of the values.
-func isTimeLike(attrs model.Attrs) bool {
+func isTimeLike(attrs value.Attrs) bool {
 	return strings.Contains(cf.Text(attrs, "units"), " since ") || strings.HasPrefix(cf.Text(attrs, "dtype"), "timedelta64")
 }
 
@@ -97,7 +98,7 @@ func (t *tree) arrayAt(group, name string) (*meta.Array, error) {
 }
 
 // attrsNear returns the attributes of the named array in a group or the nearest one around it.
-func (t *tree) attrsNear(group, name string) (model.Attrs, error) {
+func (t *tree) attrsNear(group, name string) (value.Attrs, error) {
 	for {
 		a, err := t.arrayAt(group, name)
 		switch {

@@ -10,6 +10,7 @@ import (
 	"github.com/dtio/dtio/internal/format/zarr/meta"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // describe returns the variable of an array's node. A fault in the node's metadata
@@ -54,13 +55,13 @@ func (t *tree) describe(group, name string, n *node) (*model.Variable, error) {
 func element(t *meta.Type) *model.Variable {
 	switch {
 	case t.Varies() && t.Binary:
-		return &model.Variable{Kind: model.List, Item: &model.Variable{Type: datatype.Uint8}}
+		return &model.Variable{Kind: value.List, Item: &model.Variable{Type: datatype.Uint8}}
 	case t.Varies():
-		return &model.Variable{Kind: model.List, Item: &model.Variable{Kind: model.Text, Type: datatype.Char, InnerNULs: true}}
+		return &model.Variable{Kind: value.List, Item: &model.Variable{Kind: value.Text, Type: datatype.Char, InnerNULs: true}}
 	case t.Fields == nil:
 		return t.Variable(datatype.LittleEndian)
 	}
-	record := &model.Variable{Kind: model.Struct, Width: t.Size}
+	record := &model.Variable{Kind: value.Struct, Width: t.Size}
 	for i, f := range t.Fields {
 		field := element(f.Type)
 		field.Name, field.Offset = f.Name, f.Offset

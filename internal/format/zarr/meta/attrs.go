@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/format/zarr/pyjson"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // JSONComment marks an attribute whose value is neither text nor a list of one
@@ -18,14 +18,14 @@ const JSONComment = "JSON"
 
 // Attributes converts an object of attributes, less those that only say how a
 // writer laid out the store.
-func Attributes(object pyjson.Value) model.Attrs {
-	var attrs model.Attrs
+func Attributes(object pyjson.Value) value.Attrs {
+	var attrs value.Attrs
 	places := map[string]int{}
 	for name, v := range object.Members() {
 		if name == "_ARRAY_DIMENSIONS" || name == "_NCProperties" || strings.HasPrefix(strings.ToLower(name), "_nczarr_") {
 			continue
 		}
-		attr := model.Attr{Name: name, Value: attrValue(v)}
+		attr := value.Attr{Name: name, Value: attrValue(v)}
 		if attr.Value == nil && !v.IsNull() {
 			attr.Value, attr.Comment = v.Compact(), JSONComment
 		}
@@ -86,7 +86,7 @@ var (
 
 // Attributes returns the array's attributes as a NetCDF file would have them.
 // JSON has no types, so those that hold stored values take the array's.
-func (a *Array) Attributes() model.Attrs {
+func (a *Array) Attributes() value.Attrs {
 	attrs := Attributes(a.Attrs)
 	if !a.Type.IsReal() {
 		return attrs
@@ -102,12 +102,12 @@ func (a *Array) Attributes() model.Attrs {
 			items = []pyjson.Value{members[attr.Name]}
 		}
 		if numbers, ok := all(items, attrNumber); ok {
-			attrs[i] = model.Attr{Name: attr.Name, Value: a.Type.Typed(numbers, isMissing)}
+			attrs[i] = value.Attr{Name: attr.Name, Value: a.Type.Typed(numbers, isMissing)}
 		}
 	}
 	// This is xarray's convention, and only its arrays are sure to follow it.
 	if a.Version == 2 && a.Fill != nil && a.DimNames != nil {
-		fill := model.Attr{Name: "_FillValue", Value: a.Type.Typed([]any{a.Type.Value(a.Fill)}, true)}
+		fill := value.Attr{Name: "_FillValue", Value: a.Type.Typed([]any{a.Type.Value(a.Fill)}, true)}
 		attrs = append(attrs.Without(fill.Name), fill)
 	}
 	return attrs

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/zarr/pyjson"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 const (
@@ -119,7 +119,7 @@ func TestAttributesTakeTheArraysType(t *testing.T) {
 	a, err := parseWith(t, 2, `"fill_value": -1`, `{"_ARRAY_DIMENSIONS": ["y", "x"], "_FillValue": 7, "missing_value": [-9.0, "-8"],
 		"valid_min": 0.0, "valid_max": 70000, "scale_factor": 1, "flags": [true], "nested": {"a": [1, 2]}, "mixed": [1, 2.5], "none": null}`)
 	require.NoError(t, err)
-	require.Equal(t, model.Attrs{
+	require.Equal(t, value.Attrs{
 		{Name: "missing_value", Value: []int16{-9, -8}},
 		{Name: "valid_min", Value: []float64{0}},
 		{Name: "valid_max", Value: []int64{70000}},

@@ -1,0 +1,228 @@
+package zarr_test
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio"
+	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/formats/zarr"
+	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/testkit/formattest"
+	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
+)
+
+type lengths = map[string]int64
+
+func selectAll(t testing.TB, ds *dtio.Dataset, opts ...formats.Option) []*formats.Table {
+	t.Helper()
+	tables, err := ds.SelectAll(t.Context(), opts...)
+	require.NoError(t, err)
+	return tables
+}
+
+// write returns the path of a new store that holds a dataset's default selection.
+func write(t testing.TB, ds *dtio.Dataset, opts ...zarr.Option) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "out.zarr")
+	require.NoError(t, zarr.WriteAll(t.Context(), path, selectAll(t, ds), opts...))
+	return path
+}
+
+// counting returns a dataset whose variable v counts up, along dimensions a, b, c and so on.
+func counting(shape ...int64) (*dtio.Dataset, []int32) {
+	v, n := &model.Variable{Name: "v", Type: datatype.Int32}, int64(1)
+	for i, length := range shape {
+		v.Dims, n = append(v.Dims, model.Dim{Name: string(rune('a' + i)), Len: length}), n*length
+	}
+	values := make([]int32, n)
+	for i := range values {
+		values[i] = int32(i + 1)
+	}
+	v.Storage = &storage.Memory{Block: storage.Block{Data: rawbytes.Of(values)}, Shape: shape, Size: 4}
+	return formattest.Dataset(v), values
+}
+
+func readV(t *testing.T, ds *dtio.Dataset) (values []int32, chunk []int64) {
+	t.Helper()
+	a, err := ds.Array("v")
+	require.NoError(t, err)
+	values, err = dtio.Read[int32](t.Context(), a)
+	require.NoError(t, err)
+	return values, (*model.Array)(a).ChunkShape()
+}
+
+// chunkFiles lists the keys of an array's chunks or shards.
+func chunkFiles(t *testing.T, folder string) (keys []string) {
+	require.NoError(t, fs.WalkDir(os.DirFS(folder), ".", func(key string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && key != "zarr.json" && !strings.HasPrefix(key, ".") {
+			keys = append(keys, key)
+		}
+		return err
+	}))
+	return keys
+}
+
+func TestAnyChunksToAnyChunks(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	ds, want := counting(13, 17, 19)
+	for round := range 24 {
+		chunks, shards := lengths{}, lengths{}
+		for _, name := range []string{"a", "b", "c"} {
+			chunks[name] = 3 + random.Int64N(8)
+			shards[name] = chunks[name] * (1 + random.Int64N(3))
+		}
+		opts := []zarr.Option{zarr.WithChunks(chunks), zarr.WithCompression([]string{"blosc", "zstd", "gzip", "none"}[round%4])}
+		opts = append(opts, []zarr.Option{zarr.WithVersion(2), zarr.WithVersion(3), zarr.WithShards(shards)}[round%3])
+		// Half of the budgets are so small that the array passes through the temporary file.
+		ds = open(t, write(t, ds, opts...), dtio.WithMemory(20_000<<(random.IntN(2)*10)))
+		got, chunk := readV(t, ds)
+		require.Equal(t, []int64{chunks["a"], chunks["b"], chunks["c"]}, chunk)
+		require.True(t, slices.Equal(want, got), "round %d", round)
+	}
+}
+
+func TestDefaultChunksAndShards(t *testing.T) {
+	ds, _ := counting(3, 700, 700)
+	_, chunk := readV(t, open(t, write(t, ds, zarr.WithCompression("none"))))
+	assert.Equal(t, []int64{3, 350, 700}, chunk)
+
+	ds, want := counting(70, 70, 2)
+	path := write(t, ds, zarr.WithChunks(lengths{"a": 1, "b": 1, "c": -1}))
+	assert.Equal(t, []string{"c/0/0/0"}, chunkFiles(t, filepath.Join(path, "v")), "4,900 chunks go in a shard")
+	got, chunk := readV(t, open(t, write(t, open(t, path))))
+	assert.Equal(t, []int64{1, 1, 2}, chunk, "the input's chunks are kept")
+	assert.Equal(t, want, got)
+}
+
+func TestChunksOfOnlyTheFillValueAreLeftOut(t *testing.T) {
+	values := formattest.Numbers("v", datatype.Int16, []int16{0, 0, 1, 2, 0, 0, 0, 3}, 0, 1, 4, 5, 6)
+	chunks := zarr.WithChunks(lengths{"n": 2})
+	for _, c := range []struct {
+		layout zarr.Option
+		files  []string
+	}{
+		{zarr.WithVersion(2), []string{"1", "3"}},
+		{zarr.WithVersion(3), []string{"c/1", "c/3"}},
+		{zarr.WithShards(lengths{"n": 2}), []string{"c/1", "c/3"}},
+	} {
+		path := write(t, formattest.Dataset(values), chunks, c.layout)
+		assert.Equal(t, c.files, chunkFiles(t, filepath.Join(path, "v")))
+		assert.Equal(t, "null null 1 2 null null null 3", formattest.Values(t, open(t, path), "v"))
+	}
+}
+
+// TestEveryTypeComesBack copies the arrays of stores that have each type, fill value and convention.
+func TestEveryTypeComesBack(t *testing.T) {
+	for i, name := range []string{"types_v2", "types_v3", "fills_v2", "fills_v3", "missing_v2", "missing_v3", "xarray_v2", "xarray_v3"} {
+		in := open(t, shared.Path(t, "files/zarr/made/"+name+".zarr"))
+		for j, array := range in.Names() {
+			source, err := formattest.Array(in, array)
+			require.NoError(t, err)
+			path := filepath.Join(t.TempDir(), "out.zarr")
+			require.NoError(t, zarr.WriteAll(t.Context(), path, selectAll(t, in, formats.WithVars(array)), zarr.WithVersion(2+(i/2+j)%2)), array)
+			out := open(t, path)
+			for _, field := range source.Fields() {
+				if field.Type().Kind != value.Struct {
+					assert.Equal(t, formattest.Values(t, in, array, field.Name()), formattest.Values(t, out, field.Name()), "%s/%s", name, array)
+				}
+			}
+			if source.Fields() == nil {
+				want := formattest.Values(t, in, array)
+				if source.Type().Kind == value.Date { // CF has no type for dates alone
+					want = strings.ReplaceAll(strings.ReplaceAll(want+" ", " ", "T00:00:00 "), "nullT00:00:00", "null")
+				}
+				if source.Type().Kind != value.Duration {
+					assert.Equal(t, strings.TrimSpace(want), formattest.Values(t, out, array), "%s/%s", name, array)
+				}
+			}
+		}
+	}
+}
+
+func TestNamesAndAttributesStayText(t *testing.T) {
+	v := formattest.Numbers("../up", datatype.Float32, []float32{1})
+	v.Attrs = value.Attrs{{Name: `a"b`, Value: "é\n𝄞"}, {Name: "limit", Value: []float64{math.Inf(1)}}, {Name: "whole", Value: []float32{2}}}
+	path := write(t, formattest.Dataset(v, formattest.Numbers("zarr.json", datatype.Int8, []int8{1})))
+	ds := open(t, path)
+	assert.Equal(t, []string{"_.._up", "_zarr.json"}, ds.Names())
+	a, err := ds.Array("_.._up")
+	require.NoError(t, err)
+	assert.Equal(t, []formats.Attr{{Name: `a"b`, Value: "é\n𝄞"}, {Name: "limit", Value: "Infinity"}, {Name: "whole", Value: []float64{2}}}, a.Attrs())
+}
+
+func TestAStoreAppearsWholeOrNotAtAll(t *testing.T) {
+	ds, want := counting(4, 4)
+	path := write(t, ds)
+	other, _ := counting(2)
+	assert.ErrorIs(t, zarr.WriteAll(t.Context(), path, selectAll(t, other)), fs.ErrExist)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	err := zarr.WriteAll(ctx, path, selectAll(t, other), zarr.WithOverwrite(), zarr.WithProgress(func(float64) { cancel() }))
+	assert.ErrorIs(t, err, context.Canceled)
+	got, _ := readV(t, open(t, path))
+	assert.Equal(t, want, got)
+	beside, err := os.ReadDir(filepath.Dir(path))
+	require.NoError(t, err)
+	assert.Len(t, beside, 1)
+
+	assert.ErrorIs(t, zarr.WriteAll(t.Context(), filepath.Dir(path), selectAll(t, other), zarr.WithOverwrite()), fs.ErrExist)
+	assert.Error(t, zarr.Write(t.Context(), path, nil, zarr.WithOverwrite()))
+	require.NoError(t, zarr.WriteAll(t.Context(), path, selectAll(t, other), zarr.WithOverwrite()))
+	got, _ = readV(t, open(t, path))
+	assert.Equal(t, []int32{1, 2}, got)
+}
+
+func TestAnInputChunkBeyondTheBudgetIsRefused(t *testing.T) {
+	ds, _ := counting(100, 100)
+	small := open(t, write(t, ds), dtio.WithMemory(100_000))
+	err := zarr.WriteAll(t.Context(), filepath.Join(t.TempDir(), "out.zarr"), selectAll(t, small), zarr.WithChunks(lengths{"a": 1}))
+	assert.ErrorIs(t, err, formats.ErrUnsupported)
+	assert.ErrorContains(t, err, "a chunk of the input")
+}
+
+func ExampleWrite() {
+	ctx := context.Background()
+	folder, err := os.MkdirTemp("", "example")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, "series.zarr")
+
+	maps, err := dtio.Open("../../testdata/sst.nc")
+	if err != nil {
+		panic(err)
+	}
+	defer maps.Close()
+	table, err := maps.Select(ctx, formats.WithVars("sst"))
+	if err != nil {
+		panic(err)
+	}
+	if err := zarr.Write(ctx, path, table, zarr.WithChunks(map[string]int64{"time": -1, "lat": 32, "lon": 32})); err != nil {
+		panic(err)
+	}
+
+	series, err := dtio.Open(path)
+	if err != nil {
+		panic(err)
+	}
+	defer series.Close()
+	fmt.Println(series.Format(), series.Names())
+	// Output: zarr [lat lon sst time]
+}
