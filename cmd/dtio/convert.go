@@ -15,8 +15,8 @@ import (
 
 type convertCommand struct {
 	Files        []string `arg:"" name:"in... out" help:"The inputs, which may be patterns such as 'sst_*.nc', and last the output. A - is standard input or output."`
-	To           string   `placeholder:"FORMAT" values:"parquet,arrow,arrows,csv,npy,nc,fits,bin" help:"The output's format, if not its extension: parquet, arrow, arrows, csv, npy, nc, fits or bin."`
-	Compression  string   `placeholder:"CODEC" values:"zstd,snappy,gzip,brotli,lz4,none" help:"For Parquet: zstd (default), snappy, gzip, brotli or none. For Arrow: none (default), zstd or lz4."`
+	To           string   `placeholder:"FORMAT" values:"parquet,arrow,arrows,csv,npy,nc,zarr,fits,bin" help:"The output's format, if not its extension: parquet, arrow, arrows, csv, npy, nc, zarr, fits or bin."`
+	Compression  string   `placeholder:"CODEC" values:"zstd,snappy,gzip,brotli,lz4,blosc,none" help:"For Parquet: zstd (default), snappy, gzip, brotli or none. For Arrow: none (default), zstd or lz4. For Zarr: blosc (default), zstd, gzip or none."`
 	Force        bool     `short:"f" help:"Replace the output if it exists."`
 	DropNull     bool     `help:"Leave out rows where every value is missing."`
 	SourceColumn string   `placeholder:"NAME" help:"Add a column of this name that gives each row's input file."`
@@ -24,16 +24,18 @@ type convertCommand struct {
 	Verbatim     bool     `help:"In CSV, leave text as it is even if a spreadsheet would run it as a formula."`
 	ToRep        repFlag  `placeholder:"REP" values:"native,external32,little-endian" help:"For bin: the representation, if not little-endian."`
 	selectionFlags
+	zarrFlags
 }
 
 func (convertCommand) Help() string {
-	return `The output's extension picks its format: .parquet .arrow .arrows .csv .npy .nc .fits .bin, with .gz or .zst after it to compress the whole file. It appears whole or not at all. Several inputs are appended in name order.
+	return `The output's extension picks its format: .parquet .arrow .arrows .csv .npy .nc .zarr .fits .bin, with .gz or .zst after it to compress the whole file. It appears whole or not at all. Several inputs are appended in name order.
 
 Examples:
 
 	dtio convert sst.nc tropics.parquet --var sst --sel lat=-15:15 --drop-null
 	dtio convert 'sst_*.nc' all.parquet --var sst --source-column file
 	dtio convert sst.nc parts.parquet --part 0/8
+	dtio convert maps.nc series.zarr --chunks time=-1,lat=32,lon=32
 	dtio convert catalogue.fits - --to csv --columns ra,dec,mag
 	dtio convert run.dat grid.npy --var record2 --dtype f8 --shape 15,10 --order F`
 }
@@ -66,6 +68,9 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 	if cmd.ToRep.given {
 		job.Rep = cmd.ToRep.rep
 	}
+	if format.Name == "zarr" {
+		return cmd.writeStore(ctx, job, out, inputs)
+	}
 	write := func(path string) error {
 		target := c.target(path, cmd.Force, append(typeFiles(cmd.Type), inputs...)...)
 		target.Text = format.IsText()
@@ -92,6 +97,8 @@ func (cmd *convertCommand) check(format convert.Format, inputs []string) error {
 		return fmt.Errorf("--to-rep is for bin: the byte order of a .%s file is fixed", format.Name)
 	case cmd.Verbatim && format.Name != "csv":
 		return fmt.Errorf("--verbatim is for csv: a .%s file holds text as it is anyway", format.Name)
+	case cmd.zarrFlag() != "" && format.Name != "zarr":
+		return fmt.Errorf("%s is for zarr, not %s", cmd.zarrFlag(), format.Name)
 	case format.IsTable():
 		return nil
 	case cmd.Times != "utc" && (format.IsGridded() || format.Name == "bin"):

@@ -25,12 +25,12 @@ type Format struct {
 	Name string
 	// Codec compresses the whole file.
 	Codec compressed.Codec
-	// Compression is the codec inside a Parquet or Arrow file; "" is the default.
+	// Compression is the codec inside a Parquet or Arrow file or a Zarr store; "" is the default.
 	Compression string
 }
 
 var (
-	names   = []string{"parquet", "arrow", "arrows", "csv", "npy", "nc", "fits", "bin"}
+	names   = []string{"parquet", "arrow", "arrows", "csv", "npy", "nc", "zarr", "fits", "bin"}
 	aliases = map[string]string{
 		"pq": "parquet", "feather": "arrow", "ipc": "arrow", "netcdf": "nc", "fit": "fits", "fts": "fits", "raw": "bin",
 	}
@@ -42,6 +42,9 @@ var (
 func ChooseFormat(out, to, compression string) (Format, error) {
 	codec, plain := compressed.ByExtension(out)
 	name := strings.TrimPrefix(filepath.Ext(plain), ".")
+	if strings.EqualFold(filepath.Ext(filepath.Clean(out)), ".zarr") { // a shell ends a folder's name with a slash
+		name = "zarr"
+	}
 	if to != "" {
 		var named compressed.Codec
 		if named, name = compressed.ByExtension(strings.TrimPrefix(to, ".")); named != compressed.None {
@@ -63,6 +66,13 @@ func ChooseFormat(out, to, compression string) (Format, error) {
 }
 
 func (f Format) withCompression(compression, out string) (Format, error) {
+	if f.Name == "zarr" {
+		f.Compression = compression
+		if f.Codec != compressed.None || out == "-" {
+			return f, fmt.Errorf("%s: a Zarr store is a folder, which cannot be piped or compressed whole: name one, such as out.zarr", out)
+		}
+		return f, nil
+	}
 	if f.IsTable() && f.Name != "csv" {
 		f.Compression = compression
 		_, err := arrowio.NewWriter(io.Discard, arrowio.Format(f.Name), arrowio.WithCompression(compression))
