@@ -1,7 +1,7 @@
 // Command bench times dtio for the benchmark suites that compare it with MPICH,
 // Open MPI, C and Python. docs/performance.md says how to run them.
 //
-//	bench pack|read JOBS.jsonl
+//	bench pack|read|chunked JOBS.jsonl
 //
 // For each job it prints the id, the nanoseconds of one call, and the CRC-32 of
 // the result.
@@ -25,16 +25,17 @@ type job struct {
 	BufferLen        int `json:"buffer_len"`
 	PackedLen        int `json:"packed_len"`
 	File, Var, Slice string
+	Shape            []int
 }
 
 // A suite prepares a job and times it. It returns the bytes that the CRC covers.
 type suite func(j job) (nanoseconds float64, result []byte, err error)
 
-var suites = map[string]suite{"pack": timePack, "read": timeRead}
+var suites = map[string]suite{"pack": timePack, "read": timeRead, "chunked": timeChunked}
 
 func main() {
 	if len(os.Args) != 3 || suites[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: bench pack|read JOBS.jsonl")
+		fmt.Fprintln(os.Stderr, "usage: bench pack|read|chunked JOBS.jsonl")
 		os.Exit(2)
 	}
 	if err := run(suites[os.Args[1]], os.Args[2]); err != nil {
@@ -64,18 +65,20 @@ func run(s suite, path string) error {
 }
 
 // measure returns the least nanoseconds for each call, over five batches of at
-// least 2 ms. A batch makes n calls.
+// least 2 ms, or as many as take a second. A batch makes n calls.
 func measure(batch func(n int) error) (float64, error) {
 	runtime.GC() // so that the garbage of the preparation is not collected during a batch
 	err := batch(1)
 	best := math.Inf(1)
-	for n, counted := 1, 0; counted < 5 && err == nil; {
+	var spent time.Duration
+	for n, counted := 1, 0; counted < 5 && spent < time.Second && err == nil; {
 		start := time.Now()
 		err = batch(n)
 		if took := time.Since(start); took < 2*time.Millisecond {
 			n *= 2
 		} else {
 			best, counted = min(best, float64(took)/float64(n)), counted+1
+			spent += took
 		}
 	}
 	return best, err
