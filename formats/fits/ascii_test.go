@@ -27,3 +27,8 @@ func TestASCIIColumns(t *testing.T) {
 		assert.ErrorIs(t, err, formats.ErrMalformed, cards)
 	}
 }
+
+func TestTNULLMarksText(t *testing.T) {
+	ds := oneRow(t, "TABLE", 8, "TFIELDS=2;TFORM1='A4';TBCOL1=1;TNULL1='N/A';TFORM2='A4';TBCOL2=5;TNULL2='N/A'", "N/A N/Ax")
+	assert.Equal(t, "{null 'N/Ax'}", formattest.Values(t, ds, "1"))
+}

@@ -72,3 +72,30 @@ func TestAnAmbiguousNullOfUnsignedIntegersIsNoted(t *testing.T) {
 		}
 	}
 }
+
+func TestSubstrings(t *testing.T) {
+	for cards, want := range map[string]string{
+		"TFORM1='6A2'": "'a' 'cd' 'e'", "TFORM1='6A:SSTR3'": "'a' 'de'", "TFORM1='6A2';TDIM1='(3,2)'": "'a' 'de'",
+		"TFORM1='6A6'": "'a'", "TFORM1='6A0'": "'a'", "TFORM1='6A4'": "'a'", "TFORM1='6A:SSTR2/032'": "'a'",
+	} {
+		assert.Equal(t, want, formattest.Values(t, oneRow(t, "BINTABLE", 6, "TFIELDS=1;"+cards, "a\x00cde "), "1", "col1"), cards)
+	}
+}
+
+func TestNotesOnColumns(t *testing.T) {
+	for cards, want := range map[string]string{
+		"TFORM1='K';TZERO1=1":                   "loses digits beyond 2^53",
+		"TFORM1='K';TZERO1=9223372036854775808": "",
+		"TFORM1='PB';TDIM1='(3,2)'":             "stay flat, though TDIM = (3,2) gives each the shape [2, 3]",
+		"TFORM1='PL';TDIM1='(3,2)'":             "stay flat",
+		"TFORM1='PB';TDIM1='(6)'":               "",
+	} {
+		table, err := oneRow(t, "BINTABLE", 8, "TFIELDS=1;"+cards, int64(0)).Select(t.Context())
+		require.NoError(t, err)
+		if want == "" {
+			assert.Empty(t, table.Notes(), cards)
+		} else if assert.Len(t, table.Notes(), 1, cards) {
+			assert.Contains(t, table.Notes()[0], want)
+		}
+	}
+}

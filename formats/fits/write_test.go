@@ -108,3 +108,16 @@ func TestWriteLongLists(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []int64{2, 1 << 31, 3, 1<<31 + 16}, rawbytes.As[int64](data), "a heap past 2 GiB takes Q descriptors")
 }
+
+func TestAttributesThatTheStandardForbidsBecomeComments(t *testing.T) {
+	v := formattest.Numbers("v", datatype.Uint8, []uint8{1})
+	v.Attrs = model.Attrs{
+		{Name: "date", Value: "Mon Jan  5 2004"}, {Name: "epoch", Value: "1970-01-01"}, {Name: "object", Value: []int32{31}},
+		{Name: "date-obs", Value: "2004-01-05T10:00:00"}, {Name: "equinox", Value: []float32{2000}}, {Name: "summary", Value: strings.Repeat("long ", 30)},
+	}
+	attrs, _ := headerAfter(t, formattest.Dataset(v))
+	assert.Contains(t, attrs, model.Attr{Name: "COMMENT", Value: []string{"date = Mon Jan  5 2004", "epoch = 1970-01-01", "object = 31"}})
+	header := worldHeader(attrs)
+	assert.NotContains(t, header, "DATE")
+	assert.Equal(t, []string{"2004-01-05T10:00:00", "2000", "OGIP 1.0"}, []string{header["DATE-OBS"], header["EQUINOX"], header["LONGSTRN"]})
+}

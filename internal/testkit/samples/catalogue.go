@@ -18,8 +18,8 @@ type star struct {
 	Flux     [3]float32
 }
 
-// catalogue returns a FITS table of the stars of an imaginary cluster.
-func catalogue() []byte {
+// cluster returns the stars of an imaginary cluster.
+func cluster() []star {
 	random := rand.New(rand.NewPCG(1, 2))
 	rows := make([]star, stars)
 	for i := range rows {
@@ -32,8 +32,16 @@ func catalogue() []byte {
 		}
 		rows[i] = s
 	}
-	primary := header(number("SIMPLE", "T"), number("BITPIX", 8), number("NAXIS", 0), number("EXTEND", "T"))
-	return bytes.Join([][]byte{primary, tableHeader(), padded(bigEndian(rows), 0)}, nil)
+	return rows
+}
+
+// catalogue returns a FITS table of the cluster's stars.
+func catalogue() []byte {
+	return bytes.Join([][]byte{emptyPrimary(), tableHeader(), padded(bigEndian(cluster()), 0)}, nil)
+}
+
+func emptyPrimary() []byte {
+	return header(number("SIMPLE", "T"), number("BITPIX", 8), number("NAXIS", 0), number("EXTEND", "T"))
 }
 
 func tableHeader() []byte {

@@ -15,6 +15,8 @@ var samples = map[string]func() []byte{
 	"coast.nc":       coast,
 	"spectra.nc":     spectra,
 	"catalogue.fits": catalogue,
+	"sky.fits.fz":    skyImage,
+	"cube.fits":      lineCube,
 	"run.dat":        fortranRun,
 }
 
