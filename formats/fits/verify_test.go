@@ -47,12 +47,15 @@ func TestVerifyFindsAChangeInAnyByte(t *testing.T) {
 }
 
 func TestVerifyOtherWritersFiles(t *testing.T) {
-	for name, want := range map[string]Report{"made_fpack_default.fits.fz": {2, 2}, "made_wcs.fits": {13, 0}} {
+	for name, want := range map[string]int{"m13_hcomp.fits": 2, "bok_image.fits": 2, "made_wcs.fits": 0} {
 		report, err := verify(t, sharedFile(t, "fits-tiled/"+name))
 		require.NoError(t, err)
-		assert.Equal(t, want.Checked, report.Checked, name)
+		assert.Equal(t, want, report.Checked, name)
 	}
-	_, err := Verify(t.Context(), "a.fits", nil, 0)
+	// These HDUs kept the sums of their images when they were compressed, and fitsverify says so too.
+	_, err := verify(t, sharedFile(t, "fits-tiled/bok_static_mask.fits.fz"))
+	assert.ErrorContains(t, err, "HDU 4: its data")
+	_, err = Verify(t.Context(), "a.fits", nil, 0)
 	assert.ErrorIs(t, err, fs.ErrInvalid)
 }
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from astropy.io import fits
 from astropy.table import MaskedColumn, Table
+from astropy.utils.exceptions import AstropyUserWarning
 from astropy.wcs import WCS
 
 rng = np.random.default_rng(1)
@@ -35,7 +36,7 @@ def sight(a, null=None):
 
 def show(path):
     sights = {}
-    with fits.open(path) as hdus:
+    with fits.open(path, checksum=True) as hdus:
         hdus.verify("exception")
         for i, hdu in enumerate(hdus):
             if not hdu.is_image:
@@ -112,5 +113,5 @@ if sys.argv[1] == "sky":
     print(json.dumps({"": sky(sys.argv[2])}))
 else:
     paths = make(Path(sys.argv[2])) if sys.argv[1] == "make" else sys.argv[2:]
-    warnings.simplefilter("error", fits.verify.VerifyWarning)
+    warnings.simplefilter("error", AstropyUserWarning)
     print(json.dumps({str(path): show(path) for path in paths}))

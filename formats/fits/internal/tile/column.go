@@ -105,8 +105,7 @@ func (c *Column) decodeValues(w *workspace, dst, packed []byte) error {
 	case c.Codec.Name == Uncompressed:
 		copy(dst, packed)
 		return nil
-	// fpack calls complex columns GZIP_2 too, but does not shuffle them.
-	case c.Codec.Name == Gzip || c.Unit.Size() == 1 || c.Values.Code == 'C' || c.Values.Code == 'M':
+	case !c.isShuffled():
 		return gunzip(dst, packed)
 	}
 	shuffled := sized(&w.inflated, int64(len(dst)))
@@ -115,6 +114,13 @@ func (c *Column) decodeValues(w *workspace, dst, packed []byte) error {
 	}
 	_, err := filter.Shuffle{Size: int(c.Unit.Size())}.Decode(dst, shuffled, filter.All)
 	return err
+}
+
+// isShuffled follows fpack, which calls all complex columns GZIP_2, but of those
+// shuffles only lists of type C.
+func (c *Column) isShuffled() bool {
+	isExempt := c.Values.Code == 'M' || c.Values.Code == 'C' && c.Values.List == 0
+	return c.Codec.Name == ShuffledGzip && c.Unit.Size() > 1 && !isExempt
 }
 
 // gunzip fills all of dst.
