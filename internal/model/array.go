@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cf/calendar"
@@ -25,6 +26,7 @@ type Array struct {
 	plan    *storage.Plan // nil for a struct that is never null
 	fields  []*Array
 	heap    storage.Heap
+	singles atomic.Pointer[Array] // see asSingles
 }
 
 // A selection is what distinguishes one Array from another.
@@ -41,6 +43,7 @@ type selection struct {
 	times   TimeForm
 	notes   []string
 	index   bool // the values are the indices of the one axis
+	single  bool // scaled values are rounded to float32
 	err     error
 }
 
@@ -106,7 +109,7 @@ func (a *Array) compile() {
 	a.plan = a.newPlan()
 	a.heap = a.newHeap()
 	coding := a.Coding()
-	coding.Times = a.times
+	coding.Times, coding.Single = a.times, coding.Single || a.single
 	a.decoder = value.NewDecoder(a.v.stored(a.plan != nil && a.plan.Layout().Nullable), coding)
 	if note := a.hiddenNote(coding); note != "" {
 		a.decoder.Watch(a.ds.ranges.watch(note))

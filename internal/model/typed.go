@@ -39,6 +39,9 @@ func (a *Array) ReadNumbers(ctx context.Context, dst []byte, to *datatype.Type, 
 	if err := a.CheckNumbers(to); err != nil {
 		return err
 	}
+	if to == datatype.Float32 && a.decoder.MayBeSingle() {
+		a = a.asSingles()
+	}
 	r := typedReads.Get().(*typedRead)
 	r.ctx, r.array, r.dst, r.to, r.missing = ctx, a, dst, to, missing
 	err := r.run()
@@ -76,6 +79,15 @@ func (a *Array) cannotRead(as string) error {
 		return a.wrap(Errorf(ErrValue, "a table cannot be read as %s: take one of its columns, %s", as, listNames(namesOf(a.v.Fields))))
 	}
 	return a.wrap(Errorf(ErrValue, "values of type %v cannot be read as %s", a.typ, as))
+}
+
+// asSingles returns the array that scales straight to float32, which spares a
+// typed read a pass over float64s.
+func (a *Array) asSingles() *Array {
+	if a.singles.Load() == nil {
+		a.singles.Store(a.with(func(s *selection) { s.single = true }).compiled())
+	}
+	return a.singles.Load()
 }
 
 // A typedRead is one call of ReadNumbers. Pooling it with its bound method

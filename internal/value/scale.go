@@ -1,7 +1,10 @@
 package value
 
 import (
+	"math"
+
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/engine/kernel"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
 )
@@ -18,7 +21,13 @@ const (
 
 // scale unpacks src into out, and finds the nulls that only show then.
 func (d *Decoder) scale(dst *Values, out []byte, to *datatype.Type, src []byte, from *datatype.Type) {
+	done := 0
+	if from == datatype.Int16 || from == datatype.Uint16 {
+		done = kernel.Scale16(out, int(to.Size()), src, from == datatype.Int16, d.coding.Scale, d.coding.Offset)
+	}
 	switch {
+	case done > 0:
+		d.multiply(out[done*int(to.Size()):], to, src[2*done:], from)
 	case from.Size() != 2 || dst.Len < minLookups:
 		d.multiply(out, to, src, from)
 	case to == datatype.Float32:
@@ -29,6 +38,14 @@ func (d *Decoder) scale(dst *Values, out []byte, to *datatype.Type, src []byte, 
 	if d.unpacked != nil {
 		d.unpacked.mask(dst, out)
 	}
+}
+
+// MayBeSingle reports whether the values are float64s that [Coding.Single] would
+// only round to float32s, none of them out of range.
+func (d *Decoder) MayBeSingle() bool {
+	c := &d.coding
+	return c.Scaled && d.typ.Kind == Number && d.typ.Number == datatype.Float64 && IsInteger(d.number) && d.number.Size() <= 2 &&
+		c.ScaledMin == nil && c.ScaledMax == nil && patterns*math.Abs(c.Scale)+math.Abs(c.Offset) < math.MaxFloat32
 }
 
 func (d *Decoder) multiply(out []byte, to *datatype.Type, src []byte, from *datatype.Type) {

@@ -755,3 +755,15 @@ func scan4(p unsafe.Pointer, n int, pattern uint64) bool
 
 //go:noescape
 func scan8(p unsafe.Pointer, n int, pattern uint64) bool
+
+//go:noescape
+func scaleInt16To32(dst, src unsafe.Pointer, eights int, factor, offset float64)
+
+//go:noescape
+func scaleUint16To32(dst, src unsafe.Pointer, eights int, factor, offset float64)
+
+//go:noescape
+func scaleInt16To64(dst, src unsafe.Pointer, eights int, factor, offset float64)
+
+//go:noescape
+func scaleUint16To64(dst, src unsafe.Pointer, eights int, factor, offset float64)

@@ -19506,3 +19506,119 @@ again:
 	MOVB     AL, ret+24(FP)
 	VZEROUPPER
 	RET
+
+// func scaleInt16To32(dst *byte, src *byte, eights int, factor float64, offset float64)
+// Requires: AVX
+TEXT ·scaleInt16To32(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         eights+16(FP), DX
+	VBROADCASTSD factor+24(FP), Y0
+	VBROADCASTSD offset+32(FP), Y1
+	PCALIGN      $0x20
+
+eight:
+	VPMOVSXWD  (CX), X2
+	VCVTDQ2PD  X2, Y2
+	VMULPD     Y0, Y2, Y2
+	VADDPD     Y1, Y2, Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, (AX)
+	VPMOVSXWD  8(CX), X2
+	VCVTDQ2PD  X2, Y2
+	VMULPD     Y0, Y2, Y2
+	VADDPD     Y1, Y2, Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, 16(AX)
+	ADDQ       $0x10, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        eight
+	VZEROUPPER
+	RET
+
+// func scaleUint16To32(dst *byte, src *byte, eights int, factor float64, offset float64)
+// Requires: AVX
+TEXT ·scaleUint16To32(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         eights+16(FP), DX
+	VBROADCASTSD factor+24(FP), Y0
+	VBROADCASTSD offset+32(FP), Y1
+	PCALIGN      $0x20
+
+eight:
+	VPMOVZXWD  (CX), X2
+	VCVTDQ2PD  X2, Y2
+	VMULPD     Y0, Y2, Y2
+	VADDPD     Y1, Y2, Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, (AX)
+	VPMOVZXWD  8(CX), X2
+	VCVTDQ2PD  X2, Y2
+	VMULPD     Y0, Y2, Y2
+	VADDPD     Y1, Y2, Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, 16(AX)
+	ADDQ       $0x10, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        eight
+	VZEROUPPER
+	RET
+
+// func scaleInt16To64(dst *byte, src *byte, eights int, factor float64, offset float64)
+// Requires: AVX
+TEXT ·scaleInt16To64(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         eights+16(FP), DX
+	VBROADCASTSD factor+24(FP), Y0
+	VBROADCASTSD offset+32(FP), Y1
+	PCALIGN      $0x20
+
+eight:
+	VPMOVSXWD (CX), X2
+	VCVTDQ2PD X2, Y2
+	VMULPD    Y0, Y2, Y2
+	VADDPD    Y1, Y2, Y2
+	VMOVUPD   Y2, (AX)
+	VPMOVSXWD 8(CX), X2
+	VCVTDQ2PD X2, Y2
+	VMULPD    Y0, Y2, Y2
+	VADDPD    Y1, Y2, Y2
+	VMOVUPD   Y2, 32(AX)
+	ADDQ      $0x10, CX
+	ADDQ      $0x40, AX
+	DECQ      DX
+	JNZ       eight
+	VZEROUPPER
+	RET
+
+// func scaleUint16To64(dst *byte, src *byte, eights int, factor float64, offset float64)
+// Requires: AVX
+TEXT ·scaleUint16To64(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         eights+16(FP), DX
+	VBROADCASTSD factor+24(FP), Y0
+	VBROADCASTSD offset+32(FP), Y1
+	PCALIGN      $0x20
+
+eight:
+	VPMOVZXWD (CX), X2
+	VCVTDQ2PD X2, Y2
+	VMULPD    Y0, Y2, Y2
+	VADDPD    Y1, Y2, Y2
+	VMOVUPD   Y2, (AX)
+	VPMOVZXWD 8(CX), X2
+	VCVTDQ2PD X2, Y2
+	VMULPD    Y0, Y2, Y2
+	VADDPD    Y1, Y2, Y2
+	VMOVUPD   Y2, 32(AX)
+	ADDQ      $0x10, CX
+	ADDQ      $0x40, AX
+	DECQ      DX
+	JNZ       eight
+	VZEROUPPER
+	RET

@@ -95,6 +95,10 @@ func avx2() string {
 	for _, width := range []int{2, 4, 8} {
 		scan(width)
 	}
+	for _, size := range []int{4, 8} {
+		scale(true, size)
+		scale(false, size)
+	}
 	return table.String()
 }
 
