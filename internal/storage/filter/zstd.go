@@ -76,9 +76,11 @@ func (z Zstd) Encode(dst, src []byte) ([]byte, error) {
 	e, _ := zstdEncoders[level].Get().(*zstd.Encoder)
 	if e == nil {
 		var err error
-		e, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1),
+		// A window given before the level keeps blocks at their full 128 KiB, and an
+		// input of one block is not copied into a history.
+		e, err = zstd.NewWriter(nil, zstd.WithWindowSize(1<<20), zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1),
 			zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithAllLitEntropyCompression(true),
-			zstd.WithWindowSize(1<<20), zstd.WithSingleSegment(true))
+			zstd.WithSingleSegment(true))
 		if err != nil {
 			return dst, err
 		}

@@ -69,7 +69,7 @@ func indexed(base, index reg.Register, scale uint8, disp int) operand.Mem {
 
 // loop starts a loop on a boundary that suits the instruction cache.
 func loop(name string) operand.LabelRef {
-	build.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(32)}})
+	build.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(64)}})
 	build.Label(name)
 	return operand.LabelRef(name)
 }

@@ -27,7 +27,7 @@ TEXT ·adlerSums(SB), NOSPLIT, $0-24
 	VPSRLW   $0x0f, Y1, Y1
 	VMOVDQU  falling<>+0(SB), Y5
 	VMOVDQU  falling<>+32(SB), Y6
-	PCALIGN  $0x20
+	PCALIGN  $0x40
 
 next:
 	VPADDD       Y2, Y4, Y4
@@ -155,7 +155,7 @@ resume:
 	SUBQ    dst+16(FP), R9
 	CMPQ    R9, $0x00008000
 	JAE     late
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 early:
 	CMPQ    DX, inLimit+56(FP)
@@ -219,7 +219,7 @@ early:
 	MOVBLZX 2(R10), R13
 	ADDQ    R13, BX
 	JMP     early
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 late:
 	CMPQ    DX, inLimit+56(FP)

@@ -13,7 +13,7 @@ TEXT ·join2(SB), NOSPLIT, $0-24
 	MOVQ    (CX), BX
 	MOVQ    24(CX), SI
 	XORL    CX, CX
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 next:
 	VMOVDQU    (BX)(CX*1), Y0
@@ -40,7 +40,7 @@ TEXT ·split2(SB), NOSPLIT, $0-24
 	MOVQ    (CX), BX
 	MOVQ    24(CX), SI
 	XORL    CX, CX
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 next:
 	VBROADCASTI128 (AX), Y0
@@ -75,7 +75,7 @@ TEXT ·join4(SB), NOSPLIT, $0-24
 	MOVQ    48(CX), DI
 	MOVQ    72(CX), R8
 	XORL    CX, CX
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 next:
 	VMOVDQU    (BX)(CX*1), Y0
@@ -116,7 +116,7 @@ TEXT ·split4(SB), NOSPLIT, $0-24
 	MOVQ    48(CX), DI
 	MOVQ    72(CX), R8
 	XORL    CX, CX
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 next:
 	VBROADCASTI128 (AX), Y0
@@ -169,7 +169,7 @@ TEXT ·join8(SB), NOSPLIT, $0-24
 	MOVQ    144(CX), R11
 	MOVQ    168(CX), R12
 	XORL    CX, CX
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 next:
 	VMOVDQU    (BX)(CX*1), Y0
@@ -242,7 +242,7 @@ TEXT ·split8(SB), NOSPLIT, $0-24
 	MOVQ    144(CX), R11
 	MOVQ    168(CX), R12
 	XORL    CX, CX
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 next:
 	VBROADCASTI128 (AX), Y0

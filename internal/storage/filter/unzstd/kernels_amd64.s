@@ -45,7 +45,7 @@ TEXT ·decodeLiterals(SB), NOSPLIT, $0-56
 	MOVQ    dst+16(FP), R12
 	MOVQ    quarter+24(FP), R13
 	LEAQ    (R13)(R13*2), R14
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 round:
 	TZCNTQ  CX, R15
@@ -296,7 +296,7 @@ TEXT ·decodeSequences(SB), NOSPLIT, $0-40
 	MOVL    7000(AX), R8
 	VMOVDQU 6976(AX), X0
 	DECL    7012(AX)
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 next:
 	CMPQ    BX, block+32(FP)
