@@ -70,6 +70,26 @@ func (w words) args() []string {
 	return slices.Concat(w.operands[:1], w.flags, w.operands[1:])
 }
 
+// onlyCommandOf leaves the other commands out of the grammar if the first word
+// names one. Building them all would take longer than a small job does.
+func onlyCommandOf(args []string) kong.Option {
+	var others []string
+	isNamed := false
+	for field := range reflect.TypeFor[commands]().Fields() {
+		switch _, isCommand := field.Tag.Lookup("cmd"); {
+		case !isCommand:
+		case len(args) > 0 && args[0] == strings.ToLower(field.Name) && field.Tag.Get("name") == "":
+			isNamed = true
+		default:
+			others = append(others, field.Name)
+		}
+	}
+	if !isNamed {
+		return kong.IgnoreFields()
+	}
+	return kong.IgnoreFields(`^commands\.(` + strings.Join(others, "|") + ")$")
+}
+
 // verbatim takes a word byte for byte. Kong's own way passes it through JSON,
 // which would change a file name that is not UTF-8.
 var verbatim = kong.KindMapper(reflect.String, kong.MapperFunc(func(ctx *kong.DecodeContext, target reflect.Value) error {

@@ -63,6 +63,9 @@ func (o *Object) densePlace(form *denseForm) (heap, tree Address, err error) {
 }
 
 func (f *File) denseMessages(form *denseForm, heapAt, treeAt Address, name string) ([]message, error) {
+	if f.remote {
+		f.prefetchDense(form, heapAt, treeAt)
+	}
 	records, err := f.denseRecords(form, treeAt, name)
 	if err != nil || len(records) == 0 {
 		return nil, err
@@ -76,6 +79,9 @@ func (f *File) denseMessages(form *denseForm, heapAt, treeAt Address, name strin
 		return littleEndian(record[form.idAt+1:][:min(heap.offsetSize, form.idSize-1)])
 	}
 	slices.SortFunc(records, func(a, b []byte) int { return cmp.Compare(place(a), place(b)) })
+	if f.remote {
+		heap.prefetchObjects(form, records)
+	}
 	// Records that share a message could stand for far more bytes than the file has.
 	budget := int64(maxStructureBytes)
 	if heap.filters == nil {

@@ -38,6 +38,7 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64, folder Fo
 	}
 	dataset := model.NewDataset(header)
 	t.resources = dataset.Resources()
+	t.prefetchMembers()
 	return dataset, nil
 }
 
