@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
 
 	"github.com/dtio/dtio/formats/fits"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/input"
+	"github.com/dtio/dtio/internal/lazyregexp"
 )
 
-var fitsName = regexp.MustCompile(`(?i)\.(fits?|fts|fz)(\.\w+)?$`)
+var fitsName = lazyregexp.New(`(?i)\.(fits?|fts|fz)(\.\w+)?$`)
 
 // verifyFITS checks a file if it is FITS. One that cannot be opened goes by its name.
 func (c *console) verifyFITS(ctx context.Context, name string) (isFITS bool, err error) {

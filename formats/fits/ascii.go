@@ -2,15 +2,15 @@ package fits
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
-var asciiForm = regexp.MustCompile(`^([AIFED])(\d{1,9})(?:\.(\d{1,3}))?(?:E\d+)?$`)
+var asciiForm = lazyregexp.New(`^([AIFED])(\d{1,9})(?:\.(\d{1,3}))?(?:E\d+)?$`)
 
 // asciiColumn is the columnReader of ASCII tables (FITS 4.0, section 7.2).
 func (u *hdu) asciiColumn(c *model.Variable, number string, _ int64) (int64, error) {

@@ -2,11 +2,11 @@ package fits
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/wcs"
 )
@@ -29,11 +29,11 @@ type axisCard struct {
 func (c axisCard) isMatrix() bool { return c.stem == "PC" || c.stem == "CD" }
 
 var (
-	numberedKeyword = regexp.MustCompile(`^(?:(CTYPE|CUNIT|CRVAL|CRPIX|CDELT|CROTA|CNAME|CRDER|CSYER)([1-9]\d?)|(PC|CD|PV|PS)([1-9]\d?)_(\d\d?))([A-Z]?)$`)
+	numberedKeyword = lazyregexp.New(`^(?:(CTYPE|CUNIT|CRVAL|CRPIX|CDELT|CROTA|CNAME|CRDER|CSYER)([1-9]\d?)|(PC|CD|PV|PS)([1-9]\d?)_(\d\d?))([A-Z]?)$`)
 	// draftElement is how a draft of the standard wrote PC1_2.
-	draftElement = regexp.MustCompile(`^(PC|CD)00([1-9])00([1-9])$`)
+	draftElement = lazyregexp.New(`^(PC|CD)00([1-9])00([1-9])$`)
 	// pixelDistortion matches the cards of distortions that count the original pixels.
-	pixelDistortion = regexp.MustCompile(`^([AB]_ORDER|AMDX1)$`)
+	pixelDistortion = lazyregexp.New(`^([AB]_ORDER|AMDX1)$`)
 )
 
 func descriptionsOf(attrs model.Attrs) (all []*description) {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -27,7 +27,7 @@ func (h *cardWriter) finish() []byte {
 	return append(h.text, strings.Repeat(" ", int(padded(int64(len(h.text))))-len(h.text))...)
 }
 
-var plainKeyword = regexp.MustCompile(`^[A-Z0-9_-]{1,8}$`)
+var plainKeyword = lazyregexp.New(`^[A-Z0-9_-]{1,8}$`)
 
 // add adds a value of one of the types that a card has.
 func (h *cardWriter) add(key string, value any, comment string) {
@@ -99,7 +99,7 @@ func (h *cardWriter) addAxes(bitpix int64, axes ...int64) {
 
 // structural matches the keywords that say how data is stored, or sum it up.
 // They never come from attributes.
-var structural = regexp.MustCompile(`^(SIMPLE|XTENSION|BITPIX|NAXIS\d*|EXTEND|GROUPS|[PG]COUNT|TFIELDS|THEAP|END|CONTINUE|HIERARCH|` +
+var structural = lazyregexp.New(`^(SIMPLE|XTENSION|BITPIX|NAXIS\d*|EXTEND|GROUPS|[PG]COUNT|TFIELDS|THEAP|END|CONTINUE|HIERARCH|` +
 	`BSCALE|BZERO|BLANK|BUNIT|CHECKSUM|DATASUM|DATAMIN|DATAMAX|INHERIT|NEXTEND|ZIMAGE|ZTABLE|` +
 	`(TTYPE|TFORM|TBCOL|TUNIT|TSCAL|TZERO|TNULL|TDISP|TDIM)\d*)$`)
 

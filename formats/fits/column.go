@@ -3,12 +3,12 @@ package fits
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/format/records"
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -99,7 +99,7 @@ var described = []string{"TCOMM", "TUCD", "TUTYP", "TLMIN", "TLMAX", "TCTYP", "T
 
 // numberedForColumn matches the keywords that refer to a column by its number,
 // which a choice of columns changes (FITS 4.0, table 22).
-var numberedForColumn = regexp.MustCompile(
+var numberedForColumn = lazyregexp.New(
 	`^(\d+(C[TURD][A-Z]+|P[CVS]_?|V|S)\d+|T(C[TURD][A-Z]*|P[CVS]?|CD?|V|S)\d+|WCAX\d+|TWCS\d+)(_\d+)?[A-Z]?$`)
 
 func (c *column) addCards(h *cardWriter, number string, heap int64) {

@@ -1,26 +1,26 @@
 package fits
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
 var (
 	// worldKeyword matches what ties pixels to the sky: the standard's keywords,
 	// SIP distortions, IRAF's physical coordinates and DSS plate solutions.
-	worldKeyword = regexp.MustCompile(`^((WCSAXES|WCSNAME|LONPOLE|LATPOLE|(CTYPE|CUNIT|CRVAL|CRPIX|CDELT|CROTA|CNAME|CRDER|CSYER)\d+|` +
+	worldKeyword = lazyregexp.New(`^((WCSAXES|WCSNAME|LONPOLE|LATPOLE|(CTYPE|CUNIT|CRVAL|CRPIX|CDELT|CROTA|CNAME|CRDER|CSYER)\d+|` +
 		`(PC|CD|PV|PS)\d+_\d+)[A-Z]?|(PC|CD)\d{6}|[AB]P?_(ORDER|\d+_\d+)|LTV\d|LTM\d_\d|WAT\d_\d+|WCSDIM|DISPAXIS|` +
 		`CNPIX\d|PPO\d|AMD(RE)?[XY]\d+|PLT(RA|DEC)[A-Z]+)$`)
 	// originKeyword matches those of them that count pixels along an axis.
-	originKeyword = regexp.MustCompile(`^(CRPIX|LTV|CNPIX)(\d+)[A-Z]?$`)
+	originKeyword = lazyregexp.New(`^(CRPIX|LTV|CNPIX)(\d+)[A-Z]?$`)
 	// axisKeyword matches those that give an axis a scale, in one of the descriptions A to Z or the plain one.
-	axisKeyword = regexp.MustCompile(`^(?:(?:CTYPE|CRVAL|CDELT|CD\d+_|PC\d+_)(\d+[A-Z]?)|LTM\d_(\d))$`)
+	axisKeyword = lazyregexp.New(`^(?:(?:CTYPE|CRVAL|CDELT|CD\d+_|PC\d+_)(\d+[A-Z]?)|LTM\d_(\d))$`)
 	// lookupKeyword matches the distortions that lie in other HDUs, or in cards that share a keyword.
-	lookupKeyword = regexp.MustCompile(`^((C[PQ](DIS|ERR|ERROR)|D[PQ])\d+[A-Z]?|D2IM(DIS|ERR)?\d*|D2IMEXT|NPOLEXT|AXISCORR)$`)
+	lookupKeyword = lazyregexp.New(`^((C[PQ](DIS|ERR|ERROR)|D[PQ])\d+[A-Z]?|D2IM(DIS|ERR)?\d*|D2IMEXT|NPOLEXT|AXISCORR)$`)
 )
 
 // An axisCut says which pixels remain along an axis.

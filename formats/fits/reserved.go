@@ -3,32 +3,32 @@ package fits
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
 // A reservation gives keywords a meaning, and so limits their values.
 type reservation struct {
-	keys   *regexp.Regexp
+	keys   *lazyregexp.Regexp
 	allows func(value any) bool
 }
 
 // reservations has those of FITS 4.0, sections 4.4, 6, 7, 8 and 9. The first that matches counts.
 var reservations = []reservation{
 	// These are deprecated, or describe parts that a file of another format did not have.
-	{regexp.MustCompile(`^(EPOCH|BLOCKED|P(TYPE|SCAL|ZERO)\d+|TC(TYP|UNI|RVL|RPX|DLT|ROT)\d+)$`), func(any) bool { return false }},
-	{regexp.MustCompile(`^DATE`), isDate},
-	{regexp.MustCompile(`^(RADESYS[A-Z]?|RADECSYS)$`), isOneOf("ICRS", "FK5", "FK4", "FK4-NO-E", "GAPPT")},
-	{regexp.MustCompile(`^(SPECSYS|SSYSOBS|SSYSSRC)[A-Z]?$`),
+	{lazyregexp.New(`^(EPOCH|BLOCKED|P(TYPE|SCAL|ZERO)\d+|TC(TYP|UNI|RVL|RPX|DLT|ROT)\d+)$`), func(any) bool { return false }},
+	{lazyregexp.New(`^DATE`), isDate},
+	{lazyregexp.New(`^(RADESYS[A-Z]?|RADECSYS)$`), isOneOf("ICRS", "FK5", "FK4", "FK4-NO-E", "GAPPT")},
+	{lazyregexp.New(`^(SPECSYS|SSYSOBS|SSYSSRC)[A-Z]?$`),
 		isOneOf("TOPOCENT", "GEOCENTR", "BARYCENT", "HELIOCEN", "LSRK", "LSRD", "GALACTOC", "LOCALGRP", "CMBDIPOL", "SOURCE")},
-	{regexp.MustCompile(`^(ORIGIN|AUTHOR|CREATOR|REFERENC|TELESCOP|INSTRUME|OBSERVER|OBJECT|EXTNAME|LONGSTRN|TIMESYS|TIMEUNIT|` +
+	{lazyregexp.New(`^(ORIGIN|AUTHOR|CREATOR|REFERENC|TELESCOP|INSTRUME|OBSERVER|OBJECT|EXTNAME|LONGSTRN|TIMESYS|TIMEUNIT|` +
 		`(WCSNAME|(CTYPE|CUNIT|CNAME)\d+|PS\d+_\d+)[A-Z]?)$`), isString},
-	{regexp.MustCompile(`^(EXTVER|EXTLEVEL|WCSAXES[A-Z]?)$`), isOne(reflect.Value.CanInt, reflect.Value.CanUint)},
-	{regexp.MustCompile(`^(MJD-(OBS|AVG|BEG|END)|M?JDREF|OBSGEO-[XYZBLH]|RESTFREQ|` +
+	{lazyregexp.New(`^(EXTVER|EXTLEVEL|WCSAXES[A-Z]?)$`), isOne(reflect.Value.CanInt, reflect.Value.CanUint)},
+	{lazyregexp.New(`^(MJD-(OBS|AVG|BEG|END)|M?JDREF|OBSGEO-[XYZBLH]|RESTFREQ|` +
 		`(EQUINOX|LONPOLE|LATPOLE|RESTFRQ|RESTWAV|VELOSYS|ZSOURCE|VELANGL|(CRPIX|CRVAL|CDELT|CROTA|CRDER|CSYER)\d+|(PC|CD|PV)\d+_\d+)[A-Z]?)$`),
 		isOne(reflect.Value.CanInt, reflect.Value.CanUint, reflect.Value.CanFloat)},
 }
@@ -97,7 +97,7 @@ func isOne(kinds ...func(reflect.Value) bool) func(any) bool {
 	}
 }
 
-var isoDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?)?$`)
+var isoDate = lazyregexp.New(`^\d{4}-\d\d-\d\d(T([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?)?$`)
 
 // isDate follows FITS 4.0, section 4.4.2.1.
 func isDate(value any) bool {

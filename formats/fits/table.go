@@ -2,11 +2,11 @@ package fits
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -56,7 +56,7 @@ func (u *hdu) columnCount() (int, error) {
 
 // columnKeyword matches the keywords of a column, from the standard and from
 // common conventions. Others that end in a number, as TEMP1, are the table's.
-var columnKeyword = regexp.MustCompile(
+var columnKeyword = lazyregexp.New(
 	`^(TTYPE|TFORM|TBCOL|TUNIT|TSCAL|TZERO|TNULL|TDISP|TDIM|T[DL]M(?:IN|AX)|TCOMM|TUCD|TUTYP|TDBIN|TC(?:TYP|UNI|RVL|RPX|DLT|ROT)|TRPOS)([1-9]\d{0,2})$`)
 
 // cardsByColumn returns the table's own cards, and then those of each column

@@ -2,12 +2,12 @@ package fits
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/lazyregexp"
 )
 
 // elementBytes has the width of each type code of a binary table (FITS 4.0,
@@ -28,7 +28,7 @@ type tform struct {
 
 // The standard leaves the characters after the type code undefined. By the substring
 // convention, 24A8 and 24A:SSTR8 are three strings of eight characters.
-var tformPattern = regexp.MustCompile(`^(\d*)([PQ]?)([LXBIJKAEDCM])(?:(?::SSTR)?(\d{1,9})$)?`)
+var tformPattern = lazyregexp.New(`^(\d*)([PQ]?)([LXBIJKAEDCM])(?:(?::SSTR)?(\d{1,9})$)?`)
 
 func parseTForm(text string) (tform, error) {
 	match := tformPattern.FindStringSubmatch(strings.ToUpper(strings.TrimSpace(text)))

@@ -3,13 +3,13 @@ package fits
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/fits/internal/tile"
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -216,7 +216,7 @@ func (h *header) readDither(m *tile.Image) (err error) {
 }
 
 // tileKeyword matches the keywords of a compressed image that describe its table and its tiles.
-var tileKeyword = regexp.MustCompile(`^(XTENSION|BITPIX|NAXIS\d*|[PG]COUNT|TFIELDS|THEAP|CHECKSUM|DATASUM|T(TYPE|FORM|UNIT|SCAL|ZERO|NULL|DISP|DIM)\d+|` +
+var tileKeyword = lazyregexp.New(`^(XTENSION|BITPIX|NAXIS\d*|[PG]COUNT|TFIELDS|THEAP|CHECKSUM|DATASUM|T(TYPE|FORM|UNIT|SCAL|ZERO|NULL|DISP|DIM)\d+|` +
 	`Z(IMAGE|CMPTYPE|TILE\d+|NAME\d+|VAL\d+|MASKCMP|QUANTIZ|DITHER0|SCALE|ZERO|BLANK|SIMPLE|TENSION|BITPIX|NAXIS\d*|[PG]COUNT|EXTEND|BLOCKED|HECKSUM|DATASUM))$`)
 
 // imageHeader returns the header that the image had before it was compressed.

@@ -3,11 +3,11 @@ package fits
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/fits/internal/tile"
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -77,10 +77,10 @@ func (u *hdu) tileColumn(c *model.Variable, column *tile.Column, form tform, num
 }
 
 // tableTileKeyword matches the keywords of a compressed table that describe its tiles.
-var tableTileKeyword = regexp.MustCompile(`^(THEAP|CHECKSUM|DATASUM|Z(TABLE|TILELEN|NAXIS[12]|PCOUNT|THEAP|HECKSUM|DATASUM|(FORM|CTYP)\d+))$`)
+var tableTileKeyword = lazyregexp.New(`^(THEAP|CHECKSUM|DATASUM|Z(TABLE|TILELEN|NAXIS[12]|PCOUNT|THEAP|HECKSUM|DATASUM|(FORM|CTYP)\d+))$`)
 
 // replacedKeyword matches those whose earlier value is kept under a Z.
-var replacedKeyword = regexp.MustCompile(`^(?:(NAXIS[12]|PCOUNT)|T(FORM\d+))$`)
+var replacedKeyword = lazyregexp.New(`^(?:(NAXIS[12]|PCOUNT)|T(FORM\d+))$`)
 
 // tableHeader returns the header that the table had before it was compressed.
 func (u *hdu) tableHeader() *header {

@@ -3,10 +3,10 @@ package fortran
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -24,7 +24,7 @@ func (s selection) String() string {
 	return fmt.Sprintf("record%d", s.first)
 }
 
-var recordsPattern = regexp.MustCompile(`^record(?:(\d{1,18})|(\d{0,18}):(\d{0,18})(?::([1-9]\d{0,17}))?)$`)
+var recordsPattern = lazyregexp.New(`^record(?:(\d{1,18})|(\d{0,18}):(\d{0,18})(?::([1-9]\d{0,17}))?)$`)
 
 // lookup returns the records that a name selects, or nil if it is no such name.
 func (f *file) lookup(name string) (*model.Variable, error) {

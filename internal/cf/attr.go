@@ -2,11 +2,11 @@ package cf
 
 import (
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/value"
 )
 
@@ -26,7 +26,7 @@ func Text(attrs value.Attrs, name string) string {
 }
 
 // decimalPattern leaves out the forms that only Go would read, such as 0x1p4.
-var decimalPattern = regexp.MustCompile(`(?i)^([+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|[+-]?inf(inity)?)$`)
+var decimalPattern = lazyregexp.New(`(?i)^([+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|[+-]?inf(inity)?)$`)
 
 // Numbers returns an attribute's values, each an int64, a uint64 or a float64.
 // Text that is one number counts as that number.

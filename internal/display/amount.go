@@ -3,9 +3,10 @@ package display
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/dtio/dtio/internal/lazyregexp"
 )
 
 var byteUnits = []string{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
@@ -25,7 +26,7 @@ func Bytes(n int64) string {
 // ParseBytes reads a size such as 4096, 64K, 1.5GiB or 20GB. Only the units
 // that end in B without an i, such as GB, are powers of 1000.
 func ParseBytes(text string) (int64, error) {
-	pattern := regexp.MustCompile(`^(\d{1,19}(?:\.\d{1,19})?) ?(?:([KMGTP])(IB|B)?|B)?$`)
+	pattern := lazyregexp.New(`^(\d{1,19}(?:\.\d{1,19})?) ?(?:([KMGTP])(IB|B)?|B)?$`)
 	if parts := pattern.FindStringSubmatch(strings.ToUpper(text)); parts != nil {
 		size, _ := new(big.Rat).SetString(parts[1])
 		base := big.NewRat(1024, 1)

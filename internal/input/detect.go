@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/dtio/dtio/internal/lazyregexp"
 )
 
 // A Magic is bytes that mark a format, and their offset within [File.Start].
@@ -53,8 +53,8 @@ var (
 )
 
 func startsLike(pattern string) func(*File) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-	return func(f *File) bool { return compiled().Match(f.Start) }
+	start := lazyregexp.New(pattern)
+	return func(f *File) bool { return start.Match(f.Start) }
 }
 
 // resemblance returns a clause about the start of a file of no known format, or

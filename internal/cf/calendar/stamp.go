@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/dtio/dtio/internal/lazyregexp"
 )
 
 // ErrSyntax reports text that is not written as a date.
@@ -28,18 +29,18 @@ const (
 // These match a zone's name where it adds nothing: before the time of day, which
 // would pass for an offset, and after an offset of zero.
 var (
-	earlyName = regexp.MustCompile(`(?i)^(-?\d+-\d+-\d+)\s+(?:UTC|GMT)(\s+\d[\d:.]*)$`)
-	lateName  = regexp.MustCompile(`(?i)(\+00?(?::?00)?)` + utcPattern + `$`)
+	earlyName = lazyregexp.New(`(?i)^(-?\d+-\d+-\d+)\s+(?:UTC|GMT)(\s+\d[\d:.]*)$`)
+	lateName  = lazyregexp.New(`(?i)(\+00?(?::?00)?)` + utcPattern + `$`)
 )
 
 // UDUNITS allows fields of one digit, and ISO 8601's form without separators.
-var stampPatterns = []*regexp.Regexp{
+var stampPatterns = []*lazyregexp.Regexp{
 	// This comes first, or its time of day would pass for a zone.
-	regexp.MustCompile(dayPattern + `(?:T|_|\s+)(\d{1,2})(\d\d)(?:(\d\d)(?:\.(\d*))?)?` + zonePattern + `$`),
-	regexp.MustCompile(dayPattern + `(?:(?:T|_|\s+)(\d{1,2})(?::(\d{1,2})(?::(\d{1,2})(?:\.(\d*))?)?)?)?` + zonePattern + `$`),
-	regexp.MustCompile(`(?i)^(\d{4})(\d\d)(\d\d)(?:(?:T|\s+)(\d\d)(?::?(\d\d)(?::?(\d\d)(?:\.(\d*))?)?)?)?` + zonePattern + `$`),
-	regexp.MustCompile(`^(-?\d{3,8})-(\d{1,2})$`),
-	regexp.MustCompile(`^(\d{4})$`),
+	lazyregexp.New(dayPattern + `(?:T|_|\s+)(\d{1,2})(\d\d)(?:(\d\d)(?:\.(\d*))?)?` + zonePattern + `$`),
+	lazyregexp.New(dayPattern + `(?:(?:T|_|\s+)(\d{1,2})(?::(\d{1,2})(?::(\d{1,2})(?:\.(\d*))?)?)?)?` + zonePattern + `$`),
+	lazyregexp.New(`(?i)^(\d{4})(\d\d)(\d\d)(?:(?:T|\s+)(\d\d)(?::?(\d\d)(?::?(\d\d)(?:\.(\d*))?)?)?)?` + zonePattern + `$`),
+	lazyregexp.New(`^(-?\d{3,8})-(\d{1,2})$`),
+	lazyregexp.New(`^(\d{4})$`),
 }
 
 // parseStamp reads text such as "1981-12-31", "1900-1-1 0:0:0.0 -6" or

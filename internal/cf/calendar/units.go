@@ -4,16 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/dtio/dtio/internal/lazyregexp"
 )
 
 // ErrNotTime reports units that do not claim to count time since an epoch.
 var ErrNotTime = errors.New("not a unit of time since an epoch")
 
 // unitsPattern matches a factor, a unit, one of UDUNITS's words for a shift, and an epoch.
-var unitsPattern = regexp.MustCompile(
+var unitsPattern = lazyregexp.New(
 	`(?is)^\s*(?:((?:\d{1,20}\.?\d{0,20}|\.\d{1,20})(?:e[+-]?\d{1,2})?)[\s*]*)?([^\s@]+)(?:\s+(since|after|from|ref)\s+|\s*@\s*)(.*)$`)
 
 const day = 24 * time.Hour

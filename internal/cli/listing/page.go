@@ -3,13 +3,13 @@ package listing
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dtio/dtio/internal/cell"
 	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -58,7 +58,7 @@ var everShorter = []page{
 // Lines returns the listing: whole if all is set, and otherwise with as much
 // detail as fits a few screens.
 func (info *Info) Lines(all bool) []string {
-	structural := regexp.MustCompile(`^(SIMPLE|XTENSION|EXTEND|BITPIX|NAXIS\d*|[PG]COUNT|TFIELDS|TTYPE|TFORM|TUNIT|TDIM|TBCOL)$`)
+	structural := lazyregexp.New(`^(SIMPLE|XTENSION|EXTEND|BITPIX|NAXIS\d*|[PG]COUNT|TFIELDS|TTYPE|TFORM|TUNIT|TDIM|TBCOL)$`)
 	hasGroups := info.groupCount > 0 || info.variableNames != nil
 	pages, advice := everShorter, "--var NAME shows one variable in full"
 	if hasGroups {

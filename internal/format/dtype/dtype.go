@@ -4,12 +4,12 @@ package dtype
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
 
@@ -41,8 +41,8 @@ var (
 	}
 	longDoubles = []string{"f12", "f16", "c24", "c32"}
 
-	outline = regexp.MustCompile(`^([<>=|]?)([\w?]+)(?:\[([1-9]\d{0,8})?(Y|M|W|D|h|m|s|ms|us|ns|ps|fs|as)\])?$`)
-	sized   = regexp.MustCompile(`^([biufcSaUVMmO])(0|[1-9]\d{0,9})$`)
+	outline = lazyregexp.New(`^([<>=|]?)([\w?]+)(?:\[([1-9]\d{0,8})?(Y|M|W|D|h|m|s|ms|us|ns|ps|fs|as)\])?$`)
+	sized   = lazyregexp.New(`^([biufcSaUVMmO])(0|[1-9]\d{0,9})$`)
 )
 
 // Parse reads a type's name. Names whose size depends on the machine, such as
