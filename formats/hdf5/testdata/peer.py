@@ -42,16 +42,18 @@ def box(shape):
     return tuple(slice(*sorted(rng.integers(0, n + 1, 2))) for n in shape)
 
 
-def write_layouts(name, libver):
+def write_layouts(name, libver, count):
     """Every index of chunks, with chunks that were never written."""
-    with h5py.File(name, "w", libver=libver) as f:
-        for i in range(60):
+    with h5py.File(name, "w", libver=libver, track_order=pick([False, True]), userblock_size=pick([None, 512, 8192])) as f:
+        for i in range(count):
             rank = rng.integers(1, 5)
             shape = tuple(rng.integers(1, [6000, 80, 18, 9][rank - 1], rank))
             options = dict(pick(FILTERS), fillvalue=pick([None, 7]))
             if len(options) > 1 or rng.random() < 0.8:
                 options["chunks"] = tuple(int(rng.integers(1, min(pick([2, 5, n]), n) + 1)) for n in shape)
                 options["maxshape"] = tuple(pick([n, n, n + 11, None]) for n in shape)
+            if options.get("compression") == hdf5plugin.BLOSC_ID and np.prod(options["chunks"]) < 200:
+                options = dict(options, compression="gzip", compression_opts=1)  # the plugin crashes on tiny chunks
             d = f.create_dataset(f"g{i % 3}/v{i}", shape, pick(NUMBERS), **options)
             for part in pick([[...], [...], [box(shape), box(shape)], []]):
                 d[part] = numbers(d[part].shape, d.dtype)
@@ -65,9 +67,18 @@ def write_layouts(name, libver):
         wanted.extend([(name, "table", column) for column in record.names] + [(name, "texts", "")])
 
 
-def write_odd_numbers(name):
-    """Types that the engine lacks."""
+def write_integers(name):
+    """For h5repack to store in other ways, none of which changes an integer."""
     with h5py.File(name, "w") as f:
+        for i, dtype in enumerate(NUMBERS[:9]):
+            d = f.create_dataset(f"g/v{i}", data=numbers((40, 33), dtype), chunks=pick([None, (16, 33), (25, 20)]))
+            d.attrs.update({f"note{j}": "the same in all" for j in range(10)})
+            wanted.append((name, d.name, ""))
+
+
+def write_odd_numbers(name):
+    """Types that the engine lacks. HDF5 allows the oddest only in headers that have checksums."""
+    with h5py.File(name, "w", libver="latest") as f:
         for i in range(12):
             t = pick([h5t.STD_I32BE, h5t.STD_I32LE, h5t.STD_U32BE, h5t.STD_I64LE]).copy()
             t.set_precision(int(rng.integers(8, 20)))
@@ -188,9 +199,11 @@ def random_slice(shape):
     return tuple(parts)
 
 
+for libver, count in dict(earliest=40, v108=10, v110=30, v112=10, v114=10, latest=40).items():
+    write_layouts(f"layouts_{libver}.h5", (libver, "latest"), count)
 for libver in "earliest", "latest":
-    write_layouts(f"layouts_{libver}.h5", libver)
     write_virtual(f"virtual_{libver}.h5", libver)
+write_integers("integers.h5")
 write_odd_numbers("odd.h5")
 write_compressed_group("group.h5")
 write_netcdf("padded.nc")
