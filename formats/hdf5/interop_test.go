@@ -19,7 +19,9 @@ import (
 
 	"github.com/dtio/dtio"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/formats/netcdf"
 	"github.com/dtio/dtio/internal/testkit/formattest"
+	"github.com/dtio/dtio/internal/value"
 )
 
 var seed = flag.Int("seed", 1, "of the files that the peers write")
@@ -53,9 +55,9 @@ func (c *peerCase) check(t *testing.T, ds *formats.Dataset) {
 	require.NoError(t, err, label)
 	require.Equal(t, c.Shape, a.Shape(), label)
 	if c.Texts == nil {
-		got, err := dtio.Read[float64](t.Context(), (*formats.Array)(a))
-		require.NoError(t, err, label)
-		assert.Equal(t, c.Numbers, append([]float64{}, got...), label)
+		var got value.Values
+		require.NoError(t, a.Read(t.Context(), &got, 0, a.Len()), label)
+		assert.Equal(t, c.Numbers, got.Float64s(a.Type(), []float64{}), label)
 		return
 	}
 	words, err := formattest.Words(a)
@@ -123,5 +125,38 @@ func TestInteropASeriesReadsLittleOfAnIndex(t *testing.T) {
 		assert.Less(t, local.bytes.Load(), local.size/8, name)
 		// Four levels at most, and then the chunks, which lie too far apart for one request.
 		assert.LessOrEqual(t, readSeries(name, false).calls.Load(), int64(4+10), name)
+	}
+}
+
+var copied = flag.String("copy", "made_groups.nc made_kinds.nc made_names.nc made_classic.nc made_types_new.h5 era5_cds_instant.nc",
+	"the shared files whose variables are copied to classic NetCDF")
+
+func TestInteropClassicCopiesHaveTheSameValues(t *testing.T) {
+	type copyCase struct{ Source, Variable, Copy string }
+	var cases []copyCase
+	dir := t.TempDir()
+	for name := range strings.FieldsSeq(*copied) {
+		ds := open(t, sharedFile(t, name))
+		for _, variable := range ds.Names() {
+			a, err := formattest.Array(ds, variable)
+			if err != nil || a.Type().Kind == value.Struct || a.Type().Kind == value.List || a.Len() == 0 {
+				continue
+			}
+			c := copyCase{ds.Name(), variable, filepath.Join(dir, fmt.Sprint(len(cases), ".nc"))}
+			data, err := formattest.Convert(ds, netcdf.Write, formats.WithVars(variable))
+			if assert.NoError(t, err) {
+				require.NoError(t, os.WriteFile(c.Copy, data, 0o666))
+				cases = append(cases, c)
+			}
+		}
+	}
+	require.Greater(t, len(cases), 50)
+	list, err := json.Marshal(cases)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "list.json"), list, 0o666))
+	var differences []string
+	python(t, &differences, "copies.py", filepath.Join(dir, "list.json"))
+	for _, difference := range differences {
+		t.Error(difference)
 	}
 }

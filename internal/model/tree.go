@@ -165,12 +165,15 @@ func (d *Dataset) near(group, name string) *Variable {
 	}
 	for {
 		v, err := d.header.Tree.Variable(resolvePath(group, name))
+		if v != nil {
+			err = v.Refusal
+		}
 		switch {
-		case v != nil:
-			return v
 		case IsFaultOfFile(err):
 			d.resources.Note(fmt.Sprintf("%s: %q cannot be read, so it is left out: %v", d.header.Name, name, err))
-			return nil
+			return v
+		case v != nil:
+			return v
 		case err != nil:
 			d.failure.CompareAndSwap(nil, new(d.wrap(err)))
 			return nil

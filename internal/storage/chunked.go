@@ -54,11 +54,20 @@ type chunkedRead struct {
 	fillOnce sync.Once
 	fill     Block
 
-	// The chunks in hand.
+	*hand
+}
+
+// A hand is the chunks that a read is at work on. Its lists are as large as the
+// values of small chunks, so they are used again.
+type hand struct {
 	refs     []Ref
 	overlaps [][]grid.Piece // rank entries for each of refs
 	cells    []int64
+	wanted   []wanted
+	fetches  []fetch
 }
+
+var hands = sync.Pool{New: func() any { return new(hand) }}
 
 // Read implements [Array]. It decodes each chunk that the region meets once.
 func (c *Chunked) Read(ctx context.Context, request Request) error {
@@ -75,6 +84,8 @@ func (c *Chunked) Read(ctx context.Context, request Request) error {
 		chunks *= int64(len(r.layers[dim]))
 	}
 	r.cached = !r.Once && chunks <= maxCachedRead
+	r.hand = hands.Get().(*hand)
+	defer hands.Put(r.hand)
 	for first := int64(0); first < chunks; first += locateBatch {
 		r.list(first, int(min(locateBatch, chunks-first)))
 		if err := r.readListed(ctx); err != nil {

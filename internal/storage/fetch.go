@@ -52,7 +52,8 @@ type fetch struct {
 func (r *chunkedRead) planFetches() ([]fetch, error) {
 	w := workers.Get().(*worker)
 	defer w.release()
-	all := make([]wanted, len(r.refs))
+	r.wanted = slices.Grow(r.wanted[:0], len(r.refs))[:len(r.refs)]
+	all := r.wanted
 	for i := range r.refs {
 		var err error
 		if all[i], err = r.want(w, i); err != nil {
@@ -69,7 +70,7 @@ func (r *chunkedRead) planFetches() ([]fetch, error) {
 	if r.remote {
 		gap, most = remoteGap, remoteFetch
 	}
-	fetches := make([]fetch, 0, min(len(all), 64))
+	r.fetches = r.fetches[:0]
 	for len(all) > 0 {
 		f, n := fetch{span: all[0].span}, 1
 		for ; n < len(all) && r.joins(all[0], all[n], f.hi+gap); n++ {
@@ -80,9 +81,9 @@ func (r *chunkedRead) planFetches() ([]fetch, error) {
 			f.span = merged
 		}
 		f.chunks, all = all[:n], all[n:]
-		fetches = append(fetches, f)
+		r.fetches = append(r.fetches, f)
 	}
-	return fetches, nil
+	return r.fetches, nil
 }
 
 // joins reports whether next may be fetched with first, if it starts by limit.

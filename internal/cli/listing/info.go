@@ -117,7 +117,9 @@ func describeArray(a *model.Array) variable {
 		v.World = world.String()
 	}
 	for _, field := range a.Fields() {
-		v.Columns = append(v.Columns, describeArray(field))
+		if v.Error == "" {
+			v.Columns = append(v.Columns, describeArray(field))
+		}
 	}
 	return v
 }

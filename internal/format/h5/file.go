@@ -26,6 +26,7 @@ type File struct {
 	widths
 	base int64 // where the superblock is, and so address 0
 	root Address
+	head []byte // the file's first bytes
 	// The B-trees of version 1 hold up to twice these many entries in a node.
 	symbolK, groupK, chunkK int
 	sharedTable             []byte // the message that locates the shared heaps, or nil
@@ -49,6 +50,10 @@ func Open(r io.ReaderAt, size int64) (*File, error) {
 func (f *File) open() error {
 	const longest = 28 + 6*16 + 24 // version 1, with the widest addresses
 	f.remote, f.symbolK, f.groupK, f.chunkK = blob.IsRemote(f.Reader), 4, 16, 32
+	f.head = make([]byte, min(max(f.Size, 0), headBytes))
+	if err := blob.ReadFull(f.Reader, f.head, 0); err != nil {
+		return err
+	}
 	for ; f.base+int64(len(Signature)) <= f.Size; f.base = max(2*f.base, 512) {
 		b, err := f.readUpTo(superblock, 0, longest)
 		if err != nil {

@@ -1,6 +1,9 @@
 package h5
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 var (
 	heapHeader    = structure{"fractal heap", "FRHP"}
@@ -194,6 +197,9 @@ func (h *fractalHeap) direct(entry heapEntry, size int64) ([]byte, error) {
 	b, err := h.unfiltered(directBlock, entry, size)
 	if err != nil {
 		return nil, err
+	}
+	if f.inHead(entry.at, size) != nil {
+		b = slices.Clone(b) // its checksum is about to be cleared
 	}
 	c, err := f.signed(directBlock, entry.at, b)
 	if err != nil {

@@ -37,7 +37,11 @@ func (d *Dataset) locateInOldTree(ctx context.Context, refs []storage.Ref) error
 	tree := btree1{d.File, treeOfChunks, oldKeyPrefix + 8*(len(d.Chunk)+1), d.File.chunkK}
 	for level := []node{tree.locate(d.Start, anyHeight, 0, len(refs))}; len(level) > 0; {
 		var next []node
-		err := d.File.readNodes(ctx, oldTreeNode, level, func(n *node, b []byte) error {
+		read := d.File.readNodes
+		if level[0].detail == 0 {
+			read = d.File.readLeaves
+		}
+		err := read(ctx, oldTreeNode, level, func(n *node, b []byte) error {
 			parsed, err := tree.parse(n, b)
 			if err != nil {
 				return err

@@ -7,6 +7,7 @@ import (
 	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/parallel"
 )
 
 func (f *File) beyondEnd(what string, at Address, n int64) error {
@@ -30,10 +31,25 @@ func (f *File) within(s structure, at Address, n int64) error {
 	return nil
 }
 
-// read returns n bytes of a structure, in memory of their own.
+// headBytes at the start of a file are read at once. They hold most or all of
+// the metadata of a file with few objects.
+const headBytes = 8 << 10
+
+// inHead returns n bytes from an address if they lie in the file's head, and else nil.
+func (f *File) inHead(at Address, n int64) []byte {
+	if end := f.Offset(at) + n; end <= int64(len(f.head)) {
+		return f.head[end-n : end : end]
+	}
+	return nil
+}
+
+// read returns n bytes of a structure, which the caller may keep but must not change.
 func (f *File) read(s structure, at Address, n int64) ([]byte, error) {
 	if err := f.within(s, at, n); err != nil {
 		return nil, err
+	}
+	if b := f.inHead(at, n); b != nil {
+		return b, nil
 	}
 	b := make([]byte, n)
 	return b, blob.ReadFull(f.Reader, b, f.Offset(at))
@@ -86,18 +102,33 @@ func (f *File) readNodes(ctx context.Context, s structure, nodes []node, visit f
 	defer nodeBuffers.Put(buffer)
 	for i := range nodes {
 		n := &nodes[i]
-		if int64(cap(*buffer)) < n.size {
-			*buffer = make([]byte, n.size)
-		}
-		b := (*buffer)[:n.size]
-		if err := blob.ReadFull(f.Reader, b, f.Offset(n.at)); err != nil {
-			return err
+		b := f.inHead(n.at, n.size)
+		if b == nil {
+			if int64(cap(*buffer)) < n.size {
+				*buffer = make([]byte, n.size)
+			}
+			b = (*buffer)[:n.size]
+			if err := blob.ReadFull(f.Reader, b, f.Offset(n.at)); err != nil {
+				return err
+			}
 		}
 		if err := visit(n, b); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readLeaves is readNodes for a visit that is safe for concurrent use. Many
+// nodes of a local file are read on all cores.
+func (f *File) readLeaves(ctx context.Context, s structure, nodes []node, visit func(n *node, b []byte) error) error {
+	const perTask = 8
+	if f.remote || len(nodes) < 4*perTask {
+		return f.readNodes(ctx, s, nodes, visit)
+	}
+	return parallel.Do(ctx, (len(nodes)+perTask-1)/perTask, func(i int) error {
+		return f.readNodes(ctx, s, nodes[i*perTask:min((i+1)*perTask, len(nodes))], visit)
+	})
 }
 
 // fetchNodes is readNodes for a remote file. It keeps the nodes, since the
@@ -108,7 +139,10 @@ func (f *File) fetchNodes(ctx context.Context, nodes []node, visit func(n *node,
 		var missing []blob.Range
 		for bytes := int64(0); len(blocks) < len(nodes) && bytes < cacheBytes; {
 			n := nodes[len(blocks)]
-			b, _ := f.fetched.get(n.at)
+			b := f.inHead(n.at, n.size)
+			if b == nil {
+				b, _ = f.fetched.get(n.at)
+			}
 			if int64(len(b)) != n.size {
 				b = make([]byte, n.size)
 				missing = append(missing, blob.Range{Offset: f.Offset(n.at), Data: b})

@@ -20,6 +20,7 @@ type place struct {
 	parent *place // nil for a root
 	name   string
 	path   string // from the root, without a first slash
+	target string // of the soft or external link that it was reached by, or ""
 }
 
 // root returns f's root group. In any file but the first, paths begin with the file's key.
@@ -103,7 +104,12 @@ func (j *journey) follow(group *place, link h5.Link) (*place, error) {
 	target, err := j.leap(group, link)
 	switch {
 	case err == nil:
-		return group.child(link.Name, target.file, target.Object), nil
+		p := group.child(link.Name, target.file, target.Object)
+		p.target = link.Path
+		if link.Kind == h5.External {
+			p.target = link.File + ":" + link.Path
+		}
+		return p, nil
 	case errors.Is(err, errLoop):
 		return nil, err
 	case errors.Is(err, errAbsent):

@@ -100,11 +100,13 @@ func (t *tree) Variable(path string) (*model.Variable, error) {
 		if d == nil && err == nil && name != "" {
 			d, err = t.datasetNamed(path[:slash+1]+shadowPrefix+name, name)
 		}
-		if d == nil || err != nil {
-			return nil, about(path, err)
+		if d == nil && err == nil {
+			return nil, nil
 		}
 		v := &model.Variable{Name: name, Group: group}
-		err = d.describe(t.ctx, v)
+		if err == nil {
+			err = d.describe(t.ctx, v)
+		}
 		if isFaultOfFile(err) {
 			v.Refusal, err = err, nil
 		}

@@ -31,6 +31,9 @@ func (d *dataset) describe(ctx context.Context, v *model.Variable) error {
 		return err
 	}
 	v.Chunk, v.Filters, v.Detail = parsed.Chunk, namesOfFilters(parsed.Filters), describeLayout(parsed)
+	if d.target != "" {
+		v.Detail = strings.TrimSpace(v.Detail + " link to " + value.UTF8([]byte(d.target)))
+	}
 	s, unreadable := d.file.openStored(ctx, parsed, 0)
 	if unlessFaultOfFile(unreadable) != nil {
 		return unreadable
