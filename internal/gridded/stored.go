@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cf"
@@ -23,7 +24,7 @@ func (v *Var) keepStored(format Format) bool {
 	stored := *v
 	stored.Array, stored.Attrs, stored.Type = raw, raw.Attrs(), raw.Type().Number
 	switch source := raw.Variable(); {
-	case source.Kind == value.Text && source.Type == datatype.Char && !format.Rich && (source.WidthName != "" || source.Width == 1):
+	case source.Kind == value.Text && source.Type == datatype.Char && !format.Rich && (source.WidthName != "" || source.Width == 1 && v.isNetCDF()):
 		stored.Type, stored.Width, stored.storedText = datatype.Char, source.Width, true
 		if source.WidthName != "" {
 			stored.inner = []model.Dim{{Name: source.WidthName, Len: source.Width}}
@@ -48,6 +49,13 @@ func (v *Var) keepStored(format Format) bool {
 func (v *Var) isClassic() bool {
 	h := v.Array.Dataset().Header()
 	return h.Format == "netcdf" && !h.Derived
+}
+
+// isNetCDF reports whether the values come from a NetCDF file of any version. Only
+// there do single characters join into strings, and may bytes be the default fill.
+func (v *Var) isNetCDF() bool {
+	h := v.Array.Dataset().Header()
+	return h.Format == "netcdf" || strings.HasPrefix(h.Detail, "NetCDF-4")
 }
 
 // asRead returns what the variable's attributes say, without any default fill.
@@ -97,7 +105,7 @@ func (v *Var) planDefaultFill(format Format, meant value.Coding, meansMissing bo
 			}
 			return err
 		}
-	case format.Rich || meansMissing || meant.Unsigned || v.Type.Size() == 1 && v.isClassic():
+	case format.Rich || meansMissing || meant.Unsigned || v.Type.Size() == 1 && v.isNetCDF() && !v.Array.Dataset().Header().Derived:
 	case len(v.difference([]any{cf.DefaultFill(v.Type)}, meant.Missing)) > 0:
 		v.planFill(format)
 	}

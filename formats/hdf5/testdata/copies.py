@@ -16,9 +16,16 @@ warnings.simplefilter("ignore")
 open_netcdf = functools.cache(netCDF4.Dataset)
 
 
+def decoded(text):
+    try:
+        return text.decode()
+    except UnicodeDecodeError:
+        return text.decode("latin-1")
+
+
 def as_text(values):
-    flat = [v.decode() if isinstance(v, bytes) else v for v in np.ravel(values).tolist()]
-    return np.array([v.split("\0")[0] for v in flat], object).reshape(np.shape(values))
+    flat = [decoded(v.split(b"\0")[0]) if isinstance(v, bytes) else v for v in np.ravel(values).tolist()]
+    return np.array(flat, object).reshape(np.shape(values))
 
 
 def as_labels(values, labels):
@@ -42,6 +49,8 @@ def read_plain(name, path):
         values, labels = np.asarray(f[path][()]), h5py.check_enum_dtype(f[path].dtype)
     if labels:
         return as_labels(values, labels)
+    if values.dtype.kind == "V":
+        return values.view("u1").reshape(*values.shape, -1)
     if values.dtype.kind == "c":
         return np.stack([values.real, values.imag], -1)
     return as_text(values) if values.dtype.kind in "OS" else values
@@ -56,14 +65,13 @@ def compare(case):
     with netCDF4.Dataset(case["Copy"]) as f:
         assert f.data_model.startswith("NETCDF3"), f.data_model
         got = read_netcdf(f[name])
-        version = f.data_model
     assert np.shape(got) == np.shape(want), (np.shape(got), np.shape(want))
     np.testing.assert_array_equal(np.ma.getmaskarray(got), np.ma.getmaskarray(want))
     np.testing.assert_array_equal(np.ma.compressed(got), np.ma.compressed(want))
     with xarray.open_dataset(case["Copy"], engine="netcdf4", decode_times=False) as f:
         seen = f[name].values
     if seen.dtype.kind in "OSU":
-        np.testing.assert_array_equal(as_text(seen), want, version)
+        np.testing.assert_array_equal(as_text(seen), want)
     else:
         present = ~np.ma.getmaskarray(want)
         np.testing.assert_allclose(seen[present].astype("f8"), np.ma.compressed(want).astype("f8"), rtol=1e-6, atol=1e-4)
