@@ -1,4 +1,4 @@
-// Package dtio reads arrays from scientific files: NetCDF classic, FITS, NumPy's
+// Package dtio reads arrays from scientific files: NetCDF, HDF5, FITS, NumPy's
 // .npy and .npz, Fortran unformatted and bare values, each also inside gzip,
 // zstd or bzip2.
 //
@@ -49,7 +49,7 @@ type (
 
 // Open opens the file at a path, or standard input for "-". The format comes
 // from the file's contents, whatever its name. A format that is recognised but
-// not read, such as HDF5 or Parquet, gives a [*FormatError].
+// not read, such as GRIB or Parquet, gives a [*FormatError].
 func Open(name string, opts ...Option) (*Dataset, error) {
 	return OpenContext(context.Background(), name, opts...)
 }

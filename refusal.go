@@ -9,7 +9,7 @@ import (
 // also a [formats.ErrUnsupported].
 type FormatError struct {
 	Name string // of the file
-	// Format is "hdf5" (which NetCDF-4 is), "hdf4", "grib", "parquet", "arrow",
+	// Format is "hdf4", "grib", "parquet", "arrow",
 	// "arrows", "xz" or "tar"; or, for what a failed download leaves,
 	// "html", "xml", "lfs" or "empty".
 	Format string

@@ -17,12 +17,13 @@ func (d *Dataset) Format() string { return d.model().Header().Format }
 func (d *Dataset) Attrs() []Attr { return exportAttrs(d.model().Header().Attrs) }
 
 // Names lists the arrays in the file's order, also those that [Dataset.Array]
-// will refuse. A run of equal Fortran records is listed once.
+// will refuse. A run of equal Fortran records is listed once. In a file with
+// groups the names are paths.
 func (d *Dataset) Names() []string { return d.model().Names() }
 
-// Array returns the whole of a NetCDF variable, a FITS HDU (by index, name or
-// "name,version"), a member of an .npz, a Fortran record ("record0"), or the
-// "data" of a file that holds one unnamed array.
+// Array returns the whole of a variable (by name, or by a path such as
+// "group/name"), a FITS HDU (by index, name or "name,version"), a member of an .npz,
+// a Fortran record ("record0"), or the "data" of a file that holds one unnamed array.
 func (d *Dataset) Array(name string) (*Array, error) { return exportArray(d.model().Array(name)) }
 
 // Close closes the file and removes any temporary copy of it. Its arrays can

@@ -4,8 +4,7 @@
 // Values are decoded by the CF conventions: scale_factor and add_offset,
 // _Unsigned, _FillValue, missing_value, the valid range, and units such as
 // "days since 1900-01-01". A char variable is an array of strings along its
-// last dimension. NetCDF-4 is HDF5, another format, which "nccopy -k cdf5"
-// converts.
+// last dimension. NetCDF-4 is HDF5, which package formats/hdf5 reads.
 package netcdf
 
 import (
