@@ -40,13 +40,17 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	values := t.Values()
 	isImage := !t.IsRecords() && len(values) == 1 && isPixel(values[0].Type)
 	if isImage {
-		out.cols = values
+		masked, err := t.Masked()
+		if err != nil {
+			return err
+		}
+		out.table, out.cols = masked, masked.Values()
 	}
 	surveys, err := out.chooseColumns(isImage)
 	if err != nil {
 		return err
 	}
-	out.source = records.NewSource(out.cols, surveys)
+	out.source = records.NewSource(out.table, out.cols, surveys)
 	defer out.source.Close()
 	if err := out.plan(ctx, surveys); err != nil {
 		return err
@@ -64,7 +68,7 @@ type writer struct {
 	w       io.Writer
 	table   *model.Table
 	cols    []*model.Column
-	source  records.Source
+	source  *records.Source
 	columns []*column
 	format  records.Format
 	heap    int64 // bytes
@@ -143,7 +147,7 @@ func (w *writer) writeTable(ctx context.Context) error {
 	primary.addAxes(8)
 	primary.add("EXTEND", true, "")
 	h.add("XTENSION", "BINTABLE", "")
-	h.addAxes(8, w.format.Width, w.table.Rows())
+	h.addAxes(8, w.format.Width, w.source.Rows())
 	h.add("PCOUNT", w.heap, "")
 	h.add("GCOUNT", int64(1), "")
 	h.add("TFIELDS", int64(len(w.columns)), "")
@@ -181,7 +185,7 @@ func (w *writer) allowed(attrs model.Attrs) model.Attrs {
 	return withReservedAsComments(attrs)
 }
 
-func (w *writer) dataSize() int64 { return w.format.Width*w.table.Rows() + w.heap }
+func (w *writer) dataSize() int64 { return w.format.Width*w.source.Rows() + w.heap }
 
 // writeData writes the rows, the heap and the padding.
 func (w *writer) writeData(ctx context.Context, to io.Writer) error {

@@ -29,7 +29,10 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	if err := cmp.Or(checked.NotNil("writer", w), checked.NotNil("table", table)); err != nil {
 		return err
 	}
-	t := (*model.Table)(table)
+	t, err := records.Rows((*model.Table)(table))
+	if err != nil {
+		return err
+	}
 	if err := t.Check(); err != nil {
 		return err
 	}
@@ -38,7 +41,7 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	if err != nil {
 		return err
 	}
-	source := records.NewSource(cols, surveys)
+	source := records.NewSource(t, cols, surveys)
 	defer source.Close()
 	if err := source.Survey(ctx, surveys); err != nil {
 		return err
@@ -54,7 +57,7 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	if len(cols) == 1 && !t.IsRecords() {
 		root = cols[0].Type
 	}
-	header, err := encodeHeader((&describer{elements}).describe(root), slices.Concat(t.Shape(), root.Shape))
+	header, err := encodeHeader((&describer{elements}).describe(root), slices.Concat(source.Shape(), root.Shape))
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.Dataset().Header().Name, err)
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // MaxListed is the most names that one message lists.
@@ -30,4 +32,18 @@ func Names(names []string) string {
 		list += fmt.Sprintf(" and %d more", rest)
 	}
 	return list
+}
+
+// NearestName returns the one of names that name is most likely a slip for, or "".
+func NearestName(name string, names []string) (best string) {
+	least := min(len(name)/3+2, len(name), 4)
+	for _, candidate := range names {
+		if max(len(candidate)-len(name), len(name)-len(candidate)) >= least {
+			continue
+		}
+		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
+			best, least = candidate, d
+		}
+	}
+	return best
 }

@@ -9,6 +9,7 @@ var (
 	ErrTruncated   = errors.New("truncated file")
 	ErrMalformed   = errors.New("malformed file")
 	ErrUnsupported = errors.New("unsupported content")
+	ErrMismatch    = errors.New("the tables differ")
 	ErrValue       = errors.New("value does not fit")
 )
 

@@ -32,6 +32,15 @@ func (r Region) Shape() []int64 {
 	return shape
 }
 
+// Sides returns the box of all the region's positions.
+func (r Region) Sides() []Run {
+	sides := make([]Run, len(r))
+	for i := range r {
+		sides[i] = Range(0, r[i].N)
+	}
+	return sides
+}
+
 // Equal reports whether two regions have the same runs.
 func (r Region) Equal(s Region) bool { return slices.EqualFunc(r, s, Indices.Equal) }
 

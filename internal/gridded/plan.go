@@ -60,6 +60,13 @@ func NewPlan(ctx context.Context, format Format, tables ...*model.Table) (*Plan,
 	if len(tables) == 0 || slices.Contains(tables, nil) {
 		return nil, errors.New("there is no table to write")
 	}
+	tables = slices.Clone(tables)
+	for i, t := range tables {
+		var err error
+		if tables[i], err = t.AsGrid(ctx); err != nil {
+			return nil, err
+		}
+	}
 	p := &planner{
 		format: format, dims: map[model.Dim]model.Dim{}, dimNames: model.NameSet{}, varNames: model.NameSet{},
 		byPath: map[string]*Var{}, shared: map[string]*Var{},

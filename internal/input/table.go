@@ -98,6 +98,7 @@ func (t Table) Parse(ctx context.Context, f *File) (*model.Dataset, error) {
 	}
 	dataset := (*model.Dataset)(opened)
 	dataset.OnClose(f)
+	dataset.Watch(f.Unchanged)
 	dataset.LimitSpool(f.SpoolLimit)
 	dataset.LimitMemory(f.Memory)
 	return dataset, nil

@@ -9,9 +9,11 @@ import (
 // An axis is the indices chosen along one dimension.
 type axis struct {
 	grid.Indices
-	dim     Dim    // as in the file
-	name    string // in a table, if an earlier axis has the same dimension; else ""
-	dropped bool   // a single index was chosen, which removes the dimension
+	dim     Dim       // as in the file
+	name    string    // in a table, if an earlier axis has the same dimension; else ""
+	dropped bool      // a single index was chosen, which removes the dimension
+	reduced bool      // it is dropped because the values no longer depend on it
+	labels  *Variable // its coordinates, in place of any of the dataset; or nil
 }
 
 func wholeAxis(d Dim) axis { return axis{Indices: grid.All(d.Len), dim: d} }

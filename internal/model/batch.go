@@ -7,15 +7,6 @@ import (
 	"github.com/dtio/dtio/internal/storage"
 )
 
-// A Filter chooses among a table's rows. It is safe for concurrent use.
-type Filter interface {
-	// Columns returns those that Test looks at, which need not be written.
-	Columns() []*Column
-	// Test sets keep[i] to 1 if row i stays, and else to 0. It gets the values of
-	// Columns, and must not change them.
-	Test(values []*Values, keep []byte) error
-}
-
 // A Batch holds the rows that a scan has decoded and kept. Reading again overwrites them.
 type Batch struct {
 	Rows int
@@ -33,20 +24,21 @@ func (t *Table) Scan(columns []*Column, o ScanOptions) *Scan {
 	all := slices.Clone(columns)
 	var tested []int
 	if t.filter != nil {
-		for _, c := range t.filter.Columns() {
-			if !slices.Contains(all, c) {
-				all = append(all, c)
+		for _, c := range t.filter.Columns {
+			c = c.over(regionOf(t.rows))
+			at := slices.IndexFunc(all, func(shown *Column) bool {
+				return shown.Array.givesSameValues(c.Array) && slices.Equal(shown.has, c.has)
+			})
+			if at < 0 {
+				at, all = len(all), append(all, c)
 			}
-			tested = append(tested, slices.Index(all, c))
+			tested = append(tested, at)
 		}
 	}
 	s := NewScan(all, o)
 	s.shown, s.filter, s.tested = len(columns), t.filter, tested
 	return s
 }
-
-// IsFiltered reports whether a scan drops some of the table's Rows.
-func (t *Table) IsFiltered() bool { return t.filter != nil }
 
 // ReadBatch fills b with n rows from first on, less those that are dropped.
 func (s *Scan) ReadBatch(ctx context.Context, b *Batch, first, n int64) error {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"slices"
 
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
@@ -46,14 +45,7 @@ func (a *Array) ChunkShape() []int64 {
 // Tiles cuts the positions along Dims into boxes of about so many elements. No box
 // cuts a chunk, so one may have many more.
 func (a *Array) Tiles(elements int64) grid.Tiles {
-	var cuts grid.Grid
-	if a.err == nil && a.place.array != nil {
-		cuts = a.place.array.Layout().Grid
-	}
-	if cuts != nil {
-		cuts = append(slices.Clip(cuts), grid.Regular(wholeShape(a.axes[len(cuts):])...)...)
-	}
-	all, kept := regionOf(a.axes).Tile(cuts, elements), grid.Tiles{Shape: []int64{}, Cuts: grid.Grid{}}
+	all, kept := regionOf(a.axes).Tile(a.Chunks(), elements), grid.Tiles{Shape: []int64{}, Cuts: grid.Grid{}}
 	for i, x := range a.axes {
 		if !x.dropped {
 			kept.Shape, kept.Cuts = append(kept.Shape, all.Shape[i]), append(kept.Cuts, all.Cuts[i])

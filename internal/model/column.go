@@ -75,6 +75,33 @@ func (c *Column) Rows() int64 { return c.rows.Len() }
 // IsIndex reports whether the column holds the indices of a dimension.
 func (c *Column) IsIndex() bool { return c.Array.index }
 
+// SoleAxis returns the position among a table's [Table.Axes] of the one that the
+// column varies along, or -1 if there are more or none.
+func (c *Column) SoleAxis() int {
+	sole, own := -1, c.Array.axes
+	for i := range c.rows {
+		if c.has != nil && !c.has[i] {
+			continue
+		}
+		if !own[0].dropped && sole >= 0 {
+			return -1
+		} else if !own[0].dropped {
+			sole = i
+		}
+		own = own[1:]
+	}
+	return sole
+}
+
+// Part returns the column's values for other indices along the table's axes, each
+// once, and says which of those axes it lies along.
+func (c *Column) Part(rows grid.Region) (*Array, []bool) {
+	if c.has == nil {
+		return c.over(rows).Array, slices.Repeat([]bool{true}, len(rows))
+	}
+	return c.over(rows).Array, c.has
+}
+
 // Raw returns the column without its coding.
 func (c *Column) Raw() *Column { return newColumn(c.Name, c.Role, c.Array.Raw(), c.rows, c.has) }
 

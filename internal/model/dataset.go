@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -32,6 +33,8 @@ type Header struct {
 	FoldCase bool
 	// Coordinates says that the CF conventions link variables to coordinates.
 	Coordinates bool
+	// Inputs, unless nil, are the files that a selection joins. The rest describes the first.
+	Inputs *Inputs
 	// Derived says that the values are computed, by a join or a reduction, so that
 	// attributes which summarise a file's values no longer hold.
 	Derived bool
@@ -42,7 +45,14 @@ type Header struct {
 type Dataset struct {
 	header Header
 	byName func() map[string]*Variable
+	// substitute, unless nil, finds the variables of a dataset that is derived from another.
+	substitute func(group, name string) *Variable
+	*shared
+}
 
+// shared is what a dataset has in common with those that are derived from it.
+type shared struct {
+	unchanged func() error // or nil
 	resources storage.Resources
 	ranges    rangeWatches
 	failure   atomic.Pointer[error] // see near
@@ -50,7 +60,7 @@ type Dataset struct {
 
 // NewDataset returns the dataset that h describes.
 func NewDataset(h Header) *Dataset {
-	return &Dataset{header: h, byName: sync.OnceValue(func() map[string]*Variable {
+	return &Dataset{header: h, shared: new(shared), byName: sync.OnceValue(func() map[string]*Variable {
 		byName := make(map[string]*Variable, len(h.Vars))
 		for _, v := range slices.Backward(h.Vars) {
 			byName[v.Name] = v
@@ -76,6 +86,18 @@ func (d *Dataset) LimitMemory(bytes int64) { d.resources.LimitMemory(bytes) }
 
 // ReadNotes returns what reads have found so far that the user should know.
 func (d *Dataset) ReadNotes() []string { return append(d.resources.Notes(), d.ranges.notes()...) }
+
+// Watch gives the dataset a way to tell that its file has changed. It must come before any read.
+func (d *Dataset) Watch(unchanged func() error) { d.unchanged = unchanged }
+
+// Outcome returns the error of reading the dataset, which may be nil, unless its file
+// has changed meanwhile: what was read is then a mixture, and any error a symptom.
+func (d *Dataset) Outcome(err error) error {
+	if d.unchanged == nil {
+		return err
+	}
+	return cmp.Or(d.unchanged(), err)
+}
 
 // Close releases the dataset's files. A second call does nothing.
 func (d *Dataset) Close() error { return d.resources.Close() }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 )
@@ -36,24 +35,10 @@ func notFound(what, name string, names []string) error {
 		return Errorf(ErrNotFound, "there is no %s %q, nor any other", what, name)
 	}
 	hint := ""
-	if near := nearestName(name, names); near != "" {
+	if near := display.NearestName(name, names); near != "" {
 		hint = fmt.Sprintf(" (did you mean %q?)", near)
 	}
 	return Errorf(ErrNotFound, "there is no %s %q%s; the %ss are %s", what, name, hint, what, listNames(names))
-}
-
-// nearestName returns the one of names that name is most likely a slip for, or "".
-func nearestName(name string, names []string) (best string) {
-	least := min(len(name)/3+2, len(name), 4)
-	for _, candidate := range names {
-		if max(len(candidate)-len(name), len(name)-len(candidate)) >= least {
-			continue
-		}
-		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
-			best, least = candidate, d
-		}
-	}
-	return best
 }
 
 // describeDims words dimensions as "(time=1, lat=90)".

@@ -12,8 +12,10 @@ import (
 type ScanOptions struct {
 	// First and Rows, if Rows is not zero, give the only rows that will be read.
 	First, Rows int64
-	// Revisit marks the columns that will be read more than once.
-	Revisit []bool
+	// Revisit marks the columns that will be read more than once, and RevisitAll
+	// all of them, with those of a filter.
+	Revisit    []bool
+	RevisitAll bool
 	// Apart marks the columns that Read passes over, because the caller reads them
 	// by their elements. A scan that drops rows has none.
 	Apart []bool
@@ -38,7 +40,7 @@ type Scan struct {
 	shown    int
 	apart    []bool
 	dropNull bool
-	filter   Filter
+	filter   *Filter
 	tested   []int
 }
 
@@ -47,7 +49,7 @@ func NewScan(columns []*Column, o ScanOptions) *Scan {
 	s := &Scan{columns: columns, first: o.First, end: o.First + o.Rows, shown: len(columns), apart: o.Apart, dropNull: o.DropNull}
 	var plans []storage.Column
 	for i, c := range columns {
-		revisit := marked(o.Revisit, i) || c.isRepeated()
+		revisit := o.RevisitAll || marked(o.Revisit, i) || c.isRepeated()
 		first, n := int64(0), c.Array.Len()
 		if o.Rows > 0 {
 			first, n = c.elementsOf(o.First, min(o.Rows, c.Rows()-o.First))
@@ -100,6 +102,9 @@ func (s *Scan) Close() error { return s.storage.Close() }
 
 // Columns returns the scan's columns, which the caller must not change.
 func (s *Scan) Columns() []*Column { return s.columns[:s.shown] }
+
+// BatchRows returns how many rows, at least one, take the scan about so many bytes.
+func (s *Scan) BatchRows(bytes int64) int64 { return BatchRows(s.columns, bytes) }
 
 // Read decodes n rows, from first on, of each column into the matching element of dst.
 func (s *Scan) Read(ctx context.Context, dst []Values, first, n int64) error {

@@ -17,6 +17,16 @@ func (a *Array) Sel(ctx context.Context, text string) (*Array, error) {
 	return a.sel(ctx, text, a.ds.arraysOf(a.auxiliaries()))
 }
 
+// SelOwn chooses among the values of an array of one dimension, as a term of Sel
+// does among those of a coordinate.
+func (a *Array) SelOwn(ctx context.Context, text string) (*Array, error) {
+	c := a.Decoded()
+	if err := c.whyNoSelector(a.Name()); err != nil {
+		return nil, a.wrap(err)
+	}
+	return a.selAlong(ctx, c, coord.Term{Name: a.Name(), Text: text})
+}
+
 // sel is Sel with the whole of each auxiliary coordinate that a term may name.
 func (a *Array) sel(ctx context.Context, text string, auxiliaries []*Array) (*Array, error) {
 	terms, err := a.parseTerms(text)
@@ -58,7 +68,7 @@ func (a *Array) sel(ctx context.Context, text string, auxiliaries []*Array) (*Ar
 func (a *Array) parseTerms(text string) ([]coord.Term, error) {
 	var terms []coord.Term
 	seen := map[string]bool{}
-	for _, item := range splitTerms(text) {
+	for _, item := range SplitTerms(text) {
 		name, term, ok := cutName(item)
 		if !ok || term == "" {
 			return nil, a.Fail(ErrSelection, "%q is neither NAME=VALUE nor NAME=LOW:HIGH; the dimensions are %s", item, describeDims(a.Dims()))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/wcs"
 )
@@ -389,7 +390,7 @@ func (t *Table) noteAbsentAttrs(tables []*Table) {
 			continue
 		}
 		note := []string{fmt.Sprintf("no chosen variable has the attribute %q to ignore", name)}
-		if near := nearestName(name, present); near != "" {
+		if near := display.NearestName(name, present); near != "" {
 			note = append(note, fmt.Sprintf("did you mean %q?", near))
 		}
 		t.notes = append(t.notes, strings.Join(note, "; "))

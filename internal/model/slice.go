@@ -64,9 +64,9 @@ func pickAxes(axes []axis, terms []Term) (picked []axis, err error) {
 	return picked, nil
 }
 
-// splitTerms cuts a list at its commas. Like Python, it allows brackets around
+// SplitTerms cuts a list at its commas. Like Python, it allows brackets around
 // the list and a comma after it.
-func splitTerms(text string) []string {
+func SplitTerms(text string) []string {
 	text = strings.TrimSpace(text)
 	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
 		text = text[1 : len(text)-1]
@@ -83,7 +83,7 @@ func splitTerms(text string) []string {
 
 // assignTerms returns one term of a slice for each dimension.
 func assignTerms(dims []Dim, text string) ([]string, error) {
-	given := splitTerms(text)
+	given := SplitTerms(text)
 	terms := slices.Repeat([]string{":"}, len(dims))
 	if strings.Contains(text, "=") {
 		return terms, assignNamed(terms, dims, given)

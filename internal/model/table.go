@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +18,8 @@ type Table struct {
 	extra   []*Variable // that coordinates attributes name
 	given   []*Array    // the coordinates that the user names, whole and on the table's dimensions
 	notes   []string
-	filter  Filter // or nil
+	filter  *Filter   // or nil
+	sources *Variable // of a join: the name of the file along the joined dimension
 
 	candidates   []*Variable // that a selection without names chose among
 	columnCoords []string    // those of the selection's Coords that are columns of records
@@ -63,7 +65,8 @@ func (t *Table) Notes() []string {
 			notes = append(notes, note)
 		}
 	}
-	return notes
+	seen := NameSet{}
+	return slices.DeleteFunc(notes, func(note string) bool { return seen.Claim(note) != note })
 }
 
 // Dims returns the dimensions that are not dropped, with their chosen lengths.
@@ -72,7 +75,7 @@ func (t *Table) Dims() []Dim { return keptDims(t.rows) }
 // Shape returns the lengths of Dims.
 func (t *Table) Shape() []int64 { return lengths(t.Dims()) }
 
-// Rows returns the number of rows.
+// Rows returns the number of rows, with those that a filter drops.
 func (t *Table) Rows() int64 { return count(t.rows) }
 
 // Columns returns the dimensions, the auxiliary coordinates and the values.
@@ -169,7 +172,7 @@ func (t *Table) arrange(rows []axis) {
 	for i, x := range rows {
 		c := t.axisColumn(i)
 		t.axes[i] = c
-		if !t.hasValue(c.Array.v) && (t.records == nil || len(rows) > 1) {
+		if !x.reduced && !t.hasValue(c.Array.v) && (t.records == nil || len(rows) > 1 || x.labels != nil) {
 			c.Name = names.Claim(x.dim.Name)
 			t.columns = append(t.columns, c)
 		}
@@ -214,7 +217,7 @@ func (t *Table) axisColumn(i int) *Column {
 	x := t.rows[i]
 	a, has := indexArray(t.ds, x), make([]bool, len(t.rows))
 	has[i] = true
-	if v := t.ds.coordinate(x.dim, t.values[0].group); v != nil {
+	if v := cmp.Or(x.labels, t.ds.coordinate(x.dim, t.values[0].group)); v != nil {
 		a = t.sel.apply(newArray(t.ds, v)).with(func(c *selection) { c.axes = []axis{x} })
 	}
 	return newColumn(x.dim.Name, RoleDimension, a, regionOf(t.rows), has)

@@ -160,6 +160,9 @@ func withSlashes(groups []string) []string {
 // A failure to look must not pass for an absence, which would turn coordinates
 // into indices in silence. So it makes the dataset's later reads fail.
 func (d *Dataset) near(group, name string) *Variable {
+	if d.substitute != nil {
+		return d.substitute(group, name)
+	}
 	if d.header.Tree == nil {
 		return d.byName()[name]
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/parallel"
@@ -159,7 +158,7 @@ func (s *Scan) Read(ctx context.Context, parts []Part, rows int64) (failed int, 
 		return errs[job]
 	}
 	if len(jobs) > 1 && s.groups[0].layout.Remote {
-		err = doAtOnce(len(jobs), do)
+		err = parallel.Wait(ctx, len(jobs), maxRequests/4, do)
 	} else {
 		err = parallel.Do(ctx, len(jobs), do)
 	}
@@ -167,21 +166,6 @@ func (s *Scan) Read(ctx context.Context, parts []Part, rows int64) (failed int, 
 		return jobs[job][0], errs[job]
 	}
 	return 0, err
-}
-
-// doAtOnce runs tasks that mostly wait for a network.
-func doAtOnce(n int, task func(int) error) error {
-	var all sync.WaitGroup
-	errs, slots := make([]error, n), make(chan struct{}, maxRequests/4)
-	for i := range n {
-		slots <- struct{}{}
-		all.Go(func() {
-			errs[i] = task(i)
-			<-slots
-		})
-	}
-	all.Wait()
-	return errors.Join(errs...)
 }
 
 // Close frees the scan's buffers and removes its temporary files. No read may be under way.

@@ -52,6 +52,13 @@ type Coding struct {
 	RangeAttrs []string
 }
 
+// Fingerprint is the same for codings that give stored numbers the same values.
+func (c Coding) Fingerprint() string {
+	clock, dates := c.Clock, c.Calendar
+	c.Clock, c.Calendar, c.Notes, c.StaysNumber, c.RangeAttrs = nil, nil, nil, "", nil
+	return fmt.Sprint(c, clock, dates)
+}
+
 // A Clock turns a number x into the time Epoch + x·Step.
 type Clock struct {
 	Kind        Kind          // Time, Date or Duration

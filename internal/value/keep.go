@@ -36,6 +36,7 @@ func (v *Values) Keep(t *Type, rows []int32) {
 		data := v.Data[:0]
 		v.keepOffsets(kept, func(from, to int32) { data = append(data, v.Data[from:to]...) })
 		v.Data = data
+		v.keepStoredText(kept, t.Chars)
 	case List:
 		var items []int32
 		v.keepOffsets(kept, func(from, to int32) { items = appendRange(items, from, to) })
@@ -48,6 +49,18 @@ func (v *Values) Keep(t *Type, rows []int32) {
 		v.keepNumbers(kept, int(t.Number.Size()))
 	}
 	v.keepNulls(kept)
+}
+
+// keepStoredText keeps the stored form of strings in step, if they have a fixed width.
+func (v *Values) keepStoredText(kept []int32, chars int64) {
+	if chars == 0 || v.Len == 0 {
+		return
+	}
+	stored, size := v.block.Data, len(v.block.Data)/v.Len
+	for at, i := range kept {
+		copy(stored[at*size:], stored[int(i)*size:][:size])
+	}
+	v.block.Data = stored[:len(kept)*size]
 }
 
 func appendRange(numbers []int32, from, to int32) []int32 {

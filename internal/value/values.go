@@ -104,6 +104,42 @@ func (v *Values) Bitmap() []byte {
 // SetNull marks value i as missing. CountNulls must follow.
 func (v *Values) SetNull(i int) { v.Bitmap()[i>>3] &^= 1 << (i & 7) }
 
+// NullUnless makes nulls of the values in those rows for which keep has 0.
+func (v *Values) NullUnless(keep []byte) {
+	switch {
+	case v.Len == 0:
+	case v.Len == len(keep):
+		keepOutside(v.Bitmap(), keep, 0)
+	default:
+		for i, perRow := 0, v.Len/len(keep); i < v.Len; i++ {
+			if keep[i/perRow] == 0 {
+				v.SetNull(i)
+			}
+		}
+	}
+	v.CountNulls()
+}
+
+// AppendNumbers adds another's numbers or times to v's.
+func (v *Values) AppendNumbers(other *Values) {
+	first := v.Len
+	v.Data, v.Len = append(v.Data, other.Data...), v.Len+other.Len
+	if v.Nulls+other.Nulls == 0 {
+		return
+	}
+	for len(v.Valid) < (v.Len+7)/8 {
+		v.Valid = append(v.Valid, 0)
+	}
+	from := first
+	if v.Nulls == 0 {
+		from = 0
+	}
+	for i := from; i < v.Len; i++ {
+		v.Valid[i>>3] |= bit(i < first || !other.IsNull(i-first)) << (i & 7)
+	}
+	v.Nulls += other.Nulls
+}
+
 // CountNulls brings Nulls into line with Valid.
 func (v *Values) CountNulls() {
 	if len(v.Valid) == 0 {
@@ -184,6 +220,18 @@ func (v *Values) Float64s(t *Type, dst []float64) []float64 {
 	dst = rawbytes.As[float64](storage.Sized(rawbytes.Of(dst[:cap(dst)]), 8*int64(v.Len)))
 	realOf(t.Number).widen(dst, v.Data)
 	cover(v, dst, math.NaN())
+	return dst
+}
+
+// Int64s returns integers, bools or times of type t as int64s, which for a uint64
+// have the same bits. It uses dst's memory if that is long enough.
+func (v *Values) Int64s(t *Type, dst []int64) []int64 {
+	dst = rawbytes.As[int64](storage.Sized(rawbytes.Of(dst[:cap(dst)]), 8*int64(v.Len)))
+	if t.Number.Size() == 8 {
+		copy(rawbytes.Of(dst), v.Data)
+	} else {
+		realOf(t.Number).convert(v, rawbytes.Of(dst), datatype.Int64, v.Data) // which holds them all
+	}
 	return dst
 }
 

@@ -15,6 +15,10 @@ import (
 // encoding, and where lengths vary it is padded with NULs to the longest.
 // A null is a NaN or NaT, and an error in a type that has neither.
 func WriteBin(ctx context.Context, w io.Writer, t *model.Table, rep datatype.Rep) error {
+	t, err := Rows(t)
+	if err != nil {
+		return err
+	}
 	cols := t.Values()
 	for _, c := range cols {
 		if err := c.Array.Check(); err != nil {
@@ -35,7 +39,7 @@ func WriteBin(ctx context.Context, w io.Writer, t *model.Table, rep datatype.Rep
 			}
 		}
 	}
-	source := NewSource(cols, surveyed)
+	source := NewSource(t, cols, surveyed)
 	defer source.Close()
 	if err := source.Survey(ctx, surveyed); err != nil {
 		return err

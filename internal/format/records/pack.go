@@ -75,7 +75,7 @@ func layOut(t *model.Type, fields []Field) (leaves int, width int64, err error) 
 }
 
 // Write writes a record for each row of the columns that the fields come from.
-func (f Format) Write(ctx context.Context, w io.Writer, source Source) error {
+func (f Format) Write(ctx context.Context, w io.Writer, source *Source) error {
 	fields := slices.DeleteFunc(slices.Clone(f.Fields), func(field Field) bool { return field.Place.Size() == 0 })
 	if len(fields) == 0 {
 		return nil
@@ -88,8 +88,8 @@ func (f Format) Write(ctx context.Context, w io.Writer, source Source) error {
 	}
 	var buffer []byte
 	// Records can be much wider than the values: one long string pads all the others.
-	step := min(model.BatchRows(source.Columns(), batchBytes), max(2*batchBytes/f.Width, 1))
-	return source.Each(ctx, step, func(first, n int64, batch []model.Values) error {
+	step := min(source.BatchRows(batchBytes), max(2*batchBytes/f.Width, 1))
+	return source.each(ctx, step, func(first, n int64, batch []model.Values) error {
 		buffer = slices.Grow(buffer[:0], int(n*f.Width))[:n*f.Width]
 		for _, field := range fields {
 			if err := field.put(buffer, batch, first, n, f.Rep); err != nil {

@@ -171,3 +171,10 @@ func RequireKind(t testing.TB, err error) {
 	kinds := []error{nil, model.ErrNotFound, model.ErrSelection, model.ErrTruncated, model.ErrMalformed, model.ErrUnsupported, model.ErrValue}
 	require.True(t, slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) }), "an error without a kind: %v", err)
 }
+
+// Shaped gives the storage of [Numbers] another shape.
+func Shaped(numbers storage.Array, shape ...int64) storage.Array {
+	shaped := *numbers.(*storage.Memory)
+	shaped.Shape = shape
+	return &shaped
+}

@@ -1,16 +1,16 @@
 package scan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/dtio/dtio/internal/cell"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 )
 
 // ErrMismatch means that two tables cannot be one.
-var ErrMismatch = errors.New("the tables differ")
+var ErrMismatch = errkind.ErrMismatch
 
 // meaningful lists the attributes that change what a number means. A column
 // has one set of attributes for all its rows, so its files must agree on

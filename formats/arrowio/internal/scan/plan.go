@@ -47,7 +47,10 @@ func NewPlan(t *model.Table, source string, dropNull bool) (*Plan, error) {
 		}
 		p.Fields = append(p.Fields, model.Field{Name: c.Name, Type: c.Type, Attrs: attributes(c)})
 	}
-	if source != "" {
+	if sources := t.Sources(); source != "" && sources != nil {
+		sources.Name, p.Columns = source, append(p.Columns, sources)
+		p.Fields = append(p.Fields, model.Field{Name: source, Type: sources.Type})
+	} else if source != "" {
 		text := &model.Type{Kind: model.Text, Chars: int64(len(p.File))}
 		p.Fields = append(p.Fields, model.Field{Name: source, Type: text})
 	}
