@@ -5,13 +5,17 @@ import (
 	"github.com/dtio/dtio/formats/raw"
 	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/input"
+	"github.com/dtio/dtio/internal/model"
 )
 
 // An Option changes how [Open] reads a file. Those from [WithDType] to
 // [WithOffset] describe a file of bare values, or each record of a Fortran file.
 type Option func(*config)
 
-type config struct{ input.Options }
+type config struct {
+	input.Options
+	many model.Inputs
+}
 
 func newConfig(opts []Option) *config {
 	c := new(config)

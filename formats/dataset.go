@@ -1,6 +1,10 @@
 package formats
 
-import "github.com/dtio/dtio/internal/model"
+import (
+	"context"
+
+	"github.com/dtio/dtio/internal/model"
+)
 
 // A Dataset is an open file.
 type Dataset model.Dataset
@@ -24,7 +28,18 @@ func (d *Dataset) Names() []string { return d.model().Names() }
 // Array returns the whole of a variable (by name, or by a path such as
 // "group/name"), a FITS HDU (by index, name or "name,version"), a member of an .npz,
 // a Fortran record ("record0"), or the "data" of a file that holds one unnamed array.
-func (d *Dataset) Array(name string) (*Array, error) { return exportArray(d.model().Array(name)) }
+//
+// In a dataset of many files it surveys them all, as [Dataset.Select] does.
+func (d *Dataset) Array(name string) (*Array, error) {
+	if d.model().Header().Inputs == nil {
+		return exportArray(d.model().Array(name))
+	}
+	t, err := d.Select(context.Background(), WithVars(name))
+	if err != nil {
+		return nil, err
+	}
+	return (*Array)(t.model().AsArray()), nil
+}
 
 // Close closes the file and removes any temporary copy of it. Its arrays can
 // no longer be read. A second call does nothing.

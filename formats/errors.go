@@ -1,6 +1,9 @@
 package formats
 
-import "github.com/dtio/dtio/internal/model"
+import (
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/model"
+)
 
 // The kinds of error, for errors.Is.
 var (
@@ -16,6 +19,9 @@ var (
 	// ErrUnsupported reports a format or feature that is recognised but not
 	// read, or a file past a stated limit.
 	ErrUnsupported = model.ErrUnsupported
+	// ErrMismatch reports files or tables that cannot be joined or appended, because
+	// their columns, types, units or grids differ.
+	ErrMismatch = errkind.ErrMismatch
 	// ErrValue reports a value, or a null, that the target type cannot hold.
 	ErrValue = model.ErrValue
 )

@@ -7,6 +7,8 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/query"
+	"github.com/dtio/dtio/internal/reduce"
 	"github.com/dtio/dtio/internal/value"
 	"github.com/dtio/dtio/internal/wcs"
 )
@@ -14,7 +16,7 @@ import (
 // An Option narrows what [Dataset.Select] takes.
 type Option func(*config)
 
-type config struct{ model.Selection }
+type config struct{ query.Query }
 
 // WithGroup looks names up in a group of the file, such as "gt1l/heights", and
 // chooses the default arrays there.
@@ -65,6 +67,37 @@ func WithAround(ra, dec, radius float64) Option {
 // dec and freq. [Array.Coordinate] gives one of them alone.
 func WithWorld() Option { return func(c *config) { c.World = true } }
 
+// WithWhere keeps the rows for which a condition in SQL's syntax is true, such as
+// "ENERGY > 1 and CLASS = 'bll'". It may name any column, and any array along the
+// table's dimensions. A writer of arrays keeps the grid, and makes the other values missing.
+func WithWhere(condition string) Option { return func(c *config) { c.Where = condition } }
+
+func withReduction(method reduce.Method, dims []string) Option {
+	return func(c *config) { c.Reduce.Method, c.Reduce.Dims = method, dims }
+}
+
+// WithMean takes the mean along the named dimensions, which the table then lacks.
+// It skips missing values and NaNs, and is missing where nothing is left. Of this
+// and the next three options, the last one that is given counts.
+func WithMean(dims ...string) Option { return withReduction(reduce.Mean, dims) }
+
+// WithSum is [WithMean] for the sum, which is exact for integers.
+func WithSum(dims ...string) Option { return withReduction(reduce.Sum, dims) }
+
+// WithMin is [WithMean] for the least value.
+func WithMin(dims ...string) Option { return withReduction(reduce.Min, dims) }
+
+// WithMax is [WithMean] for the greatest value.
+func WithMax(dims ...string) Option { return withReduction(reduce.Max, dims) }
+
+// WithBy reduces the time by period: "year", "month" (from 1 to 12, over all years),
+// "year-month" or "day".
+func WithBy(period string) Option { return func(c *config) { c.Reduce.By = period } }
+
+// WithWeight weighs a mean or a sum by the named array, or with "area" by the
+// cosine of the latitude.
+func WithWeight(name string) Option { return func(c *config) { c.Reduce.Weight = name } }
+
 // WithRaw keeps stored values, as [Array.Raw] does, in the coordinates too.
 func WithRaw() Option { return func(c *config) { c.Raw = true } }
 
@@ -76,23 +109,25 @@ func WithoutAttrs(names ...string) Option { return func(c *config) { c.IgnoreAtt
 // format's natural choice, or else the group of arrays with equal dimensions
 // that has the most values, and names the rest in [Table.Notes].
 func (d *Dataset) Select(ctx context.Context, opts ...Option) (*Table, error) {
-	var c config
-	for _, opt := range opts {
-		opt(&c)
+	tables, err := d.selectTables(ctx, config{}, opts)
+	if err != nil {
+		return nil, err
 	}
-	t, err := d.model().Select(ctx, c.Selection)
-	return (*Table)(t), err
+	return tables[0], nil
 }
 
 // SelectAll is [Dataset.Select] for arrays whose dimensions differ, which NetCDF
 // and Zarr can hold together. It returns a table for each set of dimensions, and
 // cuts each along those that it has.
 func (d *Dataset) SelectAll(ctx context.Context, opts ...Option) ([]*Table, error) {
-	var c config
+	return d.selectTables(ctx, config{query.Query{Gridded: true}}, opts)
+}
+
+func (d *Dataset) selectTables(ctx context.Context, c config, opts []Option) ([]*Table, error) {
 	for _, opt := range opts {
 		opt(&c)
 	}
-	found, err := d.model().SelectAll(ctx, c.Selection)
+	found, err := c.Of(ctx, d.model())
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +145,7 @@ type Table model.Table
 
 func (t *Table) model() *model.Table { return (*model.Table)(t) }
 
-// Rows returns the number of rows.
+// Rows returns the number of rows, with those that [WithWhere] drops.
 func (t *Table) Rows() int64 { return t.model().Rows() }
 
 // Columns names the columns. No two names are the same.
@@ -123,9 +158,14 @@ func (t *Table) Columns() []string {
 }
 
 // Column returns the array behind a column. That of a coordinate has each of
-// its values once, not once for every row.
+// its values once, not once for every row. Values in the rows that [WithWhere]
+// drops are missing.
 func (t *Table) Column(name string) (*Array, error) {
-	c, err := t.model().Column(name)
+	masked, err := t.model().Masked()
+	if err != nil {
+		return nil, err
+	}
+	c, err := masked.Column(name)
 	if err != nil {
 		return nil, err
 	}

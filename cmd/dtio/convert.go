@@ -10,7 +10,6 @@ import (
 	"github.com/dtio/dtio/formats/arrowio"
 	"github.com/dtio/dtio/internal/cli/convert"
 	"github.com/dtio/dtio/internal/cli/output"
-	"github.com/dtio/dtio/internal/model"
 )
 
 type convertCommand struct {
@@ -28,12 +27,13 @@ type convertCommand struct {
 }
 
 func (convertCommand) Help() string {
-	return `The output's extension picks its format: .parquet .arrow .arrows .csv .npy .nc .zarr .fits .bin, with .gz or .zst after it to compress the whole file. It appears whole or not at all. Several inputs are appended in name order.
+	return `The output's extension picks its format: .parquet .arrow .arrows .csv .npy .nc .zarr .fits .bin, with .gz or .zst after it to compress the whole file. It appears whole or not at all. A table gets the rows of several inputs in name order, and arrays are joined in the order of their coordinate.
 
 Examples:
 
 	dtio convert sst.nc tropics.parquet --var sst --sel lat=-15:15 --drop-null
 	dtio convert 'sst_*.nc' all.parquet --var sst --source-column file
+	dtio convert 'sst_*.nc' climate.nc --var sst --mean time --by month
 	dtio convert sst.nc parts.parquet --part 0/8
 	dtio convert maps.nc series.zarr --chunks time=-1,lat=32,lon=32
 	dtio convert catalogue.fits - --to csv --columns ra,dec,mag
@@ -52,18 +52,17 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return usageError{err}
 	}
-	inputs, err := convert.Expand(ctx, cmd.Files[:len(cmd.Files)-1], c.network())
+	walk, err := cmd.walk(ctx, c, cmd.Files[:len(cmd.Files)-1])
 	if err != nil {
 		return err
 	}
-	if err := cmd.check(format, inputs); err != nil {
+	inputs := walk.Inputs.Names
+	if err := cmd.check(format); err != nil {
 		return usageError{err}
 	}
 	job := convert.Job{
-		Format: format, Inputs: inputs, TableOptions: cmd.tableOptions(), Rep: datatype.LittleEndian,
-		WithTable:  func(name string, use func(*model.Table) error) error { return cmd.withTable(ctx, c, name, use) },
-		WithTables: func(name string, use func([]*model.Table) error) error { return cmd.withTables(ctx, c, name, use) },
-		Progress:   c.progress("converting"),
+		Format: format, Walk: walk, TableOptions: cmd.tableOptions(), Rep: datatype.LittleEndian,
+		Progress: c.progress("converting"),
 	}
 	if cmd.ToRep.given {
 		job.Rep = cmd.ToRep.rep
@@ -90,7 +89,7 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 }
 
 // check refuses flags that the format would otherwise ignore.
-func (cmd *convertCommand) check(format convert.Format, inputs []string) error {
+func (cmd *convertCommand) check(format convert.Format) error {
 	const tables = "parquet, arrow, arrows or csv"
 	switch {
 	case cmd.ToRep.given && format.Name != "bin":
@@ -103,8 +102,6 @@ func (cmd *convertCommand) check(format convert.Format, inputs []string) error {
 		return nil
 	case cmd.Times != "utc" && (format.IsGridded() || format.Name == "bin"):
 		return fmt.Errorf("--times is for %s: a .%s file holds times as numbers", tables, format.Name)
-	case len(inputs) > 1:
-		return fmt.Errorf("%d inputs can be appended only as %s, not as %s", len(inputs), tables, format.Name)
 	case cmd.DropNull:
 		return fmt.Errorf("--drop-null needs rows, and so %s: a .%s file keeps the array's shape", tables, format.Name)
 	case cmd.Part != "":

@@ -12,6 +12,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/where"
 )
 
 const (
@@ -50,6 +51,11 @@ func (c *console) report(ctx context.Context, err error) int {
 		return exitOK
 	}
 	c.say(withHints(err))
+	if fault, ok := errors.AsType[*where.Error](err); ok {
+		for _, line := range fault.Pointer() {
+			fmt.Fprintln(c.stderr, " ", line)
+		}
+	}
 	if _, ok := errors.AsType[usageError](err); ok || errors.Is(err, formats.ErrSelection) {
 		return exitUsage
 	}

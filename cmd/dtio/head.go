@@ -5,12 +5,13 @@ import (
 
 	"github.com/dtio/dtio/internal/cli/listing"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/query"
 )
 
 type headCommand struct {
-	File     string `arg:"" help:"The file, or - for standard input."`
-	Rows     int64  `short:"n" default:"10" help:"Number of rows."`
-	DropNull bool   `help:"Leave out rows where every value is missing."`
+	Files    []string `arg:"" name:"in" help:"The inputs, which may be patterns such as 'sst_*.nc', or - for standard input."`
+	Rows     int64    `short:"n" default:"10" help:"Number of rows."`
+	DropNull bool     `help:"Leave out rows where every value is missing."`
 	selectionFlags
 }
 
@@ -28,7 +29,19 @@ func (cmd *headCommand) Run(ctx context.Context, c *console) error {
 	if cmd.Rows < 0 {
 		return usagef("-n must not be negative: for the last rows, give a slice such as --slice %d:", cmd.Rows)
 	}
-	return cmd.withTable(ctx, c, cmd.File, func(t *model.Table) error {
-		return listing.Head(ctx, t, cmd.Rows, cmd.DropNull, c.print)
+	walk, err := cmd.walk(ctx, c, cmd.Files)
+	if err != nil {
+		return err
+	}
+	head := listing.Head{Rows: cmd.Rows, DropNull: cmd.DropNull, Emit: c.print}
+	err = walk.Rows(ctx, func(tables []*model.Table, _, _ int) error {
+		if err := head.Add(ctx, tables[0]); err != nil || head.Rows > 0 {
+			return err
+		}
+		return query.ErrEnough
 	})
+	if err != nil {
+		return err
+	}
+	return head.Flush()
 }

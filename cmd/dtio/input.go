@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -32,40 +31,33 @@ type file struct {
 	*model.Dataset
 	size        int64
 	compression string
-	unchanged   func() error
 }
-
-// close closes the file, and says what reading it has found.
-func (f *file) close(c *console) {
-	for _, text := range f.ReadNotes() {
-		c.note(text)
-	}
-	f.Close()
-}
-
-// outcome returns the error of reading the file, which may be nil, unless the file
-// has changed meanwhile: what was read is then a mixture, and any error a symptom.
-func (f *file) outcome(err error) error { return cmp.Or(f.unchanged(), err) }
 
 // inputFormats are the library's, and those that need Arrow.
 var inputFormats = input.Formats.With(input.Plain(arrowio.Open), "parquet", "arrow", "arrows")
 
-func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, error) {
+// options returns how to open each input.
+func (f *inputFlags) options(c *console) (input.Options, error) {
 	layout, err := f.layout(c)
+	return input.Options{
+		Format: string(f.From), Layout: layout, SpoolLimit: c.spoolLimit, Memory: c.memory, Stdin: c.stdin, Network: c.network(),
+	}, err
+}
+
+func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, error) {
+	options, err := f.options(c)
 	if err != nil {
 		return nil, err
 	}
+	return c.open(ctx, name, options)
+}
+
+// open is safe for concurrent use.
+func (c *console) open(ctx context.Context, name string, options input.Options) (*file, error) {
 	if err := c.checkInput(name); err != nil {
 		return nil, err
 	}
-	in, err := input.Open(ctx, name, input.Options{
-		Format:     string(f.From),
-		Layout:     layout,
-		SpoolLimit: c.spoolLimit,
-		Memory:     c.memory,
-		Stdin:      c.stdin,
-		Network:    c.network(),
-	})
+	in, err := input.Open(ctx, name, options)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +68,7 @@ func (f *inputFlags) open(ctx context.Context, c *console, name string) (*file, 
 	if err != nil {
 		return nil, err
 	}
-	return &file{dataset, in.Size, in.Compression, in.Unchanged}, nil
+	return &file{dataset, in.Size, in.Compression}, nil
 }
 
 // layout returns what the flags say of bare values, or nil.

@@ -15,8 +15,7 @@ import (
 )
 
 type plotCommand struct {
-	File  string    `arg:"" help:"The file, or - for standard input."`
-	Out   string    `arg:"" name:"out.png" help:"The picture, or - for standard output."`
+	Files []string  `arg:"" name:"in... out.png" help:"The inputs, which may be patterns such as 'sst_*.nc', and last the picture. A - is standard input or output."`
 	Range rangeFlag `placeholder:"LOW:HIGH" help:"The values that the colours or the vertical axis span."`
 	Title string    `placeholder:"TEXT" help:"The title, in place of the variable's name."`
 	Force bool      `short:"f" help:"Replace the picture if it exists."`
@@ -34,12 +33,24 @@ Examples:
 }
 
 func (cmd *plotCommand) Run(ctx context.Context, c *console) error {
-	if ext := filepath.Ext(cmd.Out); ext != "" && !strings.EqualFold(ext, ".png") {
-		return usagef("%s: the picture is a PNG, so its name must end in .png", cmd.Out)
+	if len(cmd.Files) < 2 {
+		return usagef("expected an input and a picture, as in: dtio plot %s out.png", cmd.Files[0])
+	}
+	path := cmd.Files[len(cmd.Files)-1]
+	if ext := filepath.Ext(path); ext != "" && !strings.EqualFold(ext, ".png") {
+		return usagef("%s: the picture is a PNG, so its name must end in .png", path)
+	}
+	walk, err := cmd.walk(ctx, c, cmd.Files[:len(cmd.Files)-1])
+	if err != nil {
+		return err
 	}
 	options := plot.Options{Range: plot.Range(cmd.Range), Title: cmd.Title, Paired: len(cmd.Columns) == 2, Note: c.note}
-	return c.target(cmd.Out, cmd.Force, append(typeFiles(cmd.Type), cmd.File)...).Write(ctx, func(out *output.File) error {
-		return cmd.withTable(ctx, c, cmd.File, func(t *model.Table) error {
+	return c.target(path, cmd.Force, append(typeFiles(cmd.Type), walk.Inputs.Names...)...).Write(ctx, func(out *output.File) error {
+		return walk.Together(ctx, func(tables []*model.Table, _, _ int) error {
+			t, err := tables[0].AsGrid(ctx)
+			if err != nil {
+				return err
+			}
 			picture, err := plot.Draw(ctx, t.WithTimes(model.TimesUTC), options)
 			if err != nil {
 				return err

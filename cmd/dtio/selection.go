@@ -4,12 +4,15 @@ import (
 	"context"
 	"strings"
 
+	"github.com/dtio/dtio/internal/cli/convert"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/query"
+	"github.com/dtio/dtio/internal/reduce"
 	"github.com/dtio/dtio/internal/value"
 	"github.com/dtio/dtio/internal/wcs"
 )
 
-// selectionFlags choose a table from a file.
+// selectionFlags choose a table from one file or many.
 type selectionFlags struct {
 	Group      string    `group:"Selection" placeholder:"PATH" help:"The group of an HDF5 file or a Zarr store in which to look names up."`
 	Var        []string  `group:"Selection" placeholder:"NAME" help:"Variables, a FITS HDU, a Fortran record or an .npz member; '*' takes all (default: the group with the most values)."`
@@ -22,67 +25,64 @@ type selectionFlags struct {
 	Raw        bool      `group:"Selection" help:"Keep the stored values: no scaling, missing values or times."`
 	Times      string    `group:"Selection" placeholder:"FORM" enum:"utc,naive,text" default:"utc" values:"utc,naive,text" help:"Times as utc timestamps (default), naive ones without a zone, or text in the file's own calendar."`
 	IgnoreAttr []string  `group:"Selection" placeholder:"NAME" help:"Attributes to set aside in decoding, such as valid_range."`
+	Where      []string  `group:"Selection" sep:"none" placeholder:"EXPR" help:"Keep the rows for which a SQL condition holds: \"mag < 20 and class = 'star'\". In a grid the other values become missing."`
+
+	Join string `group:"Several inputs" placeholder:"DIM" help:"The dimension to join them along (default: the unlimited one, else the time, else the rows). A new name stacks them."`
+	Sort string `group:"Several inputs" placeholder:"ORDER" enum:",name,given,coordinate" default:"" values:"name,given,coordinate" help:"Their order in a join: by coordinate (default), by name, or as given."`
+
+	Mean   []string `group:"Reductions" placeholder:"DIM" help:"Take the mean along these dimensions."`
+	Sum    []string `group:"Reductions" placeholder:"DIM" help:"Take the sum."`
+	Min    []string `group:"Reductions" placeholder:"DIM" help:"Take the least value."`
+	Max    []string `group:"Reductions" placeholder:"DIM" help:"Take the greatest value."`
+	By     string   `group:"Reductions" placeholder:"PERIOD" values:"year,month,year-month,day" help:"Reduce the time by year, month (1 to 12), year-month or day."`
+	Weight string   `group:"Reductions" placeholder:"NAME" values:"area" help:"Weigh a mean or a sum by a variable, or with area by the cosine of the latitude."`
 	inputFlags
 }
 
 var timeForms = map[string]value.TimeForm{"utc": value.TimesUTC, "naive": value.TimesNaive, "text": value.TimesText}
 
-func (f *selectionFlags) selection() model.Selection {
-	return model.Selection{
+// walk returns the way through the inputs that paths, URLs and patterns stand for.
+func (f *selectionFlags) walk(ctx context.Context, c *console, operands []string) (w query.Walk, err error) {
+	w.Query = query.Query{Where: f.condition(), Selection: model.Selection{
 		Group: f.Group, Vars: f.Var, Columns: f.Columns, Slice: strings.Join(f.Slice, ","), Sel: strings.Join(f.Sel, ","),
 		Around: f.Around, World: f.World,
 		Coords: f.Coord, Times: timeForms[f.Times], Raw: f.Raw, IgnoreAttrs: f.IgnoreAttr,
+	}}
+	if w.Reduce, err = f.reduction(); err != nil {
+		return w, err
 	}
+	options, err := f.options(c)
+	if err != nil {
+		return w, err
+	}
+	w.Note, w.Inputs = c.note, model.Inputs{Dim: f.Join, Sort: model.Sort(f.Sort)}
+	w.Inputs.Open = func(ctx context.Context, name string) (*model.Dataset, error) {
+		file, err := c.open(ctx, name, options)
+		if err != nil {
+			return nil, err
+		}
+		return file.Dataset, nil
+	}
+	w.Inputs.Names, err = convert.Expand(ctx, operands, c.network(), w.Inputs.Sort != model.SortGiven)
+	return w, err
 }
 
-// withTable calls use while the file is open.
-func (f *selectionFlags) withTable(ctx context.Context, c *console, name string, use func(*model.Table) error) error {
-	file, err := f.open(ctx, c, name)
-	if err != nil {
-		return err
+// condition joins those of several --where flags.
+func (f *selectionFlags) condition() string {
+	if len(f.Where) < 2 {
+		return strings.Join(f.Where, "")
 	}
-	defer file.close(c)
-	table, err := c.selectTable(ctx, file, f.selection())
-	if err != nil {
-		return err
-	}
-	return file.outcome(use(table))
+	return "(" + strings.Join(f.Where, ") and (") + ")"
 }
 
-// withTables is withTable for variables that may differ in their dimensions.
-func (f *selectionFlags) withTables(ctx context.Context, c *console, name string, use func([]*model.Table) error) error {
-	file, err := f.open(ctx, c, name)
-	if err != nil {
-		return err
-	}
-	defer file.close(c)
-	tables, err := c.selectTables(ctx, file, f.selection())
-	if err != nil {
-		return err
-	}
-	return use(tables)
-}
-
-func (c *console) selectTables(ctx context.Context, file *file, selection model.Selection) ([]*model.Table, error) {
-	tables, err := file.SelectAll(ctx, selection)
-	if err != nil {
-		return nil, err
-	}
-	for _, table := range tables {
-		for _, text := range table.Notes() {
-			c.note(text)
+func (f *selectionFlags) reduction() (reduce.Options, error) {
+	o := reduce.Options{By: f.By, Weight: f.Weight}
+	for method, dims := range map[reduce.Method][]string{reduce.Mean: f.Mean, reduce.Sum: f.Sum, reduce.Min: f.Min, reduce.Max: f.Max} {
+		if dims != nil && o.Method != "" {
+			return o, usagef("--mean, --sum, --min and --max exclude each other: write one result, and reduce that")
+		} else if dims != nil {
+			o.Method, o.Dims = method, dims
 		}
 	}
-	return tables, nil
-}
-
-func (c *console) selectTable(ctx context.Context, file *file, selection model.Selection) (*model.Table, error) {
-	table, err := file.Select(ctx, selection)
-	if err != nil {
-		return nil, err
-	}
-	for _, text := range table.Notes() {
-		c.note(text)
-	}
-	return table, nil
+	return o, o.Check()
 }

@@ -47,7 +47,7 @@ func (cmd *convertCommand) writeStore(ctx context.Context, job convert.Job, out 
 		return err
 	}
 	defer draft.Close()
-	err = job.WithTables(job.Inputs[0], func(tables []*model.Table) error { return writer.Write(ctx, draft, options, tables...) })
+	err = job.WithArrays(ctx, func(tables []*model.Table) error { return writer.Write(ctx, draft, options, tables...) })
 	if err != nil {
 		return err
 	}

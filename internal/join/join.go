@@ -152,6 +152,9 @@ func (j *joining) derive(ctx context.Context, c choice) ([]*model.Table, error) 
 				return nil, err
 			}
 		}
+		if !t.IsRecords() && t.AsArray().World() != nil && len(used) > 1 {
+			d.Notes = append(slices.Clip(d.Notes), "the images are joined pixel by pixel, and the header is that of "+j.surveys[used[0]].name)
+		}
 		d.Sources = j.sources(c.axis.Dim)
 		if tables[i], err = t.Derive(d); err != nil {
 			return nil, err

@@ -43,10 +43,8 @@ const (
 
 // Variable returns the computed variable, which takes the place of the array like.
 func (c *Computation) Variable(like *Array) *Variable {
-	v := decodedVariable(c.Type)
-	v.Name, v.Group, v.Unit, v.Attrs = like.v.Name, like.v.Group, like.v.Unit, like.Attrs()
-	v.Aliases, v.World, v.Storage = like.v.Aliases, like.v.World, &computed{c}
-	v.Dims = slices.Clone(c.Dims)
+	v := c.inPlaceOf(like.v)
+	v.Attrs = like.Attrs()
 	for _, bits := range c.Type.Shape {
 		v.Dims = append(v.Dims, Dim{Name: "bit", Len: bits})
 	}
@@ -69,16 +67,21 @@ func (c *Computation) Variable(like *Array) *Variable {
 // StoredVariable is [Computation.Variable] for numbers that are as like stores them,
 // and so decode as those do.
 func (c *Computation) StoredVariable(like *Array) *Variable {
-	v := decodedVariable(c.Type)
-	v.Name, v.Group, v.Unit, v.Attrs, v.Coding = like.v.Name, like.v.Group, like.v.Unit, like.v.Attrs, like.v.Coding
-	v.Aliases, v.World, v.Storage, v.Dims = like.v.Aliases, like.v.World, &computed{c}, c.Dims
+	v := c.inPlaceOf(like.v)
+	v.Attrs, v.Coding = like.v.Attrs, like.v.Coding
+	return v
+}
+
+func (c *Computation) inPlaceOf(old *Variable) *Variable {
+	v := c.Named(old.Name)
+	v.Group, v.Aliases, v.Unit, v.World, v.Filters = old.Group, old.Aliases, old.Unit, old.World, old.Filters
 	return v
 }
 
 // Named returns the computed variable, for one that stands for no other.
 func (c *Computation) Named(name string) *Variable {
 	v := decodedVariable(c.Type)
-	v.Name, v.Dims, v.Storage = name, c.Dims, &computed{c}
+	v.Name, v.Dims, v.Storage = name, slices.Clone(c.Dims), &computed{c}
 	return v
 }
 

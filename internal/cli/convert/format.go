@@ -15,8 +15,10 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/arrowio"
 	"github.com/dtio/dtio/formats/fits"
+	"github.com/dtio/dtio/formats/netcdf"
 	"github.com/dtio/dtio/formats/npy"
 	"github.com/dtio/dtio/internal/blob/compressed"
+	"github.com/dtio/dtio/internal/model"
 )
 
 // A Format is a kind of output.
@@ -99,11 +101,18 @@ func (f Format) IsGridded() bool { return f.Name == "nc" || f.Name == "zarr" }
 // IsText reports whether the output is fit for a terminal.
 func (f Format) IsText() bool { return f.Name == "csv" && f.Codec == compressed.None }
 
-// writeArrays writes a format that is neither a table nor gridded.
-func (f Format) writeArrays(ctx context.Context, w io.Writer, t *formats.Table, rep datatype.Rep) error {
+// writeArrays writes a format that is not a table.
+func (f Format) writeArrays(ctx context.Context, w io.Writer, found []*model.Table, rep datatype.Rep) error {
+	tables := make([]*formats.Table, len(found))
+	for i, t := range found {
+		tables[i] = (*formats.Table)(t)
+	}
+	t := tables[0]
 	switch f.Name {
 	case "npy":
 		return npy.Write(ctx, w, t)
+	case "nc":
+		return netcdf.WriteAll(ctx, w, tables)
 	case "fits":
 		return fits.Write(ctx, w, t)
 	}

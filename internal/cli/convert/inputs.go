@@ -12,9 +12,9 @@ import (
 	"github.com/dtio/dtio/internal/blob"
 )
 
-// Expand returns the inputs that paths, URLs and patterns stand for, in name order
-// and each once. What exists is never taken for a pattern, nor is an HTTP URL.
-func Expand(ctx context.Context, inputs []string, network blob.Network) ([]string, error) {
+// Expand returns the inputs that paths, URLs and patterns stand for, each once and
+// with byName in name order. What exists is never taken for a pattern, nor is an HTTP URL.
+func Expand(ctx context.Context, inputs []string, network blob.Network, byName bool) ([]string, error) {
 	var names []string
 	for _, in := range inputs {
 		matches, err := match(ctx, in, network)
@@ -23,7 +23,9 @@ func Expand(ctx context.Context, inputs []string, network blob.Network) ([]strin
 		}
 		names = append(names, matches...)
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(sortKey(a), sortKey(b)) })
+	if byName {
+		slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(sortKey(a), sortKey(b)) })
+	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(names, func(name string) bool {
 		key := identity(name)

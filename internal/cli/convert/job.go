@@ -4,24 +4,20 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/arrowio"
-	"github.com/dtio/dtio/formats/netcdf"
 	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/query"
 )
 
 // A Job is one conversion.
 type Job struct {
 	Format Format
-	// Inputs has one name, or for a table format any number.
-	Inputs []string
-	// WithTable opens an input, and calls use on the table that it selects.
-	WithTable func(name string, use func(*model.Table) error) error
-	// WithTables is WithTable for a gridded format, whose variables may differ in their dimensions.
-	WithTables func(name string, use func([]*model.Table) error) error
+	Walk   query.Walk
 	// Part is the share of the rows that a table format gets.
 	Part Part
 	// TableOptions apply to the table formats, and Rep to bare values.
@@ -37,63 +33,56 @@ func (j Job) Write(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	switch {
-	case j.Format.IsTable():
+	if j.Format.IsTable() {
 		err = j.writeTables(ctx, w)
-	case j.Format.IsGridded():
-		err = j.WithTables(j.Inputs[0], func(tables []*model.Table) error { return j.writeNetCDF(ctx, w, tables) })
-	default:
-		err = j.WithTable(j.Inputs[0], func(t *model.Table) error {
-			return j.Format.writeArrays(ctx, j.Format.withRewrites(&meter{w, 0, expectedSize(t), j.Progress}, out), (*formats.Table)(t), j.Rep)
+	} else {
+		err = j.WithArrays(ctx, func(tables []*model.Table) error {
+			return j.Format.writeArrays(ctx, j.Format.withRewrites(&meter{w, 0, expectedSize(tables), j.Progress}, out), tables, j.Rep)
 		})
 	}
 	return cmp.Or(err, w.Close())
 }
 
-func (j Job) writeNetCDF(ctx context.Context, w io.Writer, tables []*model.Table) error {
-	m, exported := &meter{Writer: w, progress: j.Progress}, make([]*formats.Table, len(tables))
-	for i, t := range tables {
-		exported[i], m.expected = (*formats.Table)(t), m.expected+expectedSize(t)
-	}
-	return netcdf.WriteAll(ctx, m, exported)
+// WithArrays calls use on the tables of a format that is not a table, while the inputs are open.
+func (j Job) WithArrays(ctx context.Context, use func([]*model.Table) error) error {
+	j.Walk.Gridded = j.Format.IsGridded()
+	return j.Walk.Together(ctx, func(tables []*model.Table, _, _ int) error { return use(tables) })
 }
 
 func (j Job) writeTables(ctx context.Context, out io.Writer) error {
-	finished := 0
+	var input, inputs int
 	progress := arrowio.WithProgress(func(done, total int64) {
-		j.Progress((float64(finished) + float64(done)/float64(max(total, 1))) / float64(len(j.Inputs)))
+		j.Progress((float64(input) + float64(done)/float64(max(total, 1))) / float64(inputs))
 	})
 	opts := append([]arrowio.Option{progress, arrowio.WithCompression(j.Format.Compression)}, j.TableOptions...)
 	w, err := arrowio.NewWriter(out, arrowio.Format(j.Format.Name), opts...)
 	if err != nil {
 		return err
 	}
-	shares, err := j.shares()
+	shares, err := j.shares(ctx)
 	if err != nil {
 		return err
 	}
-	begun := false
-	add := func(t *model.Table) error {
-		if !begun {
-			if err := j.settleTypes(w, t); err != nil {
+	if shares != nil {
+		// Every part takes its columns from the first table, even if it has none of its rows.
+		first := slices.IndexFunc(shares, func(s share) bool { return s.selected })
+		j.Walk.Skips = func(input int) bool { return shares[input].n == 0 && input != first }
+	}
+	err = j.Walk.Rows(ctx, func(tables []*model.Table, number, count int) error {
+		if inputs == 0 && count > 1 {
+			if err := j.settleTypes(ctx, w, tables[0], number); err != nil {
 				return err
 			}
 		}
-		begun = true
-		first, n, err := j.rowsOf(t, shares, finished)
+		input, inputs = number, count
+		first, n, err := j.rowsOf(tables[0], shares, input)
 		if err != nil {
 			return err
 		}
-		return w.AppendRows(ctx, (*formats.Table)(t), first, n)
-	}
-	for i, name := range j.Inputs {
-		// Every part takes its columns from the first table, even if it has none of its rows.
-		if shares == nil || shares[i].n > 0 || !begun {
-			if err := j.WithTable(name, add); err != nil {
-				return err
-			}
-		}
-		finished++
+		return w.AppendRows(ctx, (*formats.Table)(tables[0]), first, n)
+	})
+	if err != nil {
+		return err
 	}
 	return w.Close()
 }
@@ -112,14 +101,16 @@ func (m *meter) Write(p []byte) (int, error) {
 }
 
 // expectedSize is a guess, good enough for a progress bar.
-func expectedSize(t *model.Table) float64 {
-	var row int64
-	for _, c := range t.Values() {
-		width := max(c.Type.Chars, 8)
-		if c.Type.Number != nil {
-			width = c.Type.Number.Size()
+func expectedSize(tables []*model.Table) float64 {
+	size := 1.0
+	for _, t := range tables {
+		for _, c := range t.Values() {
+			width := max(c.Type.Chars, 8)
+			if c.Type.Number != nil {
+				width = c.Type.Number.Size()
+			}
+			size += float64(width*c.Type.Cell()) * float64(t.Rows())
 		}
-		row += width * c.Type.Cell()
 	}
-	return max(float64(row)*float64(t.Rows()), 1)
+	return size
 }

@@ -1,13 +1,14 @@
 package convert
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -90,31 +91,32 @@ func (p Part) rowsOf(total int64) (first, end int64) {
 type share struct {
 	first, n int64
 	of       int64 // all the input's rows
+	selected bool  // the selection is not empty in the input
 }
 
 // shares cuts the job's part out of the rows of several inputs. It opens each input
-// to count them, and returns nil if there is only one input or no part.
-func (j Job) shares() ([]share, error) {
-	if j.Part.Count == 0 || len(j.Inputs) == 1 {
+// to count them, and returns nil if there is only one table or no part.
+func (j Job) shares(ctx context.Context) ([]share, error) {
+	if j.Part.Count == 0 || len(j.Walk.Inputs.Names) == 1 || j.Walk.Joins() {
 		return nil, nil
 	}
-	shares := make([]share, len(j.Inputs))
+	names := j.Walk.Inputs.Names
+	if at := slices.IndexFunc(names, isPipe); at >= 0 {
+		return nil, fmt.Errorf("%s: --part reads each of several inputs twice, which a pipe does not allow: save it to a file first", names[at])
+	}
+	shares := make([]share, len(names))
 	var total int64
-	for i, name := range j.Inputs {
-		if isPipe(name) {
-			return nil, fmt.Errorf("%s: --part reads each of several inputs twice, which a pipe does not allow: save it to a file first", name)
-		}
-		err := j.WithTable(name, func(t *model.Table) error {
-			shares[i].of = t.Rows()
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		total += shares[i].of
+	j.Walk.Idle = true
+	err := j.Walk.InTurn(ctx, func(tables []*model.Table, input, _ int) error {
+		shares[input] = share{of: tables[0].Rows(), selected: true}
+		total += shares[input].of
 		if total < 0 {
-			return nil, fmt.Errorf("%s: the inputs have too many rows to count", blob.Redact(name))
+			return fmt.Errorf("%s: the inputs have too many rows to count", tables[0].Dataset().Header().Name)
 		}
+		return nil
+	})
+	if err != nil || !slices.ContainsFunc(shares, func(s share) bool { return s.selected }) {
+		return nil, err
 	}
 	first, end := j.Part.rowsOf(total)
 	for i := range shares {
@@ -134,7 +136,7 @@ func (j Job) rowsOf(t *model.Table, shares []share, input int) (first, n int64, 
 	}
 	s := shares[input]
 	if s.of != t.Rows() {
-		return 0, 0, fmt.Errorf("%s: it had %d rows, and now has %d: the file changed during the conversion", blob.Redact(j.Inputs[input]), s.of, t.Rows())
+		return 0, 0, fmt.Errorf("%s: it had %d rows, and now has %d: the file changed during the conversion", t.Dataset().Header().Name, s.of, t.Rows())
 	}
 	return s.first, s.n, nil
 }

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"sync/atomic"
@@ -23,12 +24,8 @@ var streamFormats = []string{"parquet", "arrow", "arrows", "csv", "npy", "nc", "
 func convertAll(t *testing.T, format string, memory int64, vars ...*model.Variable) {
 	ds := model.NewDataset(model.Header{Name: "test", Vars: vars})
 	ds.LimitMemory(memory)
-	table, err := ds.Select(t.Context(), model.Selection{})
-	require.NoError(t, err)
-	job := Job{
-		Format: Format{Name: format}, Inputs: []string{"test"}, Progress: func(float64) {},
-		WithTable: func(_ string, use func(*model.Table) error) error { return use(table) },
-	}
+	job := Job{Format: Format{Name: format}, Progress: func(float64) {}}
+	job.Walk.Inputs = model.Inputs{Names: []string{"test"}, Open: func(context.Context, string) (*model.Dataset, error) { return ds, nil }}
 	require.NoError(t, job.Write(t.Context(), io.Discard))
 	assert.Zero(t, ds.Resources().Spooled(), format)
 }

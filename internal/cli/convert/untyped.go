@@ -1,27 +1,29 @@
 package convert
 
 import (
+	"context"
 	"os"
 
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/arrowio"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/query"
 )
 
 // settleTypes looks into the later inputs for the types that the first table lacks.
-func (j Job) settleTypes(w *arrowio.Writer, first *model.Table) error {
-	typed := false
-	preview := func(t *model.Table) (err error) {
-		typed, err = w.Preview((*formats.Table)(t))
+func (j Job) settleTypes(ctx context.Context, w *arrowio.Writer, first *model.Table, input int) error {
+	typed, err := w.Preview((*formats.Table)(first))
+	if typed || err != nil {
 		return err
 	}
-	err := preview(first)
-	for _, name := range j.Inputs[1:] {
-		if err == nil && !typed && !isPipe(name) {
-			err = j.WithTable(name, preview)
+	later := j.Walk
+	later.Idle, later.Skips = true, func(other int) bool { return other <= input || isPipe(later.Inputs.Names[other]) }
+	return later.InTurn(ctx, func(tables []*model.Table, _, _ int) error {
+		if typed, err := w.Preview((*formats.Table)(tables[0])); !typed || err != nil {
+			return err
 		}
-	}
-	return err
+		return query.ErrEnough
+	})
 }
 
 // isPipe reports whether an input can be read only once.

@@ -2,9 +2,11 @@ package listing
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dtio/dtio/internal/cell"
 	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -18,52 +20,90 @@ const (
 	growth = 8
 )
 
-// Head gives emit the lines of a table's heading and first rows, a batch at a
-// time. With dropNull it passes over rows in which every value is missing.
-func Head(ctx context.Context, t *model.Table, rows int64, dropNull bool, emit func(lines ...string) error) error {
-	columns := t.Columns()
-	var grid display.Grid
-	var heading []string
-	for _, c := range columns {
-		heading = append(heading, display.Escape(c.Name))
-		grid.Right = append(grid.Right, c.Type.Kind == model.Number && len(c.Type.Shape) == 0)
-	}
-	pending := [][]string{heading}
-	show := func(b *model.Batch) error {
-		for row := 0; row < b.Rows && rows > 0; row++ {
-			pending = append(pending, formatRow(columns, b.Values, row))
-			rows--
-		}
-		if len(pending) < alignedRows {
-			return nil
-		}
-		lines := grid.Lines(pending)
-		pending = nil
-		return emit(lines...)
-	}
-	// A scan of few rows decodes few chunks. Reading on, past dropped rows, goes in steps that grow.
-	for first := int64(0); rows > 0 && first < t.Rows(); {
-		window := model.ScanOptions{First: first, Rows: min(max(rows, min(first, t.Rows()/growth)*growth), t.Rows()-first), DropNull: dropNull}
-		if err := eachBatch(ctx, t, window, func() bool { return rows > 0 }, show); err != nil {
-			return err
-		}
-		first += window.Rows
-	}
-	return emit(grid.Lines(pending)...)
+// A Head prints the heading and the first rows of tables that follow each other.
+type Head struct {
+	// Rows are still to be printed.
+	Rows int64
+	// DropNull passes over rows in which every value is missing.
+	DropNull bool
+	// Emit gets the lines, a batch at a time.
+	Emit func(lines ...string) error
+
+	first   string   // the file of the first table
+	names   []string // of its columns
+	grid    display.Grid
+	pending [][]string
 }
 
-// eachBatch hands visit the batches of a window of rows, while more are wanted.
-func eachBatch(ctx context.Context, t *model.Table, window model.ScanOptions, wanted func() bool, visit func(*model.Batch) error) error {
-	scan := t.Scan(t.Columns(), window)
+// Add prints the first rows of a table, unless there have been enough. Flush must follow the last.
+func (h *Head) Add(ctx context.Context, t *model.Table) error {
+	columns, err := h.columnsOf(t)
+	if err != nil {
+		return err
+	}
+	// A scan of few rows decodes few chunks. Reading on, past dropped rows, goes in steps that grow.
+	for first := int64(0); h.Rows > 0 && first < t.Rows(); {
+		rows := min(max(h.Rows, min(first, t.Rows()/growth)*growth), t.Rows()-first)
+		if err := h.show(ctx, t, columns, model.ScanOptions{First: first, Rows: rows, DropNull: h.DropNull}); err != nil {
+			return err
+		}
+		first += rows
+	}
+	return nil
+}
+
+// columnsOf returns a table's columns in the order of the first table's.
+func (h *Head) columnsOf(t *model.Table) ([]*model.Column, error) {
+	columns, file := t.Columns(), t.Dataset().Header().Name
+	if h.names == nil {
+		var heading []string
+		for _, c := range columns {
+			h.names, heading = append(h.names, c.Name), append(heading, display.Escape(c.Name))
+			h.grid.Right = append(h.grid.Right, c.Type.Kind == model.Number && len(c.Type.Shape) == 0)
+		}
+		h.first, h.pending = file, [][]string{heading}
+		return columns, nil
+	}
+	var names []string
+	for _, c := range columns {
+		names = append(names, c.Name)
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(h.names))) {
+		return nil, errkind.Errorf(errkind.ErrMismatch, "%s does not match %s: it has the columns %s, not %s",
+			file, h.first, display.Names(names), display.Names(h.names))
+	}
+	ordered := make([]*model.Column, len(columns))
+	for i, name := range h.names {
+		ordered[i] = columns[slices.Index(names, name)]
+	}
+	return ordered, nil
+}
+
+// Flush prints the rows that have been held back to be lined up.
+func (h *Head) Flush() error {
+	lines := h.grid.Lines(h.pending)
+	h.pending = nil
+	return h.Emit(lines...)
+}
+
+// show prints what is wanted of a window of rows.
+func (h *Head) show(ctx context.Context, t *model.Table, columns []*model.Column, window model.ScanOptions) error {
+	scan := t.Scan(columns, window)
 	defer scan.Close()
 	var batch model.Batch
-	end, step := window.First+window.Rows, t.BatchRows(batchBytes)
-	for first := window.First; first < end && wanted(); first += step {
+	end, step := window.First+window.Rows, scan.BatchRows(batchBytes)
+	for first := window.First; first < end && h.Rows > 0; first += step {
 		if err := scan.ReadBatch(ctx, &batch, first, min(step, end-first)); err != nil {
 			return err
 		}
-		if err := visit(&batch); err != nil {
-			return err
+		for row := 0; row < batch.Rows && h.Rows > 0; row++ {
+			h.pending = append(h.pending, formatRow(columns, batch.Values, row))
+			h.Rows--
+		}
+		if len(h.pending) >= alignedRows {
+			if err := h.Flush(); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

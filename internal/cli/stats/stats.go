@@ -4,10 +4,13 @@ package stats
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cf/calendar"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/value"
@@ -16,57 +19,120 @@ import (
 // batchBytes keeps a worker's decoded values in its cache.
 const batchBytes = 1 << 20
 
-// Scan summarises each value column of t, and each field of one that is a
-// struct. It calls progress, one call at a time, with the fraction done.
-func Scan(ctx context.Context, t *model.Table, progress func(fraction float64)) ([]Summary, error) {
-	s := &summariser{progress: progress, total: float64(t.Rows()) * float64(len(t.Values()))}
+// Totals summarise the value columns of tables, and each field of one that is a
+// struct. The zero value is ready for use.
+type Totals struct {
+	first   string // the first input
+	columns []*total
+}
+
+// A total is the summary so far of one leaf.
+type total struct {
+	leaf
+	units string
+	tally
+}
+
+// Add takes in the tables of an input, which must have the same columns as any
+// before it. It calls progress, one call at a time, with the fraction done.
+func (s *Totals) Add(ctx context.Context, tables []*model.Table, progress func(fraction float64)) error {
+	var found []*total
+	for i, t := range tables {
+		more, err := scan(ctx, t, func(fraction float64) { progress((float64(i) + fraction) / float64(len(tables))) })
+		if err != nil {
+			return err
+		}
+		found = append(found, more...)
+	}
+	file := tables[0].Dataset().Header().Name
+	if s.first == "" {
+		s.first, s.columns = file, found
+		return nil
+	}
+	if difference := s.merge(found); difference != "" {
+		return errkind.Errorf(errkind.ErrMismatch, "%s does not match %s: %s", file, s.first, difference)
+	}
+	return nil
+}
+
+func (s *Totals) merge(found []*total) (difference string) {
+	for _, have := range s.columns {
+		at := slices.IndexFunc(found, func(t *total) bool { return t.name == have.name })
+		if at < 0 {
+			return fmt.Sprintf("it has no column %q", have.name)
+		}
+		if difference := have.take(found[at]); difference != "" {
+			return fmt.Sprintf("column %q %s", have.name, difference)
+		}
+		found = slices.Delete(found, at, at+1)
+	}
+	if len(found) > 0 {
+		return fmt.Sprintf("it has an extra column %q", found[0].name)
+	}
+	return ""
+}
+
+// take merges the total of another input, or says how that differs.
+func (t *total) take(other *total) (difference string) {
+	a, b := t.typ, other.typ
+	switch {
+	case b.Untyped:
+	case a.Untyped:
+		t.typ, t.units = b, other.units
+	case a.Kind != b.Kind || a.Unit != b.Unit || a.Number != b.Number && (!value.IsReal(a.Number) || !value.IsReal(b.Number)):
+		return fmt.Sprintf("is %v, not %v", b, a)
+	case a.Kind == value.Number && t.units != other.units:
+		return fmt.Sprintf("has the units %q, not %q", other.units, t.units)
+	case a.Number != b.Number && (!value.IsInteger(a.Number) || !value.IsInteger(b.Number)):
+		t.typ = &value.Type{Number: datatype.Float64}
+	}
+	t.merge(other.tally)
+	return ""
+}
+
+// Summaries returns one for each column.
+func (s *Totals) Summaries() []Summary {
+	summaries := make([]Summary, len(s.columns))
+	for i, t := range s.columns {
+		summaries[i] = summarise(t.leaf, &t.tally)
+	}
+	return summaries
+}
+
+// scan returns the totals of one table.
+func scan(ctx context.Context, t *model.Table, progress func(fraction float64)) ([]*total, error) {
 	asText := t.Times() == value.TimesText
 	if asText { // times are summarised as numbers, and only the results become text
 		t = t.WithTimes(value.TimesUTC)
 	}
-	for _, c := range t.Values() {
+	columns := make([][]*total, len(t.Values()))
+	for i, c := range t.Values() {
 		column := leaf{name: c.Name, typ: c.Type}
 		if asText && c.Type.Kind != value.Date {
 			column.dates = c.Array.Dates()
 		}
-		leaves := appendLeaves(nil, column)
-		s.leaves, s.totals = append(s.leaves, leaves), append(s.totals, make([]tally, len(leaves)))
-	}
-	if err := t.Unordered(ctx, batchBytes, s.add); err != nil {
-		return nil, err
-	}
-	summaries := []Summary{}
-	for column, leaves := range s.leaves {
-		for i, l := range leaves {
-			summaries = append(summaries, summarise(l, &s.totals[column][i]))
+		for _, l := range appendLeaves(nil, column) {
+			columns[i] = append(columns[i], &total{leaf: l, units: c.Units})
 		}
 	}
-	return summaries, nil
-}
-
-// A summariser has the leaves of each column, and their totals so far.
-type summariser struct {
-	leaves   [][]leaf
-	progress func(fraction float64)
-
-	mu          sync.Mutex
-	totals      [][]tally
-	done, total float64 // cells
-}
-
-// add takes in some rows of a column, whose values it may rearrange.
-func (s *summariser) add(column int, rows int64, v *model.Values) {
-	tallies := make([]tally, len(s.leaves[column]))
-	for i, l := range s.leaves[column] {
-		l.add(&tallies[i], v)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for i := range tallies {
-		s.totals[column][i].merge(tallies[i])
-	}
-	s.done += float64(rows)
-	s.progress(s.done / s.total)
+	var (
+		mu   sync.Mutex
+		done float64 // cells
+	)
+	err := t.Unordered(ctx, batchBytes, func(column int, rows int64, v *value.Values) {
+		tallies := make([]tally, len(columns[column]))
+		for i, total := range columns[column] {
+			total.add(&tallies[i], v)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for i, total := range columns[column] {
+			total.merge(tallies[i])
+		}
+		done += float64(rows)
+		progress(done / float64(t.Rows()) / float64(len(columns)))
+	})
+	return slices.Concat(columns...), err
 }
 
 // A leaf is the single values of a column, or of a field or list within it.

@@ -33,7 +33,7 @@ func tableOf[T any](t require.TestingT, values []T, coding model.Coding) *model.
 }
 
 func summaryOf[T any](t require.TestingT, values []T, coding model.Coding) Summary {
-	summaries, err := Scan(context.Background(), tableOf(t, values, coding), func(float64) {})
+	summaries, err := summariesOf(context.Background(), tableOf(t, values, coding), func(float64) {})
 	require.NoError(t, err)
 	return summaries[0]
 }
@@ -82,7 +82,7 @@ func TestALongSumLosesNothingAcrossBatches(t *testing.T) {
 	values := slices.Repeat([]float64{0.1}, 1_000_000)
 	values[0], values[len(values)-1] = 1e15, -1e15
 	var last float64
-	summaries, err := Scan(t.Context(), tableOf(t, values, model.Coding{}), func(f float64) { last = f })
+	summaries, err := summariesOf(t.Context(), tableOf(t, values, model.Coding{}), func(f float64) { last = f })
 	require.NoError(t, err)
 	assert.InDelta(t, 99999.8, summaries[0].Sum, 1e-7) // a plain sum gives 124999.75
 	assert.Equal(t, 1.0, last)
@@ -92,7 +92,13 @@ func BenchmarkScan(b *testing.B) {
 	table := tableOf(b, slices.Repeat([]float32{1.5, -2, 7, 0.25}, 1<<22), model.Coding{})
 	b.SetBytes(4 * table.Rows())
 	for b.Loop() {
-		_, err := Scan(b.Context(), table, func(float64) {})
+		_, err := summariesOf(b.Context(), table, func(float64) {})
 		require.NoError(b, err)
 	}
+}
+
+func summariesOf(ctx context.Context, t *model.Table, progress func(float64)) ([]Summary, error) {
+	var all Totals
+	err := all.Add(ctx, []*model.Table{t}, progress)
+	return all.Summaries(), err
 }
