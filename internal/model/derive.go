@@ -133,7 +133,10 @@ type Derivation struct {
 // shares the resources of t's dataset.
 func (t *Table) Derive(d Derivation) (*Table, error) {
 	u := *t
-	u.ds, u.filter, u.notes = t.ds.derived(&d), nil, slices.Concat(t.Notes(), d.Notes)
+	u.ds, u.filter, u.notes = t.ds.derived(&d), nil, slices.Concat(t.notes, d.Notes)
+	for _, c := range t.Values() { // whose decoding the new values no longer show
+		u.notes = append(u.notes, c.Array.Notes()...)
+	}
 	u.sources = cmp.Or(d.Sources, d.substitute(t.sources))
 	rows := make([]axis, len(d.Axes))
 	for i, x := range d.Axes {
