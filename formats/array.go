@@ -72,7 +72,8 @@ func (a *Array) Slice(text string) (*Array, error) { return exportArray(a.model(
 // includes both ends, either of which may be left out, and keeps the file's
 // order. A range of longitudes that crosses the axis's seam is joined. A single
 // value takes the nearest, and drops its dimension. A choice that is empty or
-// beyond the axis is an error.
+// beyond the axis is an error. A FITS image answers to "ra=150.2,dec=20.1", and
+// to the CTYPE of a linear axis.
 //
 // Dates may be those of any CF calendar. "lat", "lon", "time" and "depth" find the
 // coordinate that CF marks so. On a curvilinear grid, one latitude and one

@@ -23,7 +23,7 @@ import (
 func TestManual(t *testing.T) {
 	for _, page := range []string{"README.md", "docs/cli.md", "docs/recipes.md",
 		"docs/checkpoints.md", "docs/datatypes.md", "docs/mpi-io.md", "docs/parallel.md", "docs/views.md", "docs/remote.md",
-		"docs/selecting.md", "docs/formats/netcdf.md", "docs/formats/hdf5.md", "docs/formats/zarr.md",
+		"docs/selecting.md", "docs/sky.md", "docs/formats/fits.md", "docs/formats/netcdf.md", "docs/formats/hdf5.md", "docs/formats/zarr.md",
 		"docs/formats/arrow.md", "docs/formats/csv.md", "docs/formats/fortran.md", "docs/formats/numpy.md", "docs/formats/parquet.md", "docs/formats/raw.md"} {
 		t.Run(page, func(t *testing.T) {
 			dir, ran := t.TempDir(), 0

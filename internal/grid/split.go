@@ -20,7 +20,11 @@ type Layer struct {
 // Split sorts the indices by chunk, and returns the chunks that hold any in
 // ascending order.
 func (x Indices) Split(c Cuts) []Layer {
-	var pieces []Piece
+	least := int64(len(x.Runs))
+	if c.Edges == nil {
+		least = max(least, x.N/c.Len+1)
+	}
+	pieces := make([]Piece, 0, least)
 	position := int64(0)
 	for _, r := range x.Runs {
 		for at := int64(0); at < r.N; {
