@@ -103,7 +103,8 @@ func (a *Array) WithoutAttrs(names ...string) *Array {
 
 // Coordinate returns where the chosen values lie along a dimension, even a
 // dropped one: its coordinates, or else the indices in the file. It also takes
-// a variable that the array's "coordinates" attribute names.
+// a variable that the array's "coordinates" attribute names, and a world
+// coordinate of a FITS image, such as "ra" or "freq".
 func (a *Array) Coordinate(name string) (*Array, error) {
 	return exportArray(a.model().Coordinate(name))
 }
