@@ -167,21 +167,31 @@ func (d *description) renumbered(cuts []axisCut, remains []bool) (attrs model.At
 			attrs, has[c.Name] = append(attrs, c.Attr), true
 		}
 	}
-	cards := slices.DeleteFunc(slices.Clone(d.cards), func(c axisCard) bool { return !remains[c.i] || c.isMatrix() && !remains[c.j] })
-	hasCD := slices.ContainsFunc(cards, func(c axisCard) bool { return c.stem == "CD" })
+	// A matrix overrules CROTA, and must go on doing so even if none of its own elements remain.
+	hasMatrix := slices.ContainsFunc(d.cards, axisCard.isMatrix)
+	cards := slices.DeleteFunc(slices.Clone(d.cards), func(c axisCard) bool {
+		return !remains[c.i] || c.isMatrix() && !remains[c.j] || c.stem == "CROTA" && hasMatrix
+	})
 	for _, c := range cards {
-		add(c.following(cuts))
+		add(d.following(c, cuts))
 	}
+	hasCD := slices.ContainsFunc(cards, func(c axisCard) bool { return c.stem == "CD" })
 	for i := 1; i <= len(cuts); i++ {
-		for _, c := range defaultCards(i, hasCD) {
+		for _, c := range d.defaultCards(i, hasCD) {
 			if i <= d.axes && remains[i] {
-				add(d.stepOf(c).following(cuts))
+				add(d.following(d.stepOf(c), cuts))
 			} else if numbers[i] > 0 {
 				add(c)
 			}
 		}
 	}
 	return attrs
+}
+
+// scalesInPC reports whether the step between an axis's pixels goes into PC, and not
+// into CDELT. It does on the sky, where WCSLIB applies TPV between the two.
+func (d *description) scalesInPC(i int) bool {
+	return wcs.IsCelestial(d.kind(i)) && slices.ContainsFunc(d.cards, func(c axisCard) bool { return c.stem == "PC" })
 }
 
 // stepOf gives a default element of the CD matrix the step that the axis had without it.
@@ -197,33 +207,36 @@ func (d *description) stepOf(c axisCard) axisCard {
 	return c
 }
 
-func defaultCards(i int, hasCD bool) []axisCard {
-	step := axisCard{Attr: model.Attr{Value: []float64{1}}, stem: "CDELT", i: i}
-	if hasCD {
-		step.stem, step.j = "CD", i
+func (d *description) defaultCards(i int, hasCD bool) []axisCard {
+	zero, one := model.Attr{Value: []float64{0}}, model.Attr{Value: []float64{1}}
+	cards := []axisCard{{model.Attr{Value: ""}, "CTYPE", i, 0}, {zero, "CRPIX", i, 0}, {zero, "CRVAL", i, 0}}
+	switch {
+	case d.scalesInPC(i):
+		return append(cards, axisCard{one, "CDELT", i, 0}, axisCard{one, "PC", i, i})
+	case hasCD:
+		return append(cards, axisCard{one, "CD", i, i})
 	}
-	return []axisCard{
-		{Attr: model.Attr{Value: ""}, stem: "CTYPE", i: i},
-		{Attr: model.Attr{Value: []float64{0}}, stem: "CRPIX", i: i},
-		{Attr: model.Attr{Value: []float64{0}}, stem: "CRVAL", i: i},
-		step,
-	}
+	return append(cards, axisCard{one, "CDELT", i, 0})
 }
 
-// following returns the card with the value that it has for the pixels that remain.
-func (c axisCard) following(cuts []axisCut) axisCard {
+// following returns a card with the value that it has for the pixels that remain.
+func (d *description) following(c axisCard, cuts []axisCut) axisCard {
 	x, isNumber := realOf(c.Attr)
 	start, step := float64(cuts[c.i-1].start), float64(cuts[c.i-1].step)
+	inCDELT := step
+	if d.scalesInPC(c.i) {
+		inCDELT = 1
+	}
 	switch {
 	case !isNumber:
 	case c.stem == "CRPIX":
 		c.Value = []float64{(x-1-start)/step + 1}
 	case c.stem == "CDELT":
-		c.Value = []float64{x * step}
+		c.Value = []float64{x * inCDELT}
 	case c.stem == "CD":
 		c.Value = []float64{x * float64(cuts[c.j-1].step)}
 	case c.stem == "PC":
-		c.Value = []float64{x * float64(cuts[c.j-1].step) / step}
+		c.Value = []float64{x * float64(cuts[c.j-1].step) / inCDELT}
 	}
 	return c
 }

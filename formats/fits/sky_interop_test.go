@@ -81,6 +81,8 @@ func TestInteropAstropyFindsTheSameSky(t *testing.T) {
 		cuts := []formats.Option{around}
 		if slices.Contains(whole.Columns(), "freq") {
 			cuts = append(cuts, formats.WithSlice("1,3:9,4:8"), formats.WithSlice("::-1,5,6"), formats.WithSlice("::2,20::-3,1::4"))
+		} else if a, _ := formattest.Array(ds, "0"); a.World().Sky.Projection == "TPV" {
+			cuts = append(cuts, formats.WithSlice("20::-3,1::4"))
 		}
 		for _, cut := range cuts {
 			table, err := ds.Select(t.Context(), cut, formats.WithWorld())

@@ -254,6 +254,10 @@ func (s *Sky) readDistortion(r *reader, ra, dec int) (err error) {
 		if s.tpv[0] == nil || s.tpv[1] == nil {
 			return malformed("its TPV distortion has no term that is not zero")
 		}
+		usesCD := r.hasMatrix("CD") && !r.hasMatrix("PC")
+		if !usesCD && (r.number(key("CDELT", ra), 1) != 1 || r.number(key("CDELT", dec), 1) != 1) {
+			r.notes = append(r.notes, "its TPV distortion is applied to degrees, after CDELT, as the convention says; astropy applies it before, and finds other positions")
+		}
 	}
 	return nil
 }

@@ -61,17 +61,17 @@ def tiles(folder):
 
 def headers():
     for code in "TAN TAN-SIP TPV SIN CAR ZEA AIT".split():
-        for form in "CD", "PC", "CROTA":
+        for form in ("CD", "PC") if code == "TPV" else ("CD", "PC", "CROTA"):
             step, angle = (0.002 if code in ("TAN-SIP", "TPV") else rng.choice([0.002, 0.4])), rng.uniform(0, 2 * np.pi)
             h = dict(CTYPE1="RA---" + code, CTYPE2="DEC--" + code, CRVAL1=rng.uniform(0, 360), CRVAL2=rng.uniform(-89, 89))
             h |= dict(CRPIX1=rng.uniform(0, 40), CRPIX2=rng.uniform(0, 30), CTYPE3="FREQ", CUNIT3="Hz", CRVAL3=1e9, CRPIX3=2.0)
             turn = {"1_1": np.cos(angle), "1_2": -np.sin(angle), "2_1": np.sin(angle), "2_2": np.cos(angle)}
-            if form == "CD":
-                h |= {"CD" + key: step * x for key, x in turn.items()} | {"CD3_3": 1e6}
+            if form == "CD" or code == "TPV":  # with which WCSLIB needs CDELT to be 1
+                h |= {form + key: step * x for key, x in turn.items()} | {"CD3_3": 1e6}
             else:
                 h |= dict(CDELT1=-step, CDELT2=1.2 * step, CDELT3=1e6)
                 h |= {"PC" + key: x for key, x in turn.items()} if form == "PC" else {"CROTA2": np.degrees(angle)}
-            if code in ("TAN-SIP", "TPV"):  # which astropy cannot undo beside a third axis
+            if code in ("TAN-SIP", "TPV"):  # which astropy does not take beside a third axis
                 h = {key: x for key, x in h.items() if not key.endswith("3")}
             if code == "TAN-SIP":
                 h |= dict(A_ORDER=3, B_ORDER=2, A_2_0=1e-3, A_1_2=-2e-5, B_1_1=2e-3)
