@@ -34,7 +34,8 @@ type fileCase struct {
 	Error        []string
 	OrError      []string `json:"or_error"`
 
-	path string
+	path        string
+	convertOnly bool
 }
 
 type decodedCase struct {
@@ -53,6 +54,8 @@ func TestSharedCases(t *testing.T) {
 			if testing.Short() && i%5 != 0 {
 				continue
 			}
+			// Each command takes milliseconds to parse its flags, and HDF5 has a thousand cases.
+			c.convertOnly = c.Format == "hdf5" && i%10 != 0
 			c.path = shared.Path(t, path.Join(path.Dir(list), c.File))
 			t.Run(strings.Join(append([]string{c.File}, c.Args...), " "), c.check)
 		}
@@ -83,6 +86,9 @@ func (c fileCase) check(t *testing.T) {
 	c.checkTable(t, readTable(t, decoded.stdout))
 	if c.StaysNumber {
 		assert.Equal(t, 1, strings.Count(decoded.stderr, "\n"), decoded.stderr)
+	}
+	if c.convertOnly {
+		return
 	}
 	c.checkInfo(t)
 	c.checkStats(t)

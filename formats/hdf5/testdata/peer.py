@@ -175,6 +175,11 @@ def write_netcdf(name):
             n = rng.integers(0, 40)
             v[:n] = numbers((n, 7), dtype)
             wanted.append((name, f"g{i % 3}/v{i}", ""))
+        # The longest variable of "step" is named as a dimension, and so is on no list of HDF5's.
+        f.createDimension("step", None)
+        f.createVariable("x", "i4", ("x", "step"))[:, :9] = numbers((7, 9), "i4")
+        f.createVariable("short", "i4", ("step", "x"))[:4] = numbers((4, 7), "i4")
+        wanted.extend((name, variable, "") for variable in ("x", "short"))
 
 
 def read(name, variable, column):

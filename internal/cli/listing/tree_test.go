@@ -60,7 +60,7 @@ func TestATreeOfAnySizeIsBrief(t *testing.T) {
 		"v28, v29":                {variables: 30, groups: 20, depth: 1},
 		"g9/  (100 variables":     {variables: 100, groups: 10, depth: 3},
 		"(2 groups)":              {groups: 2, depth: 20},
-		"xxv0":                    {variables: 50, groups: 1, depth: 1000, prefix: strings.Repeat("x", 100)},
+		"xxg0/":                   {variables: 5, groups: 1, depth: 1000, prefix: strings.Repeat("x", 100)},
 	} {
 		lines := tree.lines(t, false)
 		assert.LessOrEqual(t, len(lines), treeLines, shows)

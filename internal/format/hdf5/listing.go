@@ -110,15 +110,15 @@ func (f *file) each(n int, visit func(i int) error) error {
 }
 
 // members returns the objects of a group's hard links, in order. It leaves out
-// those that are damaged, which spoil nothing else.
-func (p *place) members() ([]*place, error) {
+// those that are skipped, and those that are damaged, which spoil nothing else.
+func (p *place) members(skipped map[h5.Address]bool) ([]*place, error) {
 	l, err := p.listing()
 	if err != nil {
 		return nil, unlessFaultOfFile(err)
 	}
 	members := make([]*place, len(l.links))
 	err = p.file.each(len(members), func(i int) error {
-		if l.links[i].Kind != h5.Hard {
+		if l.links[i].Kind != h5.Hard || skipped[l.links[i].Address] {
 			return nil
 		}
 		var err error

@@ -10,7 +10,7 @@ func (t *tree) prefetchMembers() {
 	}
 	go func() {
 		if few, err := t.root.HasFewLinks(fewLinks); err == nil && few {
-			_, _ = t.root.members()
+			_, _ = t.root.members(nil)
 		}
 	}()
 }

@@ -52,7 +52,7 @@ func (d *dataset) has(attr string) bool { return h5.Find(d.attrs, attr) != nil }
 
 // datasets returns those among a group's members that can be read.
 func (p *place) datasets() ([]*dataset, error) {
-	members, err := p.members()
+	members, err := p.members(nil)
 	if err != nil {
 		return nil, err
 	}

@@ -237,7 +237,7 @@ func (t *tree) classify(group *place, link h5.Link) (m member, err error) {
 	if err != nil || !netcdf && len(d.space.Shape) > 1 {
 		return m, err
 	}
-	dim, err := d.dimension(netcdf)
+	dim, err := d.dimension(netcdf, nil)
 	m.dim = &dim
 	return m, err
 }

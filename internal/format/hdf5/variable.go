@@ -85,7 +85,7 @@ func (d *dataset) dimensions(shape []int64, netcdf bool) ([]model.Dim, error) {
 		if scale == nil || !scale.isScale || !netcdf && len(scale.space.Shape) > 1 {
 			continue
 		}
-		dim, err := scale.dimension(netcdf)
+		dim, err := scale.dimension(netcdf, scales)
 		if err != nil {
 			return dims, err
 		}
@@ -99,11 +99,11 @@ func (d *dataset) dimensions(shape []int64, netcdf bool) ([]model.Dim, error) {
 	return dims, nil
 }
 
-// dimension returns the one that a scale stands for.
-func (d *dataset) dimension(netcdf bool) (dim model.Dim, err error) {
+// dimension returns the one that a scale stands for. See [dataset.unlimitedLength] for others.
+func (d *dataset) dimension(netcdf bool, others []*dataset) (dim model.Dim, err error) {
 	dim = model.Dim{Name: d.name, Len: d.space.Shape[0], Unlimited: d.space.Max[0] == h5.Unlimited, Path: d.path}
 	if netcdf && dim.Unlimited {
-		dim.Len, err = d.unlimitedLength()
+		dim.Len, err = d.unlimitedLength(others)
 	}
 	return dim, err
 }
