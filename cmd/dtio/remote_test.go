@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
 	"io"
 	"io/fs"
 	"net/http"
@@ -10,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -80,7 +83,7 @@ func TestSharedCasesByURL(t *testing.T) {
 				t.Parallel()
 				words := []string{"convert", "-", "--to", "bin", "--raw"}
 				if c.Sha256 == "" || i%16 == 0 { // a table also needs coordinates
-					words = []string{"convert", "-", "--to", "csv"}
+					words = []string{"convert", "-", "--to", "arrows"}
 				}
 				got := call(t, byURL.command(words...)...)
 				if got.status == exitOK && shared.Hash(got.stdout) == c.Sha256 {
@@ -92,6 +95,42 @@ func TestSharedCasesByURL(t *testing.T) {
 					assert.Equal(t, shared.Hash(want.stdout), shared.Hash(got.stdout))
 				}
 			})
+		}
+	}
+}
+
+// TestAFailedRequestIsNeverAValue has each request of a read fail in turn, with all that follow it.
+func TestAFailedRequestIsNeverAValue(t *testing.T) {
+	dir := t.TempDir()
+	record := binary.LittleEndian.AppendUint32(nil, 300_000)
+	record = append(append(record, shared.Pattern(300_000)...), record[:4]...)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "run.dat"), bytes.Repeat(record, 3), 0o666))
+	for _, name := range []string{"a.npy.gz", "a.nc", "a.fits", "a.parquet", "a.arrow", "a.zarr"} {
+		succeed(t, "convert", filepath.Join(dir, "run.dat"), filepath.Join(dir, name), "--dtype", "i4", "--slice", ":,::2")
+	}
+	for name, flags := range map[string][]string{
+		"run.dat": {"--dtype", "i4"}, "a.npy.gz": nil, "a.nc": nil, "a.fits": nil, "a.parquet": nil, "a.arrow": nil, "a.zarr": nil,
+	} {
+		var allowed atomic.Int64
+		server := webtest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if allowed.Add(-1) < 0 {
+				w.WriteHeader(http.StatusTeapot)
+				return
+			}
+			serveFolder(os.DirFS(dir))(w, r)
+		})
+		command := append([]string{"convert", filepath.Join(dir, name), "-", "--to", "bin"}, flags...)
+		want := succeed(t, command...)
+		command[1] = server.URL + "/" + name
+		for n := int64(0); ; n++ {
+			require.Less(t, n, int64(100), name)
+			allowed.Store(n)
+			got := call(t, command...)
+			if got.status == exitOK {
+				assert.Equal(t, shared.Hash(want.stdout), shared.Hash(got.stdout), "%s after %d requests", name, n)
+				break
+			}
+			require.Contains(t, got.stderr, "418", "%s after %d requests", name, n)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/zip"
 
@@ -46,9 +47,12 @@ func (c config) listArchive(ctx context.Context, list *model.Header, r io.Reader
 	list.Format = "npz"
 	a := archive{config: c, source: model.NewSource(r, size), headers: io.LimitedReader{N: maxAllHeaderBytes}}
 	places := map[string]int{}
-	for _, f := range members {
+	for i, f := range members {
 		if ctx.Err() != nil {
 			return ctx.Err()
+		}
+		if i%prefetched == 0 && blob.IsRemote(r) {
+			prefetchHeaders(members[i:min(i+prefetched, len(members))])
 		}
 		v, err := a.member(f)
 		if a.headers.N == 0 {
@@ -68,6 +72,18 @@ func (c config) listArchive(ctx context.Context, list *model.Header, r io.Reader
 		list.Vars = append(list.Vars, v)
 	}
 	return nil
+}
+
+// prefetched headers of a remote archive are asked for at once.
+const prefetched = 64
+
+// prefetchHeaders touches the start of each member, which a remote reader then keeps.
+func prefetchHeaders(members []*zip.File) {
+	var all sync.WaitGroup
+	for _, f := range members {
+		all.Go(func() { _, _ = f.DataOffset() }) // reading the member reports a failure
+	}
+	all.Wait()
 }
 
 // readDirectory returns the archive's .npy members.

@@ -34,6 +34,9 @@ type Place struct {
 	// Store is the folder itself, or the one in which the object lies under Key.
 	Store Store
 	Key   string
+	// Failure returns the first error that Object's ReadAt has met, other than the
+	// end of the object. A parser may have taken it for a fault of the file.
+	Failure func() error
 	// Detach lets the place outlive its context.
 	Detach func()
 	io.Closer

@@ -53,7 +53,7 @@ type File struct {
 
 	closers []io.Closer
 	checks  []func() error // for Unchanged
-	detach  func()         // nil unless the file is remote
+	place   *blob.Place    // nil unless the file is remote
 }
 
 const (

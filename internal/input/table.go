@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -92,7 +93,11 @@ func (r *Refusal) Unwrap() error { return errkind.ErrUnsupported }
 // Parse returns the dataset in f. It hands f to the dataset, or else closes it.
 func (t Table) Parse(ctx context.Context, f *File) (*model.Dataset, error) {
 	opened, err := t.parse(ctx, f)
-	if err != nil {
+	failure := f.fetchFailure()
+	if failure != nil && err == nil {
+		opened.Close()
+	}
+	if err := cmp.Or(failure, err); err != nil {
 		f.Close()
 		return nil, err
 	}

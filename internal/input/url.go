@@ -27,7 +27,7 @@ func (f *File) openURL(ctx context.Context) error {
 		return fmt.Errorf("%s: %w", f.Name, err)
 	}
 	f.OnClose(place)
-	f.Store, f.Key, f.detach = place.Store, place.Key, place.Detach
+	f.Store, f.Key, f.place = place.Store, place.Key, place
 	if place.Object != nil {
 		f.Reader, f.Size = place.Object, place.Size
 	}
@@ -37,7 +37,16 @@ func (f *File) openURL(ctx context.Context) error {
 // Detach lets a remote file outlive the context that it was opened with. Until
 // then, the end of that context also stops the reads that take none.
 func (f *File) Detach() {
-	if f.detach != nil {
-		f.detach()
+	if f.place != nil {
+		f.place.Detach()
 	}
+}
+
+// fetchFailure returns the error of a request that failed while the file was
+// being parsed. Whatever a parser made of that, its result cannot be trusted.
+func (f *File) fetchFailure() error {
+	if f.place == nil || f.place.Failure() == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", f.Name, f.place.Failure())
 }

@@ -112,7 +112,7 @@ func (l *locator) file(ctx context.Context) (*blob.Place, error) {
 		return nil, err
 	}
 	place := store.place()
-	place.Object, place.Size, place.Key = object, size, key
+	place.Object, place.Size, place.Key, place.Failure = object, size, key, object.firstFailure
 	return place, nil
 }
 

@@ -29,6 +29,8 @@ type object struct {
 	whole   compressed.Source // the copy, if the server sends no ranges
 	handles int
 	scan    scan
+	hops    hops
+	failure error // the first of ReadAt
 
 	downloading sync.Mutex // held while the copy is made
 }

@@ -20,6 +20,9 @@ const (
 	// minRequest to maxRequest bytes.
 	connections            = 32
 	minRequest, maxRequest = 256 << 10, 8 << 20
+	// A read of up to maxLoneRead bytes, with no other under way, goes through the
+	// cache. It is a coordinate or a node of an index, and the next is often beside it.
+	maxLoneRead = 16 << 10
 )
 
 // ReadRanges implements [blob.RangeReader]. Bytes go straight to their ranges,
@@ -42,6 +45,12 @@ func (o *object) ReadRanges(ctx context.Context, ranges []blob.Range) error {
 		if rest := o.store.client.cache.take(o, r); len(rest.Data) > 0 {
 			missing = append(missing, rest)
 		}
+	}
+	isAlone := o.store.reads.Add(1) == 1
+	defer o.store.reads.Add(-1)
+	if isAlone && v != nil && len(missing) == 1 && len(missing[0].Data) <= maxLoneRead && o.Remote() {
+		r := missing[0]
+		return o.named(copyBlocks(ctx, r.Data, r.Offset, o.store.client.cache.claim(o, r.Offset, endOf(r), v.size)))
 	}
 	parts, repeats := separate(missing)
 	if err := o.fillAll(ctx, planRequests(parts)); err != nil {

@@ -72,6 +72,15 @@ func TestHeadersComeFromCachedBlocks(t *testing.T) {
 	assert.Len(t, server.Requests(), 2)
 }
 
+func TestSmallReadsInTurnShareABlock(t *testing.T) {
+	server := webtest.Serve(t, webtest.Bytes(content))
+	o := open(t, server.URL)
+	for _, offset := range []int64{far + 1200, far, far + 1200, far + 9000} {
+		require.NoError(t, read(t, o, offset, 1200))
+	}
+	assert.Len(t, server.Requests(), 2)
+}
+
 func TestAStreamIsFetchedAheadAndOnlyOnce(t *testing.T) {
 	server := webtest.Serve(t, webtest.Bytes(content))
 	all, err := io.ReadAll(io.NewSectionReader(open(t, server.URL), 0, 1<<40))

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"io/fs"
@@ -13,6 +14,8 @@ const (
 	maxAhead = 8 << 20
 	// maxCachedRead is the longest ReadAt that goes through the cache.
 	maxCachedRead = 2 << 20
+	// usualHeader bytes are fetched where a header is guessed to be.
+	usualHeader = 16 << 10
 )
 
 // A scan follows reads that go through an object in order, or nearly so, as
@@ -67,6 +70,9 @@ func (o *object) ReadAt(p []byte, off int64) (int, error) {
 	}
 	switch {
 	case err != nil:
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		o.failure = cmp.Or(o.failure, err)
 		return 0, err
 	case n < len(p):
 		return n, io.EOF
@@ -74,17 +80,39 @@ func (o *object) ReadAt(p []byte, off int64) (int, error) {
 	return n, nil
 }
 
+func (o *object) firstFailure() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.failure
+}
+
+// readBlocks reads through the cache, and starts to fetch what is likely to be read next.
 func (o *object) readBlocks(p []byte, off, size int64) error {
 	cache, end := &o.store.client.cache, off+int64(len(p))
 	blocks := cache.claim(o, off, end, size)
 	o.mu.Lock()
 	from, to := o.scan.advance(off, end)
+	guesses := o.hops.advance(off, end)
 	o.mu.Unlock()
 	if from < min(to, size) {
 		cache.claim(o, from, min(to, size), size)
 	}
+	for _, at := range guesses {
+		if 0 <= at && at < size {
+			cache.claim(o, at, min(at+usualHeader, size), size)
+		}
+	}
+	return copyBlocks(o.store.life, p, off, blocks)
+}
+
+// copyBlocks waits for the blocks that hold the bytes from off on, and fills p.
+func copyBlocks(ctx context.Context, p []byte, off int64, blocks []*block) error {
 	for _, b := range blocks {
-		<-b.ready // its fetch ends with the store
+		select {
+		case <-b.ready:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 		if b.err != nil {
 			return b.err
 		}

@@ -47,8 +47,8 @@ func TestTheEndOfARedirectIsKeptUntilItExpires(t *testing.T) {
 	require.NoError(t, read(t, o, far, 10))
 	assert.Len(t, front.Requests(), 1)
 	valid.Add(1)
-	require.NoError(t, read(t, o, far, 10))
-	require.NoError(t, read(t, o, far, 10))
+	require.NoError(t, read(t, o, 2*far, 10))
+	require.NoError(t, read(t, o, 3*far, 10))
 	assert.Len(t, front.Requests(), 2)
 }
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/blob/compressed"
@@ -32,6 +33,7 @@ type Store struct {
 	name       string // for notes
 	spoolLimit int64
 	noted      sync.Once
+	reads      atomic.Int32 // calls of ReadRanges under way
 
 	// life ends every request when the store is closed.
 	life   context.Context
@@ -52,7 +54,7 @@ func (c *Client) newStore(ctx context.Context, folder address, name string, spoo
 }
 
 func (s *Store) place() *blob.Place {
-	return &blob.Place{Store: s, Closer: s, Detach: func() { s.detach() }}
+	return &blob.Place{Store: s, Closer: s, Failure: func() error { return nil }, Detach: func() { s.detach() }}
 }
 
 // Remote says that every call is a round trip.
