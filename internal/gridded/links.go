@@ -48,12 +48,13 @@ func checkSame(ctx context.Context, a, b *model.Array) error {
 }
 
 // attach ties coordinates to the values of their table, where no attribute does
-// yet: those of dropped dimensions, and those that the user has named.
-func attach(values, coordinates []*Var) {
-	for _, c := range coordinates {
-		if len(c.Dims) > 0 && slices.ContainsFunc(values, func(v *Var) bool { return v.names(c) }) {
-			continue
-		}
+// yet. The scalars that dropped dimensions leave belong to all. An auxiliary
+// coordinate that some of the values name, such as a height, is only theirs.
+func attach(values, auxiliaries, scalars []*Var) {
+	unclaimed := slices.DeleteFunc(auxiliaries, func(c *Var) bool {
+		return slices.ContainsFunc(values, func(v *Var) bool { return v.names(c) })
+	})
+	for _, c := range append(scalars, unclaimed...) {
 		for _, v := range values {
 			if !v.names(c) {
 				v.coordinates = append(v.coordinates, c.Name)

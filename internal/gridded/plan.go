@@ -107,7 +107,7 @@ func (p *planner) addColumns(ctx context.Context, t *model.Table) error {
 	for _, d := range t.Dims() {
 		p.dim(d)
 	}
-	var coordinates, values []*Var
+	var values, auxiliaries, scalars []*Var
 	for _, c := range t.Columns() {
 		if c.IsIndex() {
 			continue
@@ -126,20 +126,33 @@ func (p *planner) addColumns(ctx context.Context, t *model.Table) error {
 			values = append(values, p.Vars[before:]...)
 		case v != nil:
 			v.IsCoordinate = true
-			if c.Role == model.RoleAuxiliary || len(v.Dims) == 0 {
-				coordinates = append(coordinates, v)
+			if c.Role == model.RoleAuxiliary {
+				auxiliaries = append(auxiliaries, v)
+			} else if len(v.Dims) == 0 {
+				scalars = append(scalars, v)
 			}
 		}
 	}
-	attach(values, coordinates)
+	attach(values, auxiliaries, scalars)
 	return nil
+}
+
+// claim returns a name like the given one that the format allows and that is not
+// yet taken. It shortens a name for which a suffix would be too long.
+func (p *planner) claim(taken model.NameSet, name string) string {
+	name = p.format.SafeName(name)
+	unique := taken.Claim(name)
+	if excess := len(unique) - len(p.format.SafeName(unique)); excess > 0 && excess < len(name) {
+		return p.claim(taken, strings.ToValidUTF8(name[:len(name)-excess], ""))
+	}
+	return unique
 }
 
 // dim returns the output's dimension for one of the input's, and adds it if it is new.
 func (p *planner) dim(d model.Dim) model.Dim {
 	out, ok := p.dims[d]
 	if !ok {
-		out = model.Dim{Name: p.dimNames.Claim(p.format.SafeName(d.Name)), Len: d.Len, Unlimited: d.Unlimited}
+		out = model.Dim{Name: p.claim(p.dimNames, d.Name), Len: d.Len, Unlimited: d.Unlimited}
 		p.dims[d], p.Dims = out, append(p.Dims, out)
 	}
 	return out
@@ -165,7 +178,7 @@ func (p *planner) add(name string, a *model.Array) *Var {
 	if a.IsDimensionCoordinate() && len(v.Dims) == 1 {
 		name, v.IsCoordinate = v.Dims[0].Name, true // which is all that ties them
 	}
-	v.Name = p.varNames.Claim(p.format.SafeName(name))
+	v.Name = p.claim(p.varNames, name)
 	p.Vars = append(p.Vars, v)
 	return v
 }

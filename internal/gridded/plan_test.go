@@ -150,3 +150,21 @@ func TestTablesMustAgreeOnTheirCoordinates(t *testing.T) {
 	_, err = NewPlan(t.Context(), plain)
 	assert.Error(t, err)
 }
+
+func TestAScalarCoordinateStaysWithItsOwnVariable(t *testing.T) {
+	x := along("x", 2)
+	ds := dataset(
+		variable("x", []int8{5, 6}, x), variable("height", []int8{2}, nil),
+		variable("tas", []int8{1, 2}, x, "coordinates", "height"), variable("pr", []int8{3, 4}, x),
+	)
+	got := planned(t, plain, ds, model.Selection{Slice: "1"})
+	assert.Equal(t, "int8 [2] coordinates=height x", got["tas"])
+	assert.Equal(t, "int8 [4] coordinates=x", got["pr"])
+}
+
+func TestNamesThatAreCutStayUnique(t *testing.T) {
+	x := along("x", 1)
+	short := Format{SafeName: func(name string) string { return name[:min(len(name), 4)] }}
+	ds := dataset(variable("longer", []int8{1}, x), variable("longest", []int8{2}, x), variable("longing", []int8{3}, x))
+	assert.Equal(t, map[string]string{"long": "int8 [1]", "lo": "int8 [2]", "lo_2": "int8 [3]"}, planned(t, short, ds, model.Selection{}))
+}
