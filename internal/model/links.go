@@ -26,24 +26,34 @@ func (t *Table) Companion(name string) *Array {
 }
 
 func (t *Table) companion(v *Variable) *Array {
-	cut := slices.Concat(t.rows, t.elsewhere)
-	v = v.beside(func(d Dim) bool { return slices.ContainsFunc(cut, func(x axis) bool { return x.dim == d }) })
-	return t.sel.apply(newArray(t.ds, v)).cutAs(cut)
+	v = v.beside(func(d Dim) bool {
+		_, isCut := t.choiceAlong(d)
+		return isCut
+	})
+	return t.sel.apply(newArray(t.ds, v)).with(func(c *selection) { c.axes = t.cut(c.axes) })
 }
 
-// cutAs returns the array with the choice of other axes along the dimensions that it shares with them.
-func (a *Array) cutAs(axes []axis) *Array {
-	return a.with(func(c *selection) {
-		c.axes = slices.Clone(c.axes)
-		for i, at := range matchAxes(c.axes, axes) {
-			if at < 0 { // the second side of a matrix follows the first
-				at = slices.IndexFunc(axes, func(x axis) bool { return x.dim == c.axes[i].dim })
-			}
-			if at >= 0 {
-				c.axes[i] = axes[at]
-			}
+// choiceAlong returns what the table, or another that was selected with it, takes along a dimension.
+func (t *Table) choiceAlong(d Dim) (axis, bool) {
+	if at := slices.IndexFunc(t.rows, func(x axis) bool { return x.dim == d }); at >= 0 {
+		return t.rows[at], true
+	}
+	x, ok := t.elsewhere[d]
+	return x, ok
+}
+
+// cut returns whole axes with the table's choice along them. The second side of a
+// matrix follows the first, unless the table has both.
+func (t *Table) cut(whole []axis) []axis {
+	axes := slices.Clone(whole)
+	for i, at := range matchAxes(axes, t.rows) {
+		if at >= 0 {
+			axes[i] = t.rows[at]
+		} else if x, ok := t.choiceAlong(axes[i].dim); ok {
+			axes[i] = x
 		}
-	})
+	}
+	return axes
 }
 
 // Linked returns what gridded output needs beside the table's columns, cut as

@@ -38,9 +38,16 @@ func (d *Dataset) SelectAll(ctx context.Context, s Selection) ([]*Table, error) 
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range tables {
-		t.elsewhere = cut.axes
-		t.arrange(t.lead().cutAs(cut.axes).axes)
+	choice := map[Dim]axis{}
+	for _, x := range slices.Backward(cut.axes) {
+		choice[x.dim] = x
+	}
+	for i, t := range tables {
+		t.rows, t.elsewhere = nil, choice
+		if i == 0 { // whose axes come first, also both sides of a matrix
+			t.rows = cut.axes[:len(t.lead().axes)]
+		}
+		t.arrange(t.cut(t.lead().axes))
 	}
 	tables[0].notes = slices.Concat(whole.notes, cut.notes)
 	tables[0].noteAbsentAttrs(tables)
@@ -86,13 +93,14 @@ func cutTogether(ctx context.Context, tables []*Table) (*Array, error) {
 			return nil, err
 		}
 	}
-	axes := slices.Clone(all.axes)
+	axes, seen := slices.Clone(all.axes), map[Dim]bool{}
 	var auxiliaries []*Array
-	for _, t := range tables {
+	for i, t := range tables {
 		for _, x := range t.lead().axes {
-			if !slices.ContainsFunc(axes, func(y axis) bool { return y.dim == x.dim }) {
+			if i > 0 && !seen[x.dim] {
 				axes = append(axes, x)
 			}
+			seen[x.dim] = true
 		}
 		auxiliaries = append(auxiliaries, t.auxiliaries()...)
 	}

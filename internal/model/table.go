@@ -21,10 +21,10 @@ type Table struct {
 	filter  *Filter   // or nil
 	sources *Variable // of a join: the name of the file along the joined dimension
 
-	candidates   []*Variable // that a selection without names chose among
-	columnCoords []string    // those of the selection's Coords that are columns of records
-	gridded      bool        // the output brings the Linked variables along
-	elsewhere    []axis      // the choice along all the dimensions of [Dataset.SelectAll]
+	candidates   []*Variable  // that a selection without names chose among
+	columnCoords []string     // those of the selection's Coords that are columns of records
+	gridded      bool         // the output brings the Linked variables along
+	elsewhere    map[Dim]axis // the choice along all the dimensions of [Dataset.SelectAll]
 
 	columns []*Column
 	axes    []*Column // for each of rows
