@@ -103,7 +103,7 @@ func (d *Dataset) searchOldLeaf(n *oldNode, at Address, refs []storage.Ref) erro
 		next = i + 1
 	}
 	// These nodes have no checksum, and a damaged key must not pass for an absent chunk.
-	if missed && !(keysAscend(n, len(d.Chunk)) && keysLieOnGrid(n, d.Chunk)) {
+	if missed && (!keysAscend(n, len(d.Chunk)) || !keysLieOnGrid(n, d.Chunk)) {
 		return d.File.damaged(oldTreeNode, at, "its keys are out of order, or are not those of chunks")
 	}
 	return nil
