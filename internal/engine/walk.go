@@ -91,6 +91,8 @@ func (m *mover) grid(run *step, size, at, pos int64, inner, outer level) {
 	switch {
 	case m.uncached(size):
 		move = kernel.Uncached(int(run.Unit.Width))
+	case m.scattersRows(size, inner):
+		move = kernel.Fetching(size, int(run.Unit.Width))
 	case size != run.Size:
 		move = kernel.For(size, int(run.Unit.Width)).Grid
 	}
@@ -108,6 +110,13 @@ func callGrid(move kernel.GridFunc, data, stream unsafe.Pointer, size int, inner
 // uncached reports whether blocks of a size are better stored past the cache.
 func (m *mover) uncached(size int64) bool {
 	return size >= kernel.MinUncached && m.written >= 2*lastCache
+}
+
+// scattersRows reports whether blocks of a size go to places apart in an array
+// that the cache cannot hold, as a chunk's rows do.
+func (m *mover) scattersRows(size int64, rows level) bool {
+	const page, fewest = 4096, 16
+	return m.unpack && len(m.data) >= lastCache && size < page && rows.n >= fewest && max(rows.data, -rows.data) > size+cacheLine
 }
 
 // part moves the bytes from first to end of a step's stream.

@@ -54,6 +54,16 @@ func Uncached(width int) GridFunc {
 // MinUncached is the least block size for [Uncached].
 const MinUncached = 1024
 
+// Fetching returns a kernel that, where the CPU and the size allow, fetches each
+// block's destination some blocks early. It is the faster one for rows that lie
+// apart in main memory, each too short for the processor to see a stream in it.
+func Fetching(size int64, width int) GridFunc {
+	if k := tunedFetching(size, width); k != nil {
+		return k
+	}
+	return For(size, width).Grid
+}
+
 // Move copies src to the start of dst and reverses each word. The two do not
 // overlap.
 func Move(dst, src []byte, width int) {

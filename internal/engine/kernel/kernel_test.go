@@ -154,12 +154,15 @@ func TestLongBlocks(t *testing.T) { eachProcessor(t, testLongBlocks) }
 func testLongBlocks(t *testing.T) {
 	r := newRig(t)
 	for width := 1; width <= 8; width *= 2 {
-		for size := 504; size <= 650; size += width {
+		for size := 120; size <= 650; size += width {
 			s, displs := For(int64(size), width), []int32{7, -int32(size)}
 			gathers := blockMoves(blockMoves(nil, 0, 0, size, width), size, -size-7, size, width)
 			scatters := blockMoves(blockMoves(nil, 0, 0, size, width), -size-7, size, size, width)
 			r.check(gathers, size%61, func(dst, src unsafe.Pointer) { s.Grid(dst, src, size, 2, size, -size-7, 1, 0, 0) }, size, width)
 			r.check(scatters, size%59, func(dst, src unsafe.Pointer) { s.Grid(dst, src, size, 1, 0, 0, 2, -size-7, size) }, size, width)
+			r.check(scatters, size%43, func(dst, src unsafe.Pointer) {
+				Fetching(int64(size), width)(dst, src, size, 2, -size-7, size, 1, 0, 0)
+			}, size, width)
 			r.check(gathers, size%53, func(dst, src unsafe.Pointer) { s.Gather(dst, src, size, 2, &displs[0]) }, size, width)
 			r.check(scatters, size%47, func(dst, src unsafe.Pointer) { s.Scatter(dst, src, size, 2, &displs[0]) }, size, width)
 		}

@@ -289,6 +289,9 @@ func scatterCopyLong(dst, src unsafe.Pointer, size, n int, displs *int32)
 func gridCopyUncached(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
 
 //go:noescape
+func gridCopyFetching(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
 func gridSwap2x2(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
 
 //go:noescape
@@ -463,6 +466,9 @@ func scatterSwap2xLong(dst, src unsafe.Pointer, size, n int, displs *int32)
 func gridSwap2xUncached(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
 
 //go:noescape
+func gridSwap2xFetching(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
 func gridSwap4x4(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
 
 //go:noescape
@@ -601,6 +607,9 @@ func scatterSwap4xLong(dst, src unsafe.Pointer, size, n int, displs *int32)
 func gridSwap4xUncached(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
 
 //go:noescape
+func gridSwap4xFetching(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
 func gridReplace4xLong(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int, replacer unsafe.Pointer)
 
 //go:noescape
@@ -707,6 +716,9 @@ func scatterSwap8xLong(dst, src unsafe.Pointer, size, n int, displs *int32)
 
 //go:noescape
 func gridSwap8xUncached(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
+
+//go:noescape
+func gridSwap8xFetching(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int)
 
 //go:noescape
 func gridReplace8xLong(dst, src unsafe.Pointer, size, n, dstStep, srcStep, rows, dstRow, srcRow int, replacer unsafe.Pointer)

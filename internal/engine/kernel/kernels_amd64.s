@@ -5342,6 +5342,81 @@ end:
 	VZEROUPPER
 	RET
 
+// func gridCopyFetching(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
+// Requires: AVX, MMX+
+TEXT ·gridCopyFetching(SB), NOSPLIT, $0-72
+	MOVQ dstStep+32(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStep+40(FP), CX
+	LEAQ (CX)(CX*2), DX
+	MOVQ dst+0(FP), DX
+	MOVQ src+8(FP), BX
+
+row:
+	MOVQ DX, SI
+	MOVQ BX, DI
+	MOVQ n+24(FP), R8
+
+block:
+	MOVQ       size+16(FP), R9
+	MOVQ       SI, R10
+	SUBQ       $0x00000080, R9
+	VMOVDQU    (DI), Y0
+	VMOVDQU    Y0, (SI)
+	VMOVDQU    32(DI), Y0
+	VMOVDQU    Y0, 32(SI)
+	MOVQ       dstStep+32(FP), R11
+	LEAQ       (SI)(R11*8), R11
+	PREFETCHT0 (R11)
+	ANDQ       $0x3f, R10
+	NEGQ       R10
+	ADDQ       $0x40, R10
+	JMP        test
+	PCALIGN $0x40
+
+long:
+	PREFETCHT0 (R11)(R10*1)
+	PREFETCHT0 64(R11)(R10*1)
+	VMOVDQU    (DI)(R10*1), Y0
+	VMOVDQU    32(DI)(R10*1), Y1
+	VMOVDQU    64(DI)(R10*1), Y2
+	VMOVDQU    96(DI)(R10*1), Y3
+	VMOVDQU    Y0, (SI)(R10*1)
+	VMOVDQU    Y1, 32(SI)(R10*1)
+	VMOVDQU    Y2, 64(SI)(R10*1)
+	VMOVDQU    Y3, 96(SI)(R10*1)
+	ADDQ       $0x00000080, R10
+
+test:
+	CMPQ       R10, R9
+	JLT        long
+	PREFETCHT0 (R11)(R9*1)
+	PREFETCHT0 64(R11)(R9*1)
+	PREFETCHT0 127(R11)(R9*1)
+	SUBQ       $0x40, R10
+	CMPQ       R10, R9
+	JGE        end
+	VMOVDQU    (DI)(R9*1), Y0
+	VMOVDQU    Y0, (SI)(R9*1)
+	VMOVDQU    32(DI)(R9*1), Y0
+	VMOVDQU    Y0, 32(SI)(R9*1)
+
+end:
+	VMOVDQU 64(DI)(R9*1), Y0
+	VMOVDQU Y0, 64(SI)(R9*1)
+	VMOVDQU 96(DI)(R9*1), Y0
+	VMOVDQU Y0, 96(SI)(R9*1)
+	LEAQ    (SI)(AX*1), SI
+	LEAQ    (DI)(CX*1), DI
+	DECQ    R8
+	JNZ     block
+	ADDQ    dstRow+56(FP), DX
+	ADDQ    srcRow+64(FP), BX
+	DECQ    rows+48(FP)
+	JNZ     row
+	VZEROUPPER
+	RET
+
 // func gridSwap2x2(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
 TEXT ·gridSwap2x2(SB), NOSPLIT, $0-72
 	MOVQ dstStep+32(FP), AX
@@ -10521,6 +10596,92 @@ end:
 	VZEROUPPER
 	RET
 
+// func gridSwap2xFetching(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·gridSwap2xFetching(SB), NOSPLIT, $0-72
+	VBROADCASTI128 reverse2<>+0(SB), Y0
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           dst+0(FP), DX
+	MOVQ           src+8(FP), BX
+
+row:
+	MOVQ DX, SI
+	MOVQ BX, DI
+	MOVQ n+24(FP), R8
+
+block:
+	MOVQ       size+16(FP), R9
+	MOVQ       SI, R10
+	SUBQ       $0x00000080, R9
+	VMOVDQU    (DI), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (SI)
+	VMOVDQU    32(DI), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(SI)
+	MOVQ       dstStep+32(FP), R11
+	LEAQ       (SI)(R11*8), R11
+	PREFETCHT0 (R11)
+	ANDQ       $0x3e, R10
+	NEGQ       R10
+	ADDQ       $0x40, R10
+	JMP        test
+	PCALIGN $0x40
+
+long:
+	PREFETCHT0 (R11)(R10*1)
+	PREFETCHT0 64(R11)(R10*1)
+	VMOVDQU    (DI)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    32(DI)(R10*1), Y2
+	VPSHUFB    Y0, Y2, Y2
+	VMOVDQU    64(DI)(R10*1), Y3
+	VPSHUFB    Y0, Y3, Y3
+	VMOVDQU    96(DI)(R10*1), Y4
+	VPSHUFB    Y0, Y4, Y4
+	VMOVDQU    Y1, (SI)(R10*1)
+	VMOVDQU    Y2, 32(SI)(R10*1)
+	VMOVDQU    Y3, 64(SI)(R10*1)
+	VMOVDQU    Y4, 96(SI)(R10*1)
+	ADDQ       $0x00000080, R10
+
+test:
+	CMPQ       R10, R9
+	JLT        long
+	PREFETCHT0 (R11)(R9*1)
+	PREFETCHT0 64(R11)(R9*1)
+	PREFETCHT0 127(R11)(R9*1)
+	SUBQ       $0x40, R10
+	CMPQ       R10, R9
+	JGE        end
+	VMOVDQU    (DI)(R9*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (SI)(R9*1)
+	VMOVDQU    32(DI)(R9*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(SI)(R9*1)
+
+end:
+	VMOVDQU 64(DI)(R9*1), Y1
+	VPSHUFB Y0, Y1, Y1
+	VMOVDQU Y1, 64(SI)(R9*1)
+	VMOVDQU 96(DI)(R9*1), Y1
+	VPSHUFB Y0, Y1, Y1
+	VMOVDQU Y1, 96(SI)(R9*1)
+	LEAQ    (SI)(AX*1), SI
+	LEAQ    (DI)(CX*1), DI
+	DECQ    R8
+	JNZ     block
+	ADDQ    dstRow+56(FP), DX
+	ADDQ    srcRow+64(FP), BX
+	DECQ    rows+48(FP)
+	JNZ     row
+	VZEROUPPER
+	RET
+
 // func gridSwap4x4(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
 TEXT ·gridSwap4x4(SB), NOSPLIT, $0-72
 	MOVQ dstStep+32(FP), AX
@@ -14661,6 +14822,92 @@ end:
 	VZEROUPPER
 	RET
 
+// func gridSwap4xFetching(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·gridSwap4xFetching(SB), NOSPLIT, $0-72
+	VBROADCASTI128 reverse4<>+0(SB), Y0
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           dst+0(FP), DX
+	MOVQ           src+8(FP), BX
+
+row:
+	MOVQ DX, SI
+	MOVQ BX, DI
+	MOVQ n+24(FP), R8
+
+block:
+	MOVQ       size+16(FP), R9
+	MOVQ       SI, R10
+	SUBQ       $0x00000080, R9
+	VMOVDQU    (DI), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (SI)
+	VMOVDQU    32(DI), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(SI)
+	MOVQ       dstStep+32(FP), R11
+	LEAQ       (SI)(R11*8), R11
+	PREFETCHT0 (R11)
+	ANDQ       $0x3c, R10
+	NEGQ       R10
+	ADDQ       $0x40, R10
+	JMP        test
+	PCALIGN $0x40
+
+long:
+	PREFETCHT0 (R11)(R10*1)
+	PREFETCHT0 64(R11)(R10*1)
+	VMOVDQU    (DI)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    32(DI)(R10*1), Y2
+	VPSHUFB    Y0, Y2, Y2
+	VMOVDQU    64(DI)(R10*1), Y3
+	VPSHUFB    Y0, Y3, Y3
+	VMOVDQU    96(DI)(R10*1), Y4
+	VPSHUFB    Y0, Y4, Y4
+	VMOVDQU    Y1, (SI)(R10*1)
+	VMOVDQU    Y2, 32(SI)(R10*1)
+	VMOVDQU    Y3, 64(SI)(R10*1)
+	VMOVDQU    Y4, 96(SI)(R10*1)
+	ADDQ       $0x00000080, R10
+
+test:
+	CMPQ       R10, R9
+	JLT        long
+	PREFETCHT0 (R11)(R9*1)
+	PREFETCHT0 64(R11)(R9*1)
+	PREFETCHT0 127(R11)(R9*1)
+	SUBQ       $0x40, R10
+	CMPQ       R10, R9
+	JGE        end
+	VMOVDQU    (DI)(R9*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (SI)(R9*1)
+	VMOVDQU    32(DI)(R9*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(SI)(R9*1)
+
+end:
+	VMOVDQU 64(DI)(R9*1), Y1
+	VPSHUFB Y0, Y1, Y1
+	VMOVDQU Y1, 64(SI)(R9*1)
+	VMOVDQU 96(DI)(R9*1), Y1
+	VPSHUFB Y0, Y1, Y1
+	VMOVDQU Y1, 96(SI)(R9*1)
+	LEAQ    (SI)(AX*1), SI
+	LEAQ    (DI)(CX*1), DI
+	DECQ    R8
+	JNZ     block
+	ADDQ    dstRow+56(FP), DX
+	ADDQ    srcRow+64(FP), BX
+	DECQ    rows+48(FP)
+	JNZ     row
+	VZEROUPPER
+	RET
+
 // func gridReplace4xLong(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int, replacer *byte)
 // Requires: AVX, AVX2
 TEXT ·gridReplace4xLong(SB), NOSPLIT, $0-80
@@ -18027,6 +18274,92 @@ end:
 	VZEROUPPER
 	RET
 
+// func gridSwap8xFetching(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·gridSwap8xFetching(SB), NOSPLIT, $0-72
+	VBROADCASTI128 reverse8<>+0(SB), Y0
+	MOVQ           dstStep+32(FP), AX
+	LEAQ           (AX)(AX*2), CX
+	MOVQ           srcStep+40(FP), CX
+	LEAQ           (CX)(CX*2), DX
+	MOVQ           dst+0(FP), DX
+	MOVQ           src+8(FP), BX
+
+row:
+	MOVQ DX, SI
+	MOVQ BX, DI
+	MOVQ n+24(FP), R8
+
+block:
+	MOVQ       size+16(FP), R9
+	MOVQ       SI, R10
+	SUBQ       $0x00000080, R9
+	VMOVDQU    (DI), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (SI)
+	VMOVDQU    32(DI), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(SI)
+	MOVQ       dstStep+32(FP), R11
+	LEAQ       (SI)(R11*8), R11
+	PREFETCHT0 (R11)
+	ANDQ       $0x38, R10
+	NEGQ       R10
+	ADDQ       $0x40, R10
+	JMP        test
+	PCALIGN $0x40
+
+long:
+	PREFETCHT0 (R11)(R10*1)
+	PREFETCHT0 64(R11)(R10*1)
+	VMOVDQU    (DI)(R10*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    32(DI)(R10*1), Y2
+	VPSHUFB    Y0, Y2, Y2
+	VMOVDQU    64(DI)(R10*1), Y3
+	VPSHUFB    Y0, Y3, Y3
+	VMOVDQU    96(DI)(R10*1), Y4
+	VPSHUFB    Y0, Y4, Y4
+	VMOVDQU    Y1, (SI)(R10*1)
+	VMOVDQU    Y2, 32(SI)(R10*1)
+	VMOVDQU    Y3, 64(SI)(R10*1)
+	VMOVDQU    Y4, 96(SI)(R10*1)
+	ADDQ       $0x00000080, R10
+
+test:
+	CMPQ       R10, R9
+	JLT        long
+	PREFETCHT0 (R11)(R9*1)
+	PREFETCHT0 64(R11)(R9*1)
+	PREFETCHT0 127(R11)(R9*1)
+	SUBQ       $0x40, R10
+	CMPQ       R10, R9
+	JGE        end
+	VMOVDQU    (DI)(R9*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (SI)(R9*1)
+	VMOVDQU    32(DI)(R9*1), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, 32(SI)(R9*1)
+
+end:
+	VMOVDQU 64(DI)(R9*1), Y1
+	VPSHUFB Y0, Y1, Y1
+	VMOVDQU Y1, 64(SI)(R9*1)
+	VMOVDQU 96(DI)(R9*1), Y1
+	VPSHUFB Y0, Y1, Y1
+	VMOVDQU Y1, 96(SI)(R9*1)
+	LEAQ    (SI)(AX*1), SI
+	LEAQ    (DI)(CX*1), DI
+	DECQ    R8
+	JNZ     block
+	ADDQ    dstRow+56(FP), DX
+	ADDQ    srcRow+64(FP), BX
+	DECQ    rows+48(FP)
+	JNZ     row
+	VZEROUPPER
+	RET
+
 // func gridReplace8xLong(dst *byte, src *byte, size int, n int, dstStep int, srcStep int, rows int, dstRow int, srcRow int, replacer *byte)
 // Requires: AVX, AVX2
 TEXT ·gridReplace8xLong(SB), NOSPLIT, $0-80
@@ -19515,7 +19848,7 @@ TEXT ·scaleInt16To32(SB), NOSPLIT, $0-40
 	MOVQ         eights+16(FP), DX
 	VBROADCASTSD factor+24(FP), Y0
 	VBROADCASTSD offset+32(FP), Y1
-	PCALIGN      $0x20
+	PCALIGN      $0x40
 
 eight:
 	VPMOVSXWD  (CX), X2
@@ -19545,7 +19878,7 @@ TEXT ·scaleUint16To32(SB), NOSPLIT, $0-40
 	MOVQ         eights+16(FP), DX
 	VBROADCASTSD factor+24(FP), Y0
 	VBROADCASTSD offset+32(FP), Y1
-	PCALIGN      $0x20
+	PCALIGN      $0x40
 
 eight:
 	VPMOVZXWD  (CX), X2
@@ -19575,7 +19908,7 @@ TEXT ·scaleInt16To64(SB), NOSPLIT, $0-40
 	MOVQ         eights+16(FP), DX
 	VBROADCASTSD factor+24(FP), Y0
 	VBROADCASTSD offset+32(FP), Y1
-	PCALIGN      $0x20
+	PCALIGN      $0x40
 
 eight:
 	VPMOVSXWD (CX), X2
@@ -19603,7 +19936,7 @@ TEXT ·scaleUint16To64(SB), NOSPLIT, $0-40
 	MOVQ         eights+16(FP), DX
 	VBROADCASTSD factor+24(FP), Y0
 	VBROADCASTSD offset+32(FP), Y1
-	PCALIGN      $0x20
+	PCALIGN      $0x40
 
 eight:
 	VPMOVZXWD (CX), X2

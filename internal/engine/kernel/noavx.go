@@ -6,6 +6,8 @@ package kernel
 
 func tunedUncached(int) GridFunc { return nil }
 
+func tunedFetching(int64, int) GridFunc { return nil }
+
 func tunedReplace(int, int, bool) replaceFunc { return nil }
 
 func tunedShuffle(int, bool) shuffleFunc { return nil }

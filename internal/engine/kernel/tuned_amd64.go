@@ -58,6 +58,13 @@ func tunedUncached(width int) GridFunc {
 	return [17]GridFunc{1: gridCopyUncached, 2: gridSwap2xUncached, 4: gridSwap4xUncached, 8: gridSwap8xUncached}[width]
 }
 
+func tunedFetching(size int64, width int) GridFunc {
+	if !hasAVX2 || size < longBlock {
+		return nil
+	}
+	return [17]GridFunc{1: gridCopyFetching, 2: gridSwap2xFetching, 4: gridSwap4xFetching, 8: gridSwap8xFetching}[width]
+}
+
 func tunedReplace(size, width int, uncached bool) replaceFunc {
 	switch {
 	case !hasAVX2 || size < longBlock:

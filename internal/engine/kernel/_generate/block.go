@@ -17,6 +17,7 @@ type block struct {
 	head, tail      int
 	limit           int // the greatest size
 	uncached        bool
+	fetching        bool // long, and fetches the destination of a later block
 	wide            bool // long, and moved with AVX-512
 	replacing       bool // one value by another; the swap then comes as an argument
 	mask, old, flip reg.VecVirtual
@@ -50,6 +51,8 @@ func (b block) name() string {
 	switch {
 	case b.uncached:
 		return name + "Uncached"
+	case b.fetching:
+		return name + "Fetching"
 	case b.wide:
 		return name + "Wide"
 	case b.head == 0:
@@ -178,6 +181,8 @@ func (b block) moveLong(dst, src reg.Register) {
 	last, i := param("size"), clone(dst)
 	build.SUBQ(operand.U32(128), last)
 	b.move(64, at(dst, 0), at(src, 0))
+	later := b.later(dst)
+	b.fetch(at(later, 0), 0)
 	if b.uncached {
 		b.bypassCache(dst, src, i, last)
 	} else {
@@ -187,17 +192,37 @@ func (b block) moveLong(dst, src reg.Register) {
 	}
 	build.JMP(operand.LabelRef("test"))
 	body := loop("long")
+	b.fetch(indexed(later, i, 1), 0, 64)
 	b.moveLines(indexed(dst, i, 1), indexed(src, i, 1), build.VMOVDQU)
 	build.ADDQ(operand.U32(128), i)
 	build.Label("test")
 	build.CMPQ(i, last)
 	build.JLT(body)
+	b.fetch(indexed(later, last, 1), 0, 64, 127)
 	build.SUBQ(operand.U8(64), i)
 	build.CMPQ(i, last)
 	build.JGE(operand.LabelRef("end"))
 	b.move(64, indexed(dst, last, 1), indexed(src, last, 1))
 	build.Label("end")
 	b.move(64, indexed(dst, last, 1).Offset(64), indexed(src, last, 1).Offset(64))
+}
+
+// later returns the place of the block that is eight steps after the one at dst.
+func (b block) later(dst reg.Register) reg.Register {
+	if !b.fetching {
+		return dst
+	}
+	later := param("dstStep")
+	build.LEAQ(indexed(dst, later, 8), later)
+	return later
+}
+
+func (b block) fetch(place operand.Mem, offsets ...int) {
+	for _, offset := range offsets {
+		if b.fetching {
+			build.PREFETCHT0(place.Offset(offset))
+		}
+	}
 }
 
 // bypassCache writes whole cache lines with non-temporal stores, and leaves in i

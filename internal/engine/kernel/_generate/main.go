@@ -78,6 +78,7 @@ func avx2() string {
 			fmt.Fprintf(&table, "\t{%d, %d, Set{grid%[3]s, gather%[3]s, scatter%[3]s}},\n", width, b.limit, b.name())
 		}
 		block{width: width, uncached: true}.grid()
+		block{width: width, fetching: true}.grid()
 		if width >= 4 {
 			block{width: width, replacing: true}.grid()
 			block{width: width, replacing: true, uncached: true}.grid()
