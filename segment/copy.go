@@ -193,10 +193,12 @@ type relay struct {
 func staged(ctx context.Context, dst, src *side, rep datatype.Rep) (err error) {
 	var r relay
 	var n int64
-	if r.pack, r.srcFirst, n, err = src.bind(rep, false); err != nil {
+	r.pack, r.srcFirst, n, err = src.bind(rep, false)
+	if err != nil {
 		return err
 	}
-	if r.unpack, r.dstFirst, _, err = dst.bind(rep, true); err != nil {
+	r.unpack, r.dstFirst, _, err = dst.bind(rep, true)
+	if err != nil {
 		return err
 	}
 	converter, plan, first := src, r.pack.Plan, r.srcFirst

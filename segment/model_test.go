@@ -64,7 +64,8 @@ type model struct {
 
 func newModel(typ *datatype.Type, count int64, rep datatype.Rep) model {
 	m := model{Buffer: segment.Buffer{Type: typ, Count: count, Rep: rep}, elements: typetest.Map(typ, count, rep)}
-	if m.offsets = typetest.Offsets(m.elements, rep); len(m.offsets) > 0 {
+	m.offsets = typetest.Offsets(m.elements, rep)
+	if len(m.offsets) > 0 {
 		m.Origin = -slices.Min(m.offsets)
 		m.Data = slices.Repeat([]byte{hole}, int(m.Origin+slices.Max(m.offsets)+1))
 	}

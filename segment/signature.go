@@ -53,7 +53,8 @@ func (c *copier) match() (mixed bool, err error) {
 		dstEnd, err = c.matchBytes()
 	default:
 		dstEnd, err = c.matchElements()
-		if mixed = err != nil && (c.dst.l.Item().HasBytes || c.src.l.Item().HasBytes); mixed {
+		mixed = err != nil && (c.dst.l.Item().HasBytes || c.src.l.Item().HasBytes)
+		if mixed {
 			dstEnd, err = c.pairUp(func(_, _ side, _ datatype.Rep) error { return nil })
 		}
 	}
@@ -183,7 +184,8 @@ func pair(typed, other *side) bool {
 		return false
 	}
 	for next.Unit.Kind == facing {
-		if end = min(end+next.Left*next.Unit.Width, other.end); end == other.end || (end-other.first)/size >= n {
+		end = min(end+next.Left*next.Unit.Width, other.end)
+		if end == other.end || (end-other.first)/size >= n {
 			break
 		}
 		next = other.l.Tiled().At(end)

@@ -77,7 +77,8 @@ func (b *Buffer) span(l *loop.Loop, first, n int64) (lo, hi int64, err error) {
 	lo, hi = root.Span(first, first+n)
 	var m checked.Math
 	start := m.Add(b.Origin, l.Item().Offset)
-	if lo, hi = m.Add(start, lo), m.Add(start, hi); m.Overflow {
+	lo, hi = m.Add(start, lo), m.Add(start, hi)
+	if m.Overflow {
 		return 0, 0, b.overflow()
 	}
 	return lo, hi, nil

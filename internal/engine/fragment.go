@@ -13,19 +13,22 @@ func (m *mover) fragment(u basic.Unit, at, pos, first, end int64) {
 	switch {
 	case u.Kind == basic.Byte:
 		for i := range piece {
-			if mirror := &slot[u.Width-1-first-int64(i)]; m.unpack {
+			mirror := &slot[u.Width-1-first-int64(i)]
+			if m.unpack {
 				*mirror = piece[i]
 			} else {
 				piece[i] = *mirror
 			}
 		}
 	case !m.unpack:
-		if m.convert(u, at, value[:u.Stream], pos); m.err == nil {
+		m.convert(u, at, value[:u.Stream], pos)
+		if m.err == nil {
 			copy(piece, value[first:end])
 		}
 	case u.Kind == basic.LongDouble:
 		// Rounding needs every byte, so the earlier ones wait in the slot.
-		if copy(slot[first:], piece); end == u.Stream {
+		copy(slot[first:], piece)
+		if end == u.Stream {
 			copy(value[:], slot)
 			m.convert(u, at, value[:], pos)
 		}

@@ -168,7 +168,8 @@ func (n *Node) appendBlocks(batch []block, s survey, t indexTotals) indexTotals 
 			b.count = 1
 		}
 		if copies > 0 {
-			if leastStep = min(leastStep, b.disp-last); b.disp-last == n.Child.lastEnd {
+			leastStep = min(leastStep, b.disp-last)
+			if b.disp-last == n.Child.lastEnd {
 				n.joins.Append(int64(n.Displs.Len() + i))
 			}
 		}

@@ -104,7 +104,8 @@ func (a residue) add(b residue) residue {
 	lo, carry := bits.Add64(a.lo, b.lo, 0)
 	hi := a.hi + b.hi + carry
 	lo, carry = bits.Add64(lo, hi>>63, 0) // 2^127 is 1
-	if hi = hi&low63 + carry; hi == low63 && lo == 1<<64-1 {
+	hi = hi&low63 + carry
+	if hi == low63 && lo == 1<<64-1 {
 		return residue{}
 	}
 	return residue{hi, lo}
