@@ -68,7 +68,7 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 		job.Rep = cmd.ToRep.rep
 	}
 	if format.Name == "zarr" {
-		return cmd.writeStore(ctx, job, out, inputs)
+		return cmd.writeStore(ctx, job, c.target(out, cmd.Force, append(typeFiles(cmd.Type), inputs...)...))
 	}
 	write := func(path string) error {
 		target := c.target(path, cmd.Force, append(typeFiles(cmd.Type), inputs...)...)

@@ -38,7 +38,7 @@ func (cmd *infoCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	info.Size, info.Compression = file.size, file.compression
+	info.Size, info.IsFolder, info.Compression = file.size, file.isFolder, file.compression
 	for _, text := range slices.Concat(file.Header().Notes, file.ReadNotes()) {
 		c.note(text)
 	}

@@ -30,6 +30,7 @@ type inputFlags struct {
 type file struct {
 	*model.Dataset
 	size        int64
+	isFolder    bool
 	compression string
 }
 
@@ -68,7 +69,7 @@ func (c *console) open(ctx context.Context, name string, options input.Options) 
 	if err != nil {
 		return nil, err
 	}
-	return &file{dataset, in.Size, in.Compression}, nil
+	return &file{dataset, in.Size, in.Reader == nil, in.Compression}, nil
 }
 
 // layout returns what the flags say of bare values, or nil.

@@ -34,15 +34,15 @@ func (f *zarrFlags) zarrFlag() string {
 }
 
 // writeStore carries out a job whose output is a Zarr store.
-func (cmd *convertCommand) writeStore(ctx context.Context, job convert.Job, out string, inputs []string) error {
+func (cmd *convertCommand) writeStore(ctx context.Context, job convert.Job, target output.Target) error {
 	options := writer.Options{Chunks: cmd.Chunks, Shards: cmd.Shards, Compression: job.Format.Compression, Progress: job.Progress}
 	if cmd.ZarrVersion != nil {
 		options.Version = *cmd.ZarrVersion
 	}
-	if err := cmp.Or(options.Check(), output.CheckOutside(out, append(typeFiles(cmd.Type), inputs...))); err != nil {
+	if err := cmp.Or(options.Check(), target.CheckFolder()); err != nil {
 		return err
 	}
-	draft, err := writer.NewDraft(ctx, out, cmd.Force)
+	draft, err := writer.NewDraft(ctx, target.Name, target.Force)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -153,6 +154,21 @@ func TestEveryTypeComesBack(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAMissingValueOfNaNIsWrittenAsTheFillValue(t *testing.T) {
+	source, err := zarr.OpenFS(t.Context(), "source", fstest.MapFS{
+		"zarr.json": {Data: []byte(`{"zarr_format": 3, "node_type": "array", "shape": [3], "data_type": "float32", "fill_value": 0,
+			"chunk_grid": {"name": "regular", "configuration": {"chunk_shape": [3]}}, "chunk_key_encoding": "default",
+			"codecs": [{"name": "bytes", "configuration": {"endian": "big"}}], "attributes": {"_FillValue": 2, "missing_value": NaN}}`)},
+		"c/0": {Data: []byte("\x3f\x80\x00\x00" + "\x40\x00\x00\x00" + "\x7f\xc0\x00\x00")},
+	})
+	require.NoError(t, err)
+	path := write(t, source, zarr.WithVersion(2))
+	assert.Equal(t, "1 null null", formattest.Values(t, open(t, path), "data"))
+	attrs, err := os.ReadFile(filepath.Join(path, "data", ".zattrs"))
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"missing_value": 2.0, "_ARRAY_DIMENSIONS": ["dim_0"]}`, string(attrs))
 }
 
 func TestNamesAndAttributesStayText(t *testing.T) {

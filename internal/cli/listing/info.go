@@ -24,6 +24,8 @@ type Info struct {
 	Compression string `json:"compression,omitempty"`
 	// Size counts the bytes inside any compression.
 	Size int64 `json:"size"`
+	// IsFolder says that the input has no size that is known without listing all of it.
+	IsFolder bool `json:"-"`
 	// Group is the path of the group that is listed, unless that is the root.
 	Group string `json:"group,omitempty"`
 	contents

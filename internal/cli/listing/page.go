@@ -85,7 +85,10 @@ func (info *Info) Lines(all bool) []string {
 }
 
 func (p *page) write(info *Info) {
-	kind := slices.DeleteFunc([]string{info.Format, info.Detail, display.Bytes(info.Size)}, isEmpty)
+	kind := slices.DeleteFunc([]string{info.Format, info.Detail}, isEmpty)
+	if !info.IsFolder {
+		kind = append(kind, display.Bytes(info.Size))
+	}
 	if info.Compression != "" {
 		kind[len(kind)-1] += " inside " + info.Compression
 	}

@@ -8,14 +8,17 @@ import (
 	"github.com/dtio/dtio/internal/disk"
 )
 
-// CheckOutside fails if one of the inputs is the folder that an output would
-// replace, or lies in it, under any name.
-func CheckOutside(folder string, inputs []string) error {
-	target := describe(folder, nil)
+// CheckFolder is [Target.CheckInputs] for an output that is a folder. It also fails
+// if an input is that folder or lies in it, under any name.
+func (t Target) CheckFolder() error {
+	if err := t.CheckInputs(); err != nil {
+		return err
+	}
+	target := describe(t.Name, nil)
 	if target == nil {
 		return nil
 	}
-	for _, name := range inputs {
+	for _, name := range t.Inputs {
 		path, err := filepath.EvalSymlinks(name)
 		if err == nil {
 			path, err = disk.Absolute(path)
@@ -23,7 +26,7 @@ func CheckOutside(folder string, inputs []string) error {
 		// What is no local path lies in no folder.
 		for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
 			if os.SameFile(target, describe(path, nil)) {
-				return fmt.Errorf("%s: the input would be replaced along with the output %s: choose another output", name, folder)
+				return fmt.Errorf("%s: the input would be replaced along with the output %s: choose another output", name, t.Name)
 			}
 		}
 	}

@@ -93,6 +93,10 @@ func putBytesFill(dst []byte, v pyjson.Value, t *Type, version int) bool {
 		return true
 	}
 	fill, ok := fillBytes(v)
+	// Early versions of zarr-python wrote the text itself.
+	if text, isText := v.Text(); !ok && isText && version == 2 && t.Kind == 'S' {
+		fill, ok = []byte(text), true
+	}
 	copy(dst, fill)
 	// In version 3 the base64 of a record is little-endian, whatever the chunks are.
 	if version == 3 && t.Order == '>' {

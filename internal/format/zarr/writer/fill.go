@@ -48,10 +48,13 @@ func (a *array) settleMissing() {
 		}
 	}
 	// JSON has no NaN, but both versions have a spelling for it as a _FillValue.
-	missing, _ := a.attrs.Float(missingAttr)
+	if missing, _ := a.attrs.Float(missingAttr); a.typ.Kind != 'f' || !math.IsNaN(missing) {
+		return
+	}
 	fill, hasFill := a.attrs.Float(fillAttr)
-	if a.typ.Kind == 'f' && math.IsNaN(missing) && (!hasFill || math.IsNaN(fill)) {
-		a.attrs = append(slices.Clip(a.attrs.Without(fillAttr, missingAttr)), value.Attr{Name: fillAttr, Value: []float64{missing}})
+	a.attrs = append(slices.Clip(a.attrs.Without(fillAttr, missingAttr)), value.Attr{Name: fillAttr, Value: []float64{math.NaN()}})
+	if hasFill && !math.IsNaN(fill) {
+		a.attrs = append(a.attrs, value.Attr{Name: missingAttr, Value: []float64{fill}})
 	}
 }
 
