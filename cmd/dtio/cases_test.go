@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -56,6 +57,10 @@ func TestSharedCases(t *testing.T) {
 			}
 			// Each command takes milliseconds to parse its flags, and HDF5 has a thousand cases.
 			c.convertOnly = c.Format == "hdf5" && i%10 != 0
+			// The root package checks every one of these, but for the text of Values.
+			if c.Format == "zarr" && c.Values == nil && i%16 != 0 && os.Getenv("DTIO_NO_SKIP") == "" {
+				continue
+			}
 			c.path = shared.Path(t, path.Join(path.Dir(list), c.File))
 			t.Run(strings.Join(append([]string{c.File}, c.Args...), " "), c.check)
 		}

@@ -93,6 +93,9 @@ func (a *Array) Attributes() value.Attrs {
 	}
 	members := a.Attrs.Object()
 	for i, attr := range attrs {
+		if x, ok := parseSingle(members[attr.Name]); ok && IsPacking(attr.Name) {
+			attrs[i].Value = []float32{x}
+		}
 		isMissing := slices.Contains(missingAttrs, attr.Name)
 		if !isMissing && !slices.Contains(rangeAttrs, attr.Name) {
 			continue

@@ -126,6 +126,9 @@ func jsonAttr(attr value.Attr) any {
 			return json.RawMessage(v.Strict())
 		}
 	}
+	if x, _ := attr.Value.([]float32); len(x) == 1 && meta.IsPacking(attr.Name) && math.Abs(float64(x[0])) <= math.MaxFloat32 {
+		return json.Number(meta.FormatSingle(x[0]))
+	}
 	values := reflect.ValueOf(attr.Value)
 	if values.Kind() != reflect.Slice {
 		return attr.Value
