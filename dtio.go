@@ -1,6 +1,6 @@
-// Package dtio reads arrays from scientific files: NetCDF, HDF5, FITS, NumPy's
-// .npy and .npz, Fortran unformatted and bare values, each also inside gzip,
-// zstd or bzip2.
+// Package dtio reads arrays from scientific files: NetCDF, HDF5, Zarr, FITS,
+// NumPy's .npy and .npz, Fortran unformatted and bare values, each also inside
+// gzip, zstd or bzip2.
 //
 //	ds, err := dtio.Open("oisst_19811231.nc")   // and ds.Close()
 //	sst, err := ds.Array("sst")
@@ -47,9 +47,9 @@ type (
 	Table = formats.Table
 )
 
-// Open opens the file at a path, or standard input for "-". The format comes
-// from the file's contents, whatever its name. A format that is recognised but
-// not read, such as GRIB or Parquet, gives a [*FormatError].
+// Open opens the file or the Zarr folder at a path, or standard input for "-". The
+// format comes from the contents, whatever the name. A format that is recognised
+// but not read, such as GRIB or Parquet, gives a [*FormatError].
 func Open(name string, opts ...Option) (*Dataset, error) {
 	return OpenContext(context.Background(), name, opts...)
 }

@@ -27,7 +27,7 @@ func newConfig(opts []Option) *config {
 
 func describe(opt raw.Option) Option { return func(c *config) { c.Layout = append(c.Layout, opt) } }
 
-// WithFormat overrules detection with "netcdf", "hdf5", "fits", "npy", "npz", "fortran" or "raw".
+// WithFormat overrules detection with "netcdf", "zarr", "hdf5", "fits", "npy", "npz", "fortran" or "raw".
 // With "raw", bytes that only happen to begin like gzip or zstd are read as they
 // are, unless the file's name ends in .gz or .zst.
 func WithFormat(name string) Option { return func(c *config) { c.Format = name } }

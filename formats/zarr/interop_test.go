@@ -33,10 +33,14 @@ func TestInteropXarrayZarrPythonAndTensorstore(t *testing.T) {
 			add(sample, version, zarr.WithCompression(compression), zarr.WithChunks(lengths{"lat": 50, "lon": 100}))
 		}
 		add(filepath.Join(shared.Root(), "testdata", "sst4.nc"), version)
-		for _, name := range []string{"netcdf/oisst_19811231.nc", "netcdf/tos_2001_2002.nc", "zarr/made/xarray_v2.zarr", "zarr/made/xarray_v3.zarr"} {
+		for _, name := range []string{
+			"netcdf/oisst_19811231.nc", "netcdf/tos_2001_2002.nc", "awkward/fill_too_big.nc",
+			"zarr/made/xarray_v2.zarr", "zarr/made/xarray_v3.zarr",
+		} {
 			add(shared.Path(t, "files/"+name), version)
 		}
 	}
+	add(shared.Path(t, "files/awkward/float_prof.nc"), zarr.WithVersion(2)) // its characters have a _FillValue
 	add(sample, chunks, zarr.WithShards(lengths{"time": 1, "lat": 49}))
 
 	python := os.Getenv("DTIO_PYTHON")

@@ -171,6 +171,31 @@ func TestAMissingValueOfNaNIsWrittenAsTheFillValue(t *testing.T) {
 	assert.JSONEq(t, `{"missing_value": 2.0, "_ARRAY_DIMENSIONS": ["dim_0"]}`, string(attrs))
 }
 
+func TestAttributesOfTextAndOfPackedValuesComeBack(t *testing.T) {
+	for _, version := range []int{2, 3} {
+		// The _FillValue of 1e20 is none of its int16s.
+		packed := open(t, shared.Path(t, "files/awkward/fill_too_big.nc"))
+		copied := open(t, write(t, packed, zarr.WithVersion(version)))
+		assert.Equal(t, formattest.Values(t, packed, "tas"), formattest.Values(t, copied, "tas"))
+		a, err := copied.Array("tas")
+		require.NoError(t, err)
+		assert.Equal(t, [2]string{"int16", "float32"}, [2]string{a.Raw().Type(), a.Type()})
+
+		flags := &model.Variable{
+			Name: "qc", Kind: value.Text, Type: datatype.Char, Width: 1, Dims: []model.Dim{{Name: "n", Len: 2}},
+			Attrs:   value.Attrs{{Name: "_FillValue", Value: " "}},
+			Storage: &storage.Memory{Block: storage.Block{Data: []byte("1 ")}, Shape: []int64{2}, Size: 1},
+		}
+		source := (*formats.Dataset)(model.NewDataset(model.Header{Vars: []*model.Variable{flags}, Coordinates: true}))
+		copied = open(t, write(t, source, zarr.WithVersion(version), zarr.WithChunks(lengths{"n": 1})))
+		assert.Equal(t, "'1' ' '", formattest.Values(t, copied, "qc"))
+		a, err = copied.Array("qc")
+		require.NoError(t, err)
+		want := map[int][]formats.Attr{2: {{Name: "_FillValue", Value: " "}}, 3: {}}
+		assert.Equal(t, want[version], a.Attrs())
+	}
+}
+
 func TestNamesAndAttributesStayText(t *testing.T) {
 	v := formattest.Numbers("../up", datatype.Float32, []float32{1})
 	v.Attrs = value.Attrs{{Name: `a"b`, Value: "é\n𝄞"}, {Name: "limit", Value: []float64{math.Inf(1)}}, {Name: "whole", Value: []float32{2}}}

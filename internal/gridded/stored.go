@@ -69,7 +69,7 @@ func (v *Var) declareMissing(format Format, meant value.Coding) (lacksDefault, o
 	hasFill := len(fills) > 0
 	switch {
 	case v.isClassic() && !format.Rich:
-	case len(fills) == 1:
+	case len(fills) == 1 && v.mayEqual(fills[0]):
 		v.setFill(fills[0])
 	default:
 		v.Attrs, hasFill = v.Attrs.Without(fillAttr), false
@@ -130,7 +130,16 @@ func (v *Var) agree(meant, read value.Coding) bool {
 		len(v.difference(meant.Missing, read.Missing))+len(v.difference(read.Missing, meant.Missing)) == 0
 }
 
-// difference returns the numbers that are not among others, once all are rounded to the variable's type.
+// mayEqual reports whether a stored value, read as signed or as unsigned, can equal
+// a number. Packed integers often keep the NaN or the 1e20 of their floats as a _FillValue.
+func (v *Var) mayEqual(number any) bool {
+	x, isFloat := number.(float64)
+	span := math.Ldexp(1, int(8*v.Type.Size()))
+	return !isFloat || !value.IsInteger(v.Type) || x == math.Trunc(x) && x >= -span/2 && x < span
+}
+
+// difference returns the numbers that are not among others, once all are rounded to
+// the variable's type. It leaves out those that no value can equal.
 func (v *Var) difference(numbers, others []any) []any {
 	spelling := func(number any) string {
 		switch v.Type {
@@ -151,7 +160,7 @@ func (v *Var) difference(numbers, others []any) []any {
 	}
 	var rest []any
 	for _, number := range numbers {
-		if text := spelling(number); !seen[text] {
+		if text := spelling(number); !seen[text] && v.mayEqual(number) {
 			rest, seen[text] = append(rest, number), true
 		}
 	}

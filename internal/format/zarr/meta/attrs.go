@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/binary"
 	"math"
@@ -88,6 +89,11 @@ var (
 // JSON has no types, so those that hold stored values take the array's.
 func (a *Array) Attributes() value.Attrs {
 	attrs := Attributes(a.Attrs)
+	// This is xarray's convention, and only its arrays are sure to follow it.
+	fillIsAttr := a.Version == 2 && a.Fill != nil && a.DimNames != nil
+	if text := bytes.TrimRight(a.Fill, "\x00"); fillIsAttr && a.Type.Kind == 'S' && len(text) > 0 {
+		return append(attrs.Without("_FillValue"), value.Attr{Name: "_FillValue", Value: value.UTF8(text)})
+	}
 	if !a.Type.IsReal() {
 		return attrs
 	}
@@ -108,8 +114,7 @@ func (a *Array) Attributes() value.Attrs {
 			attrs[i] = value.Attr{Name: attr.Name, Value: a.Type.Typed(numbers, isMissing)}
 		}
 	}
-	// This is xarray's convention, and only its arrays are sure to follow it.
-	if a.Version == 2 && a.Fill != nil && a.DimNames != nil {
+	if fillIsAttr {
 		fill := value.Attr{Name: "_FillValue", Value: a.Type.Typed([]any{a.Type.Value(a.Fill)}, true)}
 		attrs = append(attrs.Without(fill.Name), fill)
 	}

@@ -1,6 +1,8 @@
 package writer
 
 import (
+	"slices"
+
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/format/dtype"
 	"github.com/dtio/dtio/internal/format/zarr/meta"
@@ -40,6 +42,10 @@ func newArray(v *gridded.Var, o Options) (*array, error) {
 	shuffled := d.Size
 	if v.Type == datatype.Char {
 		shuffled = 1
+	}
+	// The plan has decoded characters, but they are written as characters again.
+	if fill, ok := v.Array.Attrs().Get(fillAttr); ok && d.Kind == 'S' {
+		a.attrs = append(slices.Clip(a.attrs.Without(fillAttr)), fill)
 	}
 	a.chooseFill()
 	a.codec, err = newCodec(o.Compression, shuffled)

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
@@ -99,8 +100,10 @@ func (a *array) jsonFill() any {
 	switch {
 	case a.fill == nil:
 		return nil
-	case a.typ.Kind == 'O', a.typ.Kind == 'S':
+	case a.typ.Kind == 'O':
 		return ""
+	case a.typ.Kind == 'S':
+		return base64.StdEncoding.EncodeToString(bytes.TrimRight(a.fill, "\x00"))
 	case a.typ.Kind == 'b':
 		return false
 	case a.typ.Kind == 'c':

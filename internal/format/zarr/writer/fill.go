@@ -15,10 +15,13 @@ const (
 // chooseFill makes the value that marks missing ones the fill value, so that a
 // chunk of nothing else need not be written.
 func (a *array) chooseFill() {
-	if a.typ.IsReal() {
+	switch text, _ := a.attrs.Text(fillAttr); {
+	case a.typ.IsReal():
 		a.settleMissing()
 		a.fill = a.elementOf(fillAttr)
-	} else {
+	case a.typ.Kind == 'S' && a.version == 2 && text != "" && int64(len(text)) <= a.typ.Size:
+		a.fill = append([]byte(text), make([]byte, int(a.typ.Size)-len(text))...)
+	default:
 		// It marks nothing as missing, and xarray fails on it.
 		a.attrs = a.attrs.Without(fillAttr)
 	}
