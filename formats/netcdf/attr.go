@@ -92,7 +92,8 @@ func encodeAttr(a model.Attr, narrow bool) cdf.Attr {
 func narrowed(wide []int64) ([]int32, bool) {
 	short := make([]int32, len(wide))
 	for i, x := range wide {
-		if short[i] = int32(x); int64(short[i]) != x {
+		short[i] = int32(x)
+		if int64(short[i]) != x {
 			return nil, false
 		}
 	}

@@ -13,6 +13,9 @@ import (
 	"github.com/dtio/dtio/internal/value"
 )
 
+// TextGivesDates ends the note on times that stay numbers, if they have dates.
+const TextGivesDates = "; --times text gives their dates"
+
 // setClock makes timestamps of the times that those can hold. The others stay
 // numbers, with a note that says why.
 func (c conventions) setClock(coding *value.Coding) {
@@ -35,7 +38,7 @@ func (c conventions) setClock(coding *value.Coding) {
 	if err != nil {
 		coding.StaysNumber = fmt.Sprintf("%v, so the times stay numbers in %q", err, units)
 		if axis != nil {
-			coding.StaysNumber += "; --times text gives their dates"
+			coding.StaysNumber += TextGivesDates
 		}
 		return
 	}

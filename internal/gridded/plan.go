@@ -62,10 +62,11 @@ func NewPlan(ctx context.Context, format Format, tables ...*model.Table) (*Plan,
 	}
 	tables = slices.Clone(tables)
 	for i, t := range tables {
-		var err error
-		if tables[i], err = t.AsGrid(ctx); err != nil {
+		asGrid, err := t.AsGrid(ctx)
+		if err != nil {
 			return nil, err
 		}
+		tables[i] = asGrid
 	}
 	p := &planner{
 		format: format, dims: map[model.Dim]model.Dim{}, dimNames: model.NameSet{}, varNames: model.NameSet{},

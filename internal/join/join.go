@@ -41,7 +41,7 @@ func (r Request) Tables(ctx context.Context, ds *model.Dataset) ([]*model.Table,
 	var tables []*model.Table
 	for _, name := range r.Vars {
 		one := r.Selection
-		one.Vars = []string{name}
+		one.Vars, one.AllAsValues = []string{name}, true
 		more, err := ds.SelectAll(ctx, one) // the name may be a pattern
 		if err != nil {
 			return nil, err

@@ -29,6 +29,8 @@ type Selection struct {
 	World bool
 	Raw   bool
 	Times TimeForm
+	// AllAsValues makes [Dataset.SelectAll] give a table even to a coordinate that another table brings along.
+	AllAsValues bool
 	// IgnoreAttrs are set aside in every variable, coordinates included.
 	IgnoreAttrs []string
 }

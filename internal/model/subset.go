@@ -19,7 +19,8 @@ func (d *Dataset) SelectAll(ctx context.Context, s Selection) ([]*Table, error) 
 		return nil, err
 	}
 	one := *whole
-	if one.group(arrays) == nil || len(arrays) == 1 || len(whole.sel.Columns) > 0 || s.Around != nil || s.World {
+	isOneTable := one.group(arrays) == nil && (!s.AllAsValues || one.records != nil || len(one.values) == len(arrays))
+	if isOneTable || len(arrays) == 1 || len(whole.sel.Columns) > 0 || s.Around != nil || s.World {
 		if err := whole.resolve(ctx, arrays, given); err != nil {
 			return nil, err
 		}
@@ -62,7 +63,9 @@ func (t *Table) partition(arrays []*Array) ([]*Table, error) {
 	var tables []*Table
 	brought := map[string]bool{}
 	for _, ofLabels := range []bool{false, true} {
-		round := slices.DeleteFunc(slices.Clone(arrays), func(a *Array) bool { return labels[a.v] != ofLabels || ofLabels && brought[a.v.Path()] })
+		round := slices.DeleteFunc(slices.Clone(arrays), func(a *Array) bool {
+			return labels[a.v] != ofLabels || ofLabels && brought[a.v.Path()] && !t.sel.AllAsValues
+		})
 		for _, alike := range byDims(round) {
 			u := &Table{ds: t.ds, sel: t.sel, gridded: true}
 			if err := u.group(alike); err != nil {

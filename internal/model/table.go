@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dtio/dtio/internal/cf"
 )
 
 // A Table is arrays that share their dimensions, beside their coordinates. Its
@@ -64,6 +66,9 @@ func (t *Table) Notes() []string {
 			}
 			notes = append(notes, note)
 		}
+	}
+	if t.sel.Times == TimesText { // a computed table has inherited those of its source
+		notes = slices.DeleteFunc(notes, func(note string) bool { return strings.HasSuffix(note, cf.TextGivesDates) })
 	}
 	seen := NameSet{}
 	return slices.DeleteFunc(notes, func(note string) bool { return seen.Claim(note) != note })
