@@ -13,7 +13,7 @@ import (
 )
 
 type convertCommand struct {
-	Files        []string `arg:"" name:"in... out" help:"The inputs, which may be patterns such as 'sst_*.nc', and last the output. A - is standard input or output."`
+	Files        []string `arg:"" name:"in... out" help:"The inputs, which may be URLs or patterns such as 'sst_*.nc', and last the output. A - is standard input or output."`
 	To           string   `placeholder:"FORMAT" values:"parquet,arrow,arrows,csv,npy,nc,zarr,fits,bin" help:"The output's format, if not its extension: parquet, arrow, arrows, csv, npy, nc, zarr, fits or bin."`
 	Compression  string   `placeholder:"CODEC" values:"zstd,snappy,gzip,brotli,lz4,blosc,none" help:"For Parquet: zstd (default), snappy, gzip, brotli or none. For Arrow: none (default), zstd or lz4. For Zarr: blosc (default), zstd, gzip or none."`
 	Force        bool     `short:"f" help:"Replace the output if it exists."`

@@ -9,7 +9,7 @@ import (
 )
 
 type headCommand struct {
-	Files    []string `arg:"" name:"in" help:"The inputs, which may be patterns such as 'sst_*.nc', or - for standard input."`
+	Files    []string `arg:"" name:"in" help:"The inputs, which may be URLs or patterns such as 'sst_*.nc', or - for standard input."`
 	Rows     int64    `short:"n" default:"10" help:"Number of rows."`
 	DropNull bool     `help:"Leave out rows where every value is missing."`
 	selectionFlags

@@ -9,7 +9,7 @@ import (
 )
 
 type infoCommand struct {
-	File  string   `arg:"" help:"The file, or - for standard input."`
+	File  string   `arg:"" help:"The file or URL, or - for standard input."`
 	JSON  bool     `help:"Print everything as JSON."`
 	All   bool     `short:"a" help:"Print every variable and attribute, however long that gets."`
 	Var   []string `placeholder:"NAME" help:"Print only these variables, in full."`

@@ -9,7 +9,7 @@ import (
 
 // repackFlags are those that pack and unpack share.
 type repackFlags struct {
-	In     string    `arg:"" help:"The input, or - for standard input."`
+	In     string    `arg:"" help:"The input file or URL, or - for standard input."`
 	Out    string    `arg:"" help:"The output, or - for standard output."`
 	Type   string    `required:"" placeholder:"TYPE" help:"The layout of one item (see dtio type --help), or @FILE."`
 	Count  *int64    `placeholder:"N" help:"Number of items (default: as many as the input holds)."`

@@ -15,7 +15,7 @@ import (
 )
 
 type plotCommand struct {
-	Files []string  `arg:"" name:"in... out.png" help:"The inputs, which may be patterns such as 'sst_*.nc', and last the picture. A - is standard input or output."`
+	Files []string  `arg:"" name:"in... out.png" help:"The inputs, which may be URLs or patterns such as 'sst_*.nc', and last the picture. A - is standard input or output."`
 	Range rangeFlag `placeholder:"LOW:HIGH" help:"The values that the colours or the vertical axis span."`
 	Title string    `placeholder:"TEXT" help:"The title, in place of the variable's name."`
 	Force bool      `short:"f" help:"Replace the picture if it exists."`

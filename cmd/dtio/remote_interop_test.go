@@ -30,6 +30,8 @@ import (
 	"github.com/dtio/dtio/remote/cloudauth"
 )
 
+func TestInteropAllSharedCasesByURL(t *testing.T) { checkCasesByURL(t, 1) }
+
 func freeAddress(t *testing.T) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)

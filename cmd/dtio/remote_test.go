@@ -59,9 +59,12 @@ func serveWorkDir(t *testing.T, env *testscript.Env) {
 	}
 }
 
-// TestSharedCasesByURL reads each file from a web server, and each folder from a
-// bucket. A result must have the case's hash, or else be the same as the local one.
-func TestSharedCasesByURL(t *testing.T) {
+// The interop tests run all the cases.
+func TestSomeSharedCasesByURL(t *testing.T) { checkCasesByURL(t, 7) }
+
+// checkCasesByURL reads the file of every nth case from a web server, or its folder
+// from a bucket. A result must have the case's hash, or else be the local one.
+func checkCasesByURL(t *testing.T, nth int) {
 	root := shared.Path(t, "files")
 	server := webtest.Serve(t, serveFolder(os.DirFS(root)))
 	webtest.Isolate(t, server.URL)
@@ -69,7 +72,7 @@ func TestSharedCasesByURL(t *testing.T) {
 	awkward, _ := fs.Glob(os.DirFS(root), "awkward/cases*.jsonl")
 	for _, list := range append(append(lists, awkward...), "expected.jsonl") {
 		for i, c := range shared.Cases[fileCase](t, "files/"+list) {
-			if testing.Short() && i%5 != 0 {
+			if i%nth != 0 {
 				continue
 			}
 			key := path.Join(path.Dir(list), c.File)

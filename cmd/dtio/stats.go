@@ -10,7 +10,7 @@ import (
 )
 
 type statsCommand struct {
-	Files []string `arg:"" name:"in" help:"The inputs, which may be patterns such as 'sst_*.nc', or - for standard input."`
+	Files []string `arg:"" name:"in" help:"The inputs, which may be URLs or patterns such as 'sst_*.nc', or - for standard input."`
 	JSON  bool     `help:"Print JSON, with every digit."`
 	selectionFlags
 }

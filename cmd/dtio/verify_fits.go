@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/dtio/dtio/formats/fits"
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/input"
 	"github.com/dtio/dtio/internal/lazyregexp"
@@ -18,14 +19,14 @@ func (c *console) verifyFITS(ctx context.Context, name string) (isFITS bool, err
 	if err := c.checkInput(name); err != nil {
 		return true, err
 	}
-	in, err := input.Open(ctx, name, input.Options{SpoolLimit: c.spoolLimit, Stdin: c.stdin})
+	in, err := input.Open(ctx, name, input.Options{SpoolLimit: c.spoolLimit, Stdin: c.stdin, Network: c.network()})
 	if err != nil {
-		return fitsName.MatchString(name), err
+		return fitsName.MatchString(blob.Redact(name)), err
 	}
 	defer in.Close()
 	// A pipe has now been read to its end, and a checkpoint is never in one.
 	isPipe, isNetCDF := in.Store == nil, bytes.HasPrefix(in.Start, []byte("CDF"))
-	isFITS = bytes.HasPrefix(in.Start, []byte("SIMPLE  =")) || isPipe || fitsName.MatchString(name) && !isNetCDF
+	isFITS = bytes.HasPrefix(in.Start, []byte("SIMPLE  =")) || isPipe || fitsName.MatchString(in.Name) && !isNetCDF
 	if in.Reader == nil || !isFITS {
 		return false, nil
 	}

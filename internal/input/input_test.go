@@ -61,3 +61,28 @@ func TestStreamsThatFail(t *testing.T) {
 		assert.ErrorContains(t, err, "in.gz: ")
 	}
 }
+
+// abcInBzip2 is what the bzip2 command makes of "abc".
+const abcInBzip2 = "BZh91AY&SY\x64\x8c\xbb\x73\x00\x00\x00\x01\x00\x38\x00\x20\x00\x21\x98\x19\x84\x61\x77\x24\x53\x85\x09\x06\x48\xcb\xb7\x30"
+
+func TestBzip2ComesOffAFileOrAPipe(t *testing.T) {
+	twice := []byte(abcInBzip2 + abcInBzip2) // as pbzip2 joins its streams
+	path := filepath.Join(t.TempDir(), "a.bz2")
+	require.NoError(t, os.WriteFile(path, twice, 0o666))
+	for _, name := range []string{path, "-"} {
+		f, err := Open(t.Context(), name, Options{Stdin: bytes.NewReader(twice)})
+		require.NoError(t, err)
+		assert.Equal(t, "abcabc", string(f.Start))
+		assert.Equal(t, "bzip2", f.Compression)
+		require.NoError(t, f.Close())
+	}
+	_, err := FromReader(t.Context(), "cut", bytes.NewReader(twice), 30, Options{})
+	assert.ErrorIs(t, err, model.ErrTruncated)
+}
+
+func TestANegativeSizeOrANilReaderIsAnError(t *testing.T) {
+	_, err := FromReader(t.Context(), "in", bytes.NewReader(nil), -1, Options{})
+	assert.ErrorContains(t, err, "in: the size -1 is negative")
+	_, err = FromReader(t.Context(), "in", nil, 0, Options{})
+	assert.ErrorContains(t, err, "in: the reader is nil")
+}
