@@ -21,7 +21,8 @@ type repackFlags struct {
 func (f *repackFlags) job(c *console, label string) (repack.Job, error) {
 	job := repack.Job{Count: repack.All, Offset: int64(f.Offset), SpoolLimit: c.spoolLimit, Progress: c.progress(label), Note: c.note, Network: c.network()}
 	if f.Count != nil {
-		if job.Count = *f.Count; job.Count < 0 {
+		job.Count = *f.Count
+		if job.Count < 0 {
 			return job, usagef("--count must not be negative: leave it out to take every item")
 		}
 	}

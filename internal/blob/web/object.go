@@ -159,7 +159,8 @@ func (o *object) fill(ctx context.Context, parts []blob.Range) error {
 	end := endOf(parts[len(parts)-1])
 	for len(parts) > 0 {
 		from := parts[0].Offset
-		switch v, whole := o.state(); {
+		v, whole := o.state()
+		switch {
 		case v != nil && from >= v.size:
 			return beyondEnd(end, v.size)
 		case whole != nil:
@@ -214,7 +215,8 @@ func (o *object) ask(ctx context.Context, byteRange string, use func(*http.Respo
 	}
 	err := o.store.client.do(ctx, r, use)
 	status, refused := errors.AsType[*statusError](err)
-	switch v, _ := o.state(); {
+	v, _ = o.state() // another request may have brought it meanwhile
+	switch {
 	case !refused:
 		return err
 	case v == nil && o.key != "":

@@ -159,7 +159,7 @@ func TestAServerWithoutRangesIsCopiedOnceWithANote(t *testing.T) {
 	server := webtest.Serve(t, without("Range", webtest.Bytes(content)))
 	c := hastyClient(t, Config{Note: func(text string) { notes = append(notes, text) }})
 	o := locate(t, c, server.URL+"/a?token=hush", blob.Search{}).Object
-	require.NoError(t, blob.ReadRanges(t.Context(), o, spaced(20, 100_000, 4)))
+	require.NoError(t, blob.ReadRanges(t.Context(), o, spaced(20, 100_000)))
 	assert.Len(t, server.Requests(), 1)
 	assert.False(t, blob.IsRemote(o))
 	require.Len(t, notes, 1)

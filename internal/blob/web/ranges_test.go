@@ -14,9 +14,10 @@ import (
 	"github.com/dtio/dtio/internal/testkit/webtest"
 )
 
-func spaced(count, step, length int64) (ranges []blob.Range) {
+// spaced returns ranges of four bytes, beyond those that open an object.
+func spaced(count, step int64) (ranges []blob.Range) {
 	for i := range count {
-		ranges = append(ranges, blob.Range{Offset: 2*blockSize + i*step, Data: make([]byte, length)})
+		ranges = append(ranges, blob.Range{Offset: 2*blockSize + i*step, Data: make([]byte, 4)})
 	}
 	return ranges
 }
@@ -37,14 +38,14 @@ func TestAnyRangesGetTheirBytes(t *testing.T) {
 
 func TestNearRangesShareARequest(t *testing.T) {
 	server := webtest.Serve(t, webtest.Bytes(content))
-	require.NoError(t, blob.ReadRanges(t.Context(), open(t, server.URL), spaced(100, 2000, 4)))
+	require.NoError(t, blob.ReadRanges(t.Context(), open(t, server.URL), spaced(100, 2000)))
 	assert.Len(t, server.Requests(), 2)
 }
 
 func TestFarRangesAreInFlightTogetherAndFetchNothingBetween(t *testing.T) {
 	const count = 40
 	server := webtest.Serve(t, webtest.Together(t, count, func(r *http.Request) bool { return !isFirst(r) }, webtest.Bytes(content)))
-	require.NoError(t, blob.ReadRanges(t.Context(), open(t, server.URL), spaced(count, maxGap+5, 4)))
+	require.NoError(t, blob.ReadRanges(t.Context(), open(t, server.URL), spaced(count, maxGap+5)))
 	assert.EqualValues(t, firstBlocks*blockSize+count*4, server.Sent())
 }
 

@@ -17,11 +17,11 @@ import (
 	"github.com/dtio/dtio/internal/testkit/webtest"
 )
 
-// failing has fail answer the first n requests.
-func failing(n int64, fail, then http.HandlerFunc) http.HandlerFunc {
+// failingAtFirst has fail answer the first four requests.
+func failingAtFirst(fail, then http.HandlerFunc) http.HandlerFunc {
 	var count atomic.Int64
 	return func(w http.ResponseWriter, r *http.Request) {
-		if count.Add(1) <= n {
+		if count.Add(1) <= 4 {
 			fail(w, r)
 		} else {
 			then(w, r)
@@ -68,11 +68,11 @@ func TestAFailureThatMayPassIsTriedAgain(t *testing.T) {
 	}
 	for name, fault := range faults {
 		t.Run(name, func(t *testing.T) {
-			o := open(t, webtest.Serve(t, afterOpening(failing(4, fault, sound), failing(4, fault, sound))).URL)
+			o := open(t, webtest.Serve(t, afterOpening(failingAtFirst(fault, sound), failingAtFirst(fault, sound))).URL)
 			require.NoError(t, read(t, o, 0, 1000))
 			require.NoError(t, read(t, o, far, 10_000))
 
-			store := storeAt(t, hastyClient(t, Config{}), webtest.Serve(t, failing(4, fault, webtest.Bytes(content))).URL)
+			store := storeAt(t, hastyClient(t, Config{}), webtest.Serve(t, failingAtFirst(fault, webtest.Bytes(content))).URL)
 			data, err := store.Get(t.Context(), "chunk", nil, 1<<30)
 			require.NoError(t, err)
 			assert.True(t, string(content) == string(data))
@@ -129,7 +129,7 @@ func TestAnUnknownCertificateIsNotTriedAgain(t *testing.T) {
 
 func TestTheEndOfAContextStopsAWait(t *testing.T) {
 	waits := map[string]func(context.Context, blob.Object) error{
-		"ranges": func(ctx context.Context, o blob.Object) error { return blob.ReadRanges(ctx, o, spaced(20, 100_000, 4)) },
+		"ranges": func(ctx context.Context, o blob.Object) error { return blob.ReadRanges(ctx, o, spaced(20, 100_000)) },
 		"ReadAt": func(_ context.Context, o blob.Object) error { return blob.ReadFull(o, make([]byte, 4), far) },
 	}
 	for name, wait := range waits {
