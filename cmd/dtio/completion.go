@@ -3,14 +3,12 @@ package main
 import (
 	"context"
 	"embed"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/dtio/dtio/internal/display"
-	"github.com/dtio/dtio/internal/model"
 )
 
 //go:embed completion
@@ -21,7 +19,7 @@ type completionCommand struct {
 }
 
 func (completionCommand) Help() string {
-	return `Completes commands, flags, their values, and the names of a file's variables and columns.
+	return `Completes commands, flags, their values, and the names of a file's groups, variables, columns and dimensions.
 
 Examples:
 
@@ -67,10 +65,8 @@ func (cmd *completeCommand) Run(ctx context.Context, c *console, line *kong.Cont
 
 func (c *console) candidates(ctx context.Context, w words, typed string) (names []string) {
 	switch {
-	case w.waiting != nil && (w.waiting.Name == "var" || w.waiting.Name == "columns"):
-		return c.namesInFile(ctx, w)
 	case w.waiting != nil:
-		return listedValues(w.waiting.Value)
+		return append(listedValues(w.waiting.Value), c.namesInFile(ctx, w)...)
 	case strings.HasPrefix(typed, "-"):
 		for _, flag := range slices.Concat(w.command.AllFlags(true)...) {
 			names = append(names, "--"+flag.Name)
@@ -87,35 +83,4 @@ func (c *console) candidates(ctx context.Context, w words, typed string) (names 
 
 func listedValues(v *kong.Value) []string {
 	return strings.FieldsFunc(v.Tag.Get("values"), func(r rune) bool { return r == ',' })
-}
-
-// namesInFile returns the variables or the columns of the file on the line.
-func (c *console) namesInFile(ctx context.Context, w words) (names []string) {
-	if len(w.operands) < 2 {
-		return nil
-	}
-	// A key press must not wait for a pipe, or for a large file to be decompressed.
-	if info, err := os.Stat(w.operands[1]); err != nil || !info.Mode().IsRegular() || w.operands[1] == "-" {
-		return nil
-	}
-	c.spoolLimit, c.quiet = 16<<20, true
-	file, err := new(inputFlags).open(ctx, c, w.operands[1])
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	add := func(variables []*model.Variable) {
-		for _, v := range variables {
-			names = append(names, v.Name)
-		}
-	}
-	if w.waiting.Name == "var" {
-		add(file.Header().Vars)
-	} else {
-		for _, v := range file.Header().Vars {
-			add(v.Fields)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -19,7 +19,7 @@ type convertCommand struct {
 	Force        bool     `short:"f" help:"Replace the output if it exists."`
 	DropNull     bool     `help:"Leave out rows where every value is missing."`
 	SourceColumn string   `placeholder:"NAME" help:"Add a column of this name that gives each row's input file."`
-	Part         string   `placeholder:"I/N" help:"Write only share I of N, from 0, of the rows, as OUT/part-0000I.EXT. With auto, srun or mpiexec gives I and N."`
+	Part         string   `placeholder:"I/N" values:"auto" help:"Write only share I of N, from 0, of the rows, as OUT/part-0000I.EXT. With auto, srun or mpiexec gives I and N."`
 	Verbatim     bool     `help:"In CSV, leave text as it is even if a spreadsheet would run it as a formula."`
 	ToRep        repFlag  `placeholder:"REP" values:"native,external32,little-endian" help:"For bin: the representation, if not little-endian."`
 	selectionFlags

@@ -16,7 +16,7 @@ import (
 // inputFlags say how to read a file that does not describe itself.
 type inputFlags struct {
 	From    formatFlag `group:"Raw files and Fortran records" placeholder:"FORMAT" values:"netcdf,hdf5,zarr,fits,npy,npz,fortran,raw,parquet,arrow,arrows" help:"Read the file as this format, such as raw or fortran, whatever its first bytes say."`
-	Dtype   string     `group:"Raw files and Fortran records" placeholder:"DTYPE" help:"The type of a value, as numpy names it: float32, '>f4', '<i2'."`
+	Dtype   string     `group:"Raw files and Fortran records" placeholder:"DTYPE" values:"int8,int16,int32,int64,uint8,uint16,uint32,uint64,float16,float32,float64,complex64,complex128,bool" help:"The type of a value, as numpy names it: float32, '>f4', '<i2'."`
 	Shape   shapeFlag  `group:"Raw files and Fortran records" placeholder:"N,..." help:"The lengths of the dimensions; one may be -1."`
 	Order   orderFlag  `group:"Raw files and Fortran records" placeholder:"C|F" values:"C,F" help:"Which index varies fastest: the last (C, default) or the first (F)."`
 	Offset  *byteCount `group:"Raw files and Fortran records" placeholder:"BYTES" help:"Bytes to skip before the values."`

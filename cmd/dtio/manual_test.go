@@ -7,108 +7,84 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/testkit/manual"
 	"github.com/dtio/dtio/internal/testkit/webtest"
 )
 
-// TestManual runs the commands and programs that the manual shows. The
-// commands of a page run in order, in one folder. Lines after one that begins
-// with "$ " are what it must print.
+var (
+	// needsTools finds the steps that are left to TestInteropManual.
+	needsTools = regexp.MustCompile(`\b(mpicc|mpiexec|DTIO_PYTHON|fitsverify|ncdump)\b|\| dot `)
+	// ownSetup finds the README's two commands that are under way already: these
+	// tests, and putting dtio on the PATH.
+	ownSetup = regexp.MustCompile(`^go (test \./\.\.\.|install \./cmd/dtio)( +#|$)`)
+)
+
+// TestManual runs the examples of each page in order, in a folder that holds the samples.
 func TestManual(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/cli.md", "docs/recipes.md",
-		"docs/checkpoints.md", "docs/datatypes.md", "docs/mpi-io.md", "docs/parallel.md", "docs/views.md", "docs/remote.md",
-		"docs/selecting.md", "docs/sky.md", "docs/formats/fits.md", "docs/formats/netcdf.md", "docs/formats/hdf5.md", "docs/formats/zarr.md",
-		"docs/formats/arrow.md", "docs/formats/csv.md", "docs/formats/fortran.md", "docs/formats/numpy.md", "docs/formats/parquet.md", "docs/formats/raw.md"} {
+	// The manual's server and bucket are the samples, served on this machine.
+	server := webtest.Serve(t, serveFolder(os.DirFS(sample(""))))
+	webtest.Isolate(t, server.URL)
+	local := strings.NewReplacer("https://example.org", server.URL, "go run ./cmd/", "", "go run ./examples/", "")
+
+	var programs manual.Programs
+	steps := map[string][]manual.Step{}
+	for _, page := range manual.Pages(t) {
+		steps[page.Path] = page.Steps(t, &programs)
+	}
+	require.NotEmpty(t, steps["README.md"])
+	t.Setenv("PATH", programs.Build(t, local)+string(filepath.ListSeparator)+os.Getenv("PATH"))
+
+	for page, steps := range steps {
 		t.Run(page, func(t *testing.T) {
-			dir, ran := t.TempDir(), 0
-			require.NoError(t, os.CopyFS(filepath.Join(dir, "testdata"), os.DirFS(sample(""))))
-			// The manual's server and bucket are the samples, served on this machine.
-			server := webtest.Serve(t, serveFolder(os.DirFS(sample(""))))
-			webtest.Isolate(t, server.URL)
-			for _, step := range shownSteps(t, page, strings.NewReplacer("https://example.org", server.URL)) {
-				if ours.MatchString(step.command) {
-					step.run(t, dir)
-					ran++
+			t.Parallel()
+			dir := folderWithSamples(t)
+			for _, step := range steps {
+				if !needsTools.MatchString(step.Command) && !ownSetup.MatchString(step.Command) {
+					runStep(t, dir, step, local)
 				}
 			}
-			assert.Positive(t, ran)
 		})
 	}
 }
 
-var (
-	fenced = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$|^    (\\$ |go run |dtio )[^\n]*$")
-	ours   = regexp.MustCompile(`^(go run \./(cmd|examples)/|(\./)?dtio |package main\n)`)
-	goRun  = regexp.MustCompile(`go run \./examples/\w+`)
-	dtioAs = regexp.MustCompile(`(go run \./cmd/|\./)dtio `)
-	// otherStage is the rest of a pipeline from its first program that is not dtio.
-	otherStage = regexp.MustCompile(` \| (dot|duckdb|sha256sum|less)\b.*`)
-)
-
-type step struct {
-	command string // or a whole Go program
-	output  *string
+func folderWithSamples(t *testing.T) string {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(filepath.Join(dir, "testdata"), os.DirFS(sample(""))))
+	return dir
 }
 
-func shownSteps(t *testing.T, page string, local *strings.Replacer) (steps []step) {
-	text, err := os.ReadFile(filepath.Join(shared.Root(), page))
-	require.NoError(t, err)
-	for _, block := range fenced.FindAllStringSubmatch(local.Replace(string(text)), -1) {
-		language, body := block[1], strings.ReplaceAll(block[2], "\\\n", "")
-		if block[3] != "" { // an indented command
-			body = strings.TrimPrefix(strings.TrimSpace(block[0]), "$ ")
-		}
-		switch language {
-		case "go":
-			code, output, shown := strings.Cut(body, "// Output:\n")
-			if steps = append(steps, step{command: code}); shown {
-				steps[len(steps)-1].output = new(strings.ReplaceAll(output, "// ", ""))
-			}
-		case "console":
-			for _, part := range strings.Split("\n"+body, "\n$ ")[1:] {
-				command, output, _ := strings.Cut(part, "\n")
-				steps = append(steps, step{command, &output})
-			}
-		case "", "sh", "bash":
-			for line := range strings.Lines(body) {
-				steps = append(steps, step{command: strings.TrimPrefix(line, "$ ")})
-			}
+func runStep(t *testing.T, dir string, step manual.Step, local *strings.Replacer) {
+	shell := exec.CommandContext(t.Context(), "sh", "-c", local.Replace(step.Command))
+	shell.Dir, shell.Env = dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+	printed, err := shell.CombinedOutput()
+	status := strconv.Itoa(shell.ProcessState.ExitCode())
+	if !assert.Equal(t, step.Status, status, "%s: %v\n%s", step.Command, err, printed) {
+		return
+	}
+	if shown := strings.TrimSpace(step.Output); shown != "" {
+		assert.Equal(t, local.Replace(shown), strings.TrimSpace(string(printed)), step.Command)
+	}
+}
+
+func TestTheManualNamesEveryFlag(t *testing.T) {
+	var text strings.Builder
+	for _, page := range manual.Pages(t) {
+		if strings.HasPrefix(page.Path, "docs/") {
+			text.WriteString(page.Text)
 		}
 	}
-	return steps
-}
-
-func (s step) run(t *testing.T, dir string) {
-	line := otherStage.ReplaceAllString(dtioAs.ReplaceAllString(s.command, "dtio "), "")
-	if strings.HasPrefix(s.command, "package main\n") {
-		source := filepath.Join(t.TempDir(), "main.go")
-		require.NoError(t, os.WriteFile(source, []byte(s.command), 0o666))
-		line = build(t, source)
-	} else if example := goRun.FindString(line); example != "" {
-		line = strings.Replace(line, example, build(t, strings.TrimPrefix(example, "go run ")), 1)
+	named := map[string]bool{}
+	for _, word := range regexp.MustCompile(`--[a-z-]+`).FindAllString(text.String(), -1) {
+		named[word] = true
 	}
-	var printed strings.Builder
-	shell := exec.CommandContext(t.Context(), "sh", "-c", line)
-	shell.Dir, shell.Stdout, shell.Stderr = dir, &printed, &printed
-	shell.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0")
-	require.NoError(t, shell.Run(), "%s\n%s", s.command, &printed)
-	if s.output != nil && strings.TrimSpace(*s.output) != "" {
-		assert.Equal(t, strings.TrimSpace(*s.output), strings.TrimSpace(printed.String()), s.command)
+	for command, flag := range everyFlag(t) {
+		assert.True(t, named["--"+flag.Name], "no page names dtio %s --%s", command, flag.Name)
 	}
-}
-
-// build returns the path of a program that it builds within the checkout.
-func build(t *testing.T, source string) string {
-	program := filepath.Join(t.TempDir(), "program")
-	cmd := exec.CommandContext(t.Context(), "go", "build", "-o", program, source)
-	cmd.Dir = shared.Root()
-	out, err := cmd.CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	return program
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dtio/dtio/internal/testkit/manual"
 	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
@@ -28,11 +29,11 @@ except subprocess.CalledProcessError as error:
 func TestInteropPythonRecipe(t *testing.T) {
 	python := os.Getenv("DTIO_PYTHON")
 	require.NotEmpty(t, python, "set DTIO_PYTHON to a Python with pyarrow, pandas and duckdb")
-	page, err := os.ReadFile(filepath.Join(shared.Root(), "docs", "python.md"))
+	text, err := os.ReadFile(filepath.Join(shared.Root(), "docs", "python.md"))
 	require.NoError(t, err)
 	blocks := map[string]string{}
-	for _, block := range fenced.FindAllStringSubmatch(string(page), -1) {
-		blocks[block[1]] += block[2]
+	for _, block := range (manual.Page{Text: string(text)}).Blocks() {
+		blocks[block.Language] += block.Text
 	}
 	require.Contains(t, blocks["python"], "duckdb")
 	printed := execute(t, shared.Root(), nil, python, "-B", "-c", blocks["python"]+failingInput)
