@@ -13,8 +13,8 @@
 //
 // Package [formats] describes datasets and arrays, with selection by coordinate
 // and the kinds of error. The packages below it write files, and
-// formats/arrowio makes Arrow records and Parquet. For layouts of your own, see
-// packages datatype, segment and fileview.
+// formats/arrowio reads and writes Arrow and Parquet. Package remote opens URLs. For
+// layouts of your own, see packages datatype, segment and fileview.
 package dtio
 
 import (

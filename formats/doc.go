@@ -1,9 +1,9 @@
 // Package formats is the model that all of dtio's file formats share.
 //
 // A [Dataset] is an open file, usually from dtio.Open. It holds named arrays:
-// NetCDF variables, FITS HDUs, the members of an .npz, Fortran records. An
-// [Array] describes values and reads none until it is given to dtio.Read, so
-// choosing a part of one is cheap however large the file:
+// NetCDF variables, HDF5 datasets, Zarr arrays, FITS HDUs, the members of an .npz,
+// Fortran records. An [Array] describes values and reads none until it is given
+// to dtio.Read, so choosing a part of one is cheap however large the file:
 //
 //	sst, err := ds.Array("sst")
 //	box, err := sst.Slice("0,0,45,100:105")            // by index, as in numpy
@@ -19,6 +19,6 @@
 // of the packages below this one, and [WriteBin].
 //
 // Everything here is safe for concurrent use. Every error names the file, and
-// most are of one of the kinds [ErrNotFound], [ErrSelection], [ErrTruncated],
-// [ErrMalformed], [ErrUnsupported] and [ErrValue].
+// most are of one of the kinds [ErrNotFound], [ErrSelection], [ErrMismatch],
+// [ErrTruncated], [ErrMalformed], [ErrUnsupported] and [ErrValue].
 package formats

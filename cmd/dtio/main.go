@@ -1,13 +1,14 @@
 // Dtio looks into scientific files, and converts them to Parquet, Arrow, CSV
-// and each other. It reads NetCDF, FITS, NumPy, Fortran unformatted and raw
-// files, and packs and unpacks bytes by MPI datatypes.
+// and each other. It reads NetCDF, HDF5, Zarr, FITS, Parquet, Arrow, NumPy, Fortran
+// unformatted and raw files, on disk or by URL. It also packs and unpacks bytes by
+// MPI datatypes.
 //
 // Usage:
 //
-//	dtio info    FILE                  what the file holds
-//	dtio head    FILE [SELECTION]      its first rows
-//	dtio stats   FILE [SELECTION]      count, nulls, min, max, mean and sum
-//	dtio plot    FILE OUT.png [SELECTION]
+//	dtio info    IN                    what the file holds
+//	dtio head    IN... [SELECTION]     its first rows
+//	dtio stats   IN... [SELECTION]     count, nulls, min, max, mean and sum
+//	dtio plot    IN... OUT.png [SELECTION]
 //	dtio convert IN... OUT [SELECTION]
 //	dtio type    TYPE                  a datatype's bounds, blocks or picture
 //	dtio pack    IN OUT --type TYPE
@@ -53,13 +54,14 @@ type commands struct {
 	Complete   completeCommand   `cmd:"" hidden:"" name:"__complete" passthrough:""`
 }
 
-const description = `Look into NetCDF, FITS, NumPy, Fortran and raw files, and convert them to Parquet, Arrow, CSV or each other.
+const description = `Look into NetCDF, HDF5, Zarr, FITS, Parquet, NumPy, Fortran and raw files, on disk or by URL. Select, filter, average and plot their values, and convert them to Parquet, Arrow, CSV, NetCDF, Zarr or FITS.
 
 Examples:
 
 	dtio info sst.nc
 	dtio plot sst.nc sst.png --var sst --slice time=0
-	dtio convert sst.nc tropics.parquet --var sst --sel lat=-15:15`
+	dtio convert sst.nc tropics.parquet --var sst --sel lat=-15:15
+	dtio convert 'sst_*.nc' climate.nc --var sst --mean time --by month`
 
 func main() {
 	if os.Getenv("GOGC") == "" {

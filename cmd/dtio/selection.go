@@ -15,7 +15,7 @@ import (
 // selectionFlags choose a table from one file or many.
 type selectionFlags struct {
 	Group      string    `group:"Selection" placeholder:"PATH" help:"The group of an HDF5 file or a Zarr store in which to look names up."`
-	Var        []string  `group:"Selection" placeholder:"NAME" help:"Variables, a FITS HDU, a Fortran record or an .npz member; '*' takes all (default: the group with the most values)."`
+	Var        []string  `group:"Selection" placeholder:"NAME" help:"Variables, a FITS HDU, a Fortran record or an .npz member; '*' takes all (default: those of equal dimensions with the most values)."`
 	Columns    []string  `group:"Selection" placeholder:"NAME" help:"Columns of a table, by name or by a pattern such as 'FLUX_*'."`
 	Coord      []string  `group:"Selection" placeholder:"NAME" help:"Variables to treat as coordinates, such as the wavelengths of a flux."`
 	Slice      []string  `group:"Selection" sep:"none" placeholder:"TEXT" help:"By index, as in numpy (0,:,10:20:2) or by name (time=0,lat=10:20)."`

@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ type Step struct {
 
 // Steps returns the page's examples in order, and adds those in Go to programs.
 // The fragments of Go on a page are one example, which stands where the last does.
+// The commands in tables come after all the blocks.
 func (p Page) Steps(t testing.TB, programs *Programs) (steps []Step) {
 	var fragments []string
 	fragmentsAt := 0
@@ -44,8 +46,14 @@ func (p Page) Steps(t testing.TB, programs *Programs) (steps []Step) {
 	if fragments != nil {
 		steps = slices.Insert(steps, fragmentsAt, programs.addFragments(t, p.Path, fragments))
 	}
+	for _, row := range commandInRow.FindAllStringSubmatch(p.Prose(), -1) {
+		steps = append(steps, Step{Command: "cd testdata && " + row[1], Status: "0"})
+	}
 	return steps
 }
+
+// commandInRow finds a row of a table whose last cell is nothing but a command.
+var commandInRow = regexp.MustCompile("(?m)\\| `(dtio [^`]*)` \\|$")
 
 func joinContinued(lines string) string { return strings.ReplaceAll(lines, "\\\n", "") }
 
