@@ -29,10 +29,12 @@ func newConversion(c meta.Codec, t *meta.Type) (*conversion, error) {
 	}
 	v := &conversion{name: c.Name}
 	var err error
-	if v.decoded, err = parseNumber(decoded, t.DType, c.ByteOrder); err != nil {
+	v.decoded, err = parseNumber(decoded, t.DType, c.ByteOrder)
+	if err != nil {
 		return nil, err
 	}
-	if v.stored, err = parseNumber(stored, v.decoded.DType, c.ByteOrder); err != nil {
+	v.stored, err = parseNumber(stored, v.decoded.DType, c.ByteOrder)
+	if err != nil {
 		return nil, err
 	}
 	if c.Name == "fixedscaleoffset" {
@@ -146,7 +148,8 @@ func parseNumber(v pyjson.Value, fallback dtype.DType, order byte) (number, erro
 	if !v.IsNull() {
 		name, _ := v.Text()
 		var err error
-		if d, err = meta.ParseDType(name); err != nil {
+		d, err = meta.ParseDType(name)
+		if err != nil {
 			return number{}, err
 		}
 	}

@@ -41,7 +41,8 @@ type decoder struct {
 func newDecoder(p meta.Pipeline, shape []int64, t *meta.Type, e element) (*decoder, error) {
 	d := &decoder{element: e, shape: shape, order: p.Order}
 	var err error
-	if d.codecs, err = newPipeline(p.Codecs, t); err != nil || p.Shard == nil {
+	d.codecs, err = newPipeline(p.Codecs, t)
+	if err != nil || p.Shard == nil {
 		return d, err
 	}
 	inner, err := newDecoder(p.Shard.Inner, p.Shard.Chunk, t, e)

@@ -184,10 +184,12 @@ func (p *pipelineParser) shard(config pyjson.Value) error {
 	fields := config.Object()
 	s := &Shard{}
 	var err error
-	if s.Chunk, err = p.innerShape(fields["chunk_shape"]); err != nil {
+	s.Chunk, err = p.innerShape(fields["chunk_shape"])
+	if err != nil {
 		return err
 	}
-	if s.Inner, err = parsePipeline(fields["codecs"], p.typ, s.Chunk, p.Order, p.depth+1); err != nil {
+	s.Inner, err = parsePipeline(fields["codecs"], p.typ, s.Chunk, p.Order, p.depth+1)
+	if err != nil {
 		return err
 	}
 	switch location, _ := fields["index_location"].Text(); {

@@ -16,22 +16,27 @@ func ParseV2(document, attrs pyjson.Value) (*Array, error) {
 	}
 	a := &Array{Version: 2, Attrs: attrs}
 	var err error
-	if a.Shape, err = parseShape(fields["shape"]); err != nil {
+	a.Shape, err = parseShape(fields["shape"])
+	if err != nil {
 		return nil, err
 	}
-	if a.Chunk, err = parseChunkShape(fields["chunks"], a.Shape); err != nil {
+	a.Chunk, err = parseChunkShape(fields["chunks"], a.Shape)
+	if err != nil {
 		return nil, err
 	}
-	if a.Type, err = parseTypeV2(fields["dtype"], 0); err != nil {
+	a.Type, err = parseTypeV2(fields["dtype"], 0)
+	if err != nil {
 		return nil, err
 	}
-	if a.Keys, err = parseKeysV2(fields["dimension_separator"]); err != nil {
+	a.Keys, err = parseKeysV2(fields["dimension_separator"])
+	if err != nil {
 		return nil, err
 	}
 	if err := a.parsePipelineV2(fields); err != nil {
 		return nil, err
 	}
-	if a.Fill, err = parseFill(fields["fill_value"], a.Type, 2); err != nil {
+	a.Fill, err = parseFill(fields["fill_value"], a.Type, 2)
+	if err != nil {
 		return nil, err
 	}
 	a.DimNames = dimNamesOf(attrs, len(a.Shape))

@@ -30,22 +30,28 @@ func ParseV3(document pyjson.Value) (*Array, error) {
 	}
 	a := &Array{Version: 3, Attrs: fields["attributes"]}
 	var err error
-	if a.Shape, err = parseShape(fields["shape"]); err != nil {
+	a.Shape, err = parseShape(fields["shape"])
+	if err != nil {
 		return nil, err
 	}
-	if a.Chunk, err = parseGrid(fields["chunk_grid"], a.Shape); err != nil {
+	a.Chunk, err = parseGrid(fields["chunk_grid"], a.Shape)
+	if err != nil {
 		return nil, err
 	}
-	if a.Type, err = parseTypeV3(fields["data_type"], 0); err != nil {
+	a.Type, err = parseTypeV3(fields["data_type"], 0)
+	if err != nil {
 		return nil, err
 	}
-	if a.Keys, err = parseKeysV3(fields["chunk_key_encoding"]); err != nil {
+	a.Keys, err = parseKeysV3(fields["chunk_key_encoding"])
+	if err != nil {
 		return nil, err
 	}
-	if a.Pipeline, err = parsePipeline(fields["codecs"], a.Type, a.Chunk, identity(len(a.Shape)), 0); err != nil {
+	a.Pipeline, err = parsePipeline(fields["codecs"], a.Type, a.Chunk, identity(len(a.Shape)), 0)
+	if err != nil {
 		return nil, err
 	}
-	if a.Fill, err = parseFill(fields["fill_value"], a.Type, 3); err != nil {
+	a.Fill, err = parseFill(fields["fill_value"], a.Type, 3)
+	if err != nil {
 		return nil, err
 	}
 	if err := a.nameDims(fields["dimension_names"]); err != nil {
