@@ -98,6 +98,18 @@ func TestAnyChunksToAnyChunks(t *testing.T) {
 	}
 }
 
+func TestMapsBecomeSeriesWithOneDecodeOfEach(t *testing.T) {
+	maps := formattest.NewCounted([]int64{40, 30, 60}, []int64{1, 30, 60})
+	ds := formattest.Dataset(maps.Variable("v"))
+	(*model.Dataset)(ds).LimitMemory(64 << 10) // under a quarter of the array
+	path := write(t, ds, zarr.WithChunks(lengths{"d1": 8, "d2": 8}))
+	chunks, most := maps.Decodes()
+	assert.Equal(t, [2]int{40, 1}, [2]int{chunks, most})
+	want, _ := readV(t, ds)
+	got, _ := readV(t, open(t, path))
+	assert.True(t, slices.Equal(want, got))
+}
+
 func TestDefaultChunksAndShards(t *testing.T) {
 	ds, _ := counting(3, 700, 700)
 	_, chunk := readV(t, open(t, write(t, ds, zarr.WithCompression("none"))))

@@ -18,7 +18,7 @@ import (
 func (t *tree) describe(group, name string, n *node) (*model.Variable, error) {
 	a, err := n.array()
 	if err != nil {
-		return &model.Variable{Name: name, Group: group, Attrs: meta.Attributes(n.attrs), Refusal: err}, nil
+		return &model.Variable{Name: name, Group: group, Attrs: meta.Attributes(n.attrs), Refusal: err}, nil //nolint:nilerr // it is listed, and refused when read
 	}
 	v := element(a.Type)
 	v.Name, v.Group, v.Attrs, v.Filters = name, group, a.Attributes(), filterNames(a.Pipeline, a.Chunk)
@@ -45,7 +45,7 @@ func (t *tree) describe(group, name string, n *node) (*model.Variable, error) {
 	chunked, err := chunks.New(t.store, prefix, a)
 	if err != nil {
 		v.Refusal = err
-		return v, nil
+		return v, nil //nolint:nilerr // likewise
 	}
 	v.Storage, v.Chunk = storage.Cells(chunked, cell, 1), append(chunked.ChunkShape(), cell...)
 	return v, t.applyConventions(v, a)
