@@ -819,7 +819,7 @@ period:
 	RET
 
 // func transposeWide16(dst *byte, src *byte, down int, across int, dstRow int, srcRow int, ahead int, mask *[16]byte)
-// Requires: AVX, AVX512BW, AVX512F, MMX+
+// Requires: AVX, AVX512BW, AVX512F
 TEXT ·transposeWide16(SB), NOSPLIT, $0-64
 	MOVQ            dstRow+32(FP), AX
 	LEAQ            (AX)(AX*2), CX
@@ -834,9 +834,7 @@ TEXT ·transposeWide16(SB), NOSPLIT, $0-64
 column:
 	MOVQ    SI, R9
 	MOVQ    DI, R10
-	MOVQ    ahead+48(FP), R11
-	MOVQ    down+16(FP), R12
-	ADDQ    R9, R11
+	MOVQ    down+16(FP), R11
 	PCALIGN $0x40
 
 tile:
@@ -852,22 +850,17 @@ tile:
 	VSHUFI64X2 $0x88, Z2, Z1, Z4
 	VSHUFI64X2 $0xdd, Z6, Z5, Z5
 	VSHUFI64X2 $0xdd, Z2, Z1, Z1
-	PREFETCHT0 (R11)
 	VPSHUFB    Z0, Z3, Z3
 	VMOVDQU64  Z3, (R9)
-	PREFETCHT0 (R11)(AX*1)
 	VPSHUFB    Z0, Z4, Z4
 	VMOVDQU64  Z4, (R9)(AX*1)
-	PREFETCHT0 (R11)(AX*2)
 	VPSHUFB    Z0, Z5, Z5
 	VMOVDQU64  Z5, (R9)(AX*2)
-	PREFETCHT0 (R11)(CX*1)
 	VPSHUFB    Z0, Z1, Z1
 	VMOVDQU64  Z1, (R9)(CX*1)
 	LEAQ       (R10)(DX*4), R10
 	ADDQ       $0x40, R9
-	ADDQ       $0x40, R11
-	DECQ       R12
+	DECQ       R11
 	JNZ        tile
 	ADDQ       $0x40, DI
 	LEAQ       (SI)(AX*4), SI

@@ -18,6 +18,6 @@ func tunedPermute(int, bool) permuteFunc { return nil }
 
 func tunedRecord([maxMoves]uint8, bool) recordFunc { return nil }
 
-func tunedTranspose(int64) transposer { return transposer{} }
+func tunedTranspose(int64, int) transposer { return transposer{} }
 
 func tunedScan([]byte, int, uint64) (scanned int, found bool) { return 0, false }

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// A transposeFunc transposes down × across tiles. It fetches the part of dst
+// A transposeFunc transposes down × across tiles. It may fetch the part of dst
 // that lies ahead bytes after the one it writes.
 type transposeFunc func(dst, src unsafe.Pointer, down, across, dstRow, srcRow, ahead int, mask *[16]byte)
 
@@ -13,6 +13,8 @@ type transposeFunc func(dst, src unsafe.Pointer, down, across, dstRow, srcRow, a
 type transposer struct {
 	run      transposeFunc
 	dst, src int
+	// rowsAhead is how early it fetches its destination.
+	rowsAhead int
 }
 
 var reversals = func() (masks [5][16]byte) {
@@ -27,10 +29,6 @@ var reversals = func() (masks [5][16]byte) {
 // reversal returns the shuffle that reverses the words of a width.
 func reversal(width int) *[16]byte { return &reversals[bits.TrailingZeros(uint(width))] }
 
-// rowsAhead is how early a transpose fetches its destination. No hardware
-// prefetcher follows rows that lie pages apart, and stores that miss wait in turn.
-const rowsAhead = 8
-
 // Transpose moves a matrix of rows × cols blocks, whose rows lie srcRow bytes
 // apart, so that each column becomes a row of dst. Those lie dstRow apart.
 func Transpose(dst, src unsafe.Pointer, size, width, rows, cols, dstRow, srcRow int) {
@@ -39,7 +37,7 @@ func Transpose(dst, src unsafe.Pointer, size, width, rows, cols, dstRow, srcRow 
 			For(int64(size), width).Grid(unsafe.Add(dst, col*dstRow+row*size), unsafe.Add(src, row*srcRow+col*size), size, rows, size, srcRow, cols, dstRow, size)
 		}
 	}
-	tiles := tunedTranspose(int64(size))
+	tiles := tunedTranspose(int64(size), dstRow)
 	if tiles.run == nil {
 		plain(0, 0, rows, cols)
 		return
@@ -48,7 +46,7 @@ func Transpose(dst, src unsafe.Pointer, size, width, rows, cols, dstRow, srcRow 
 	log := func(n int) int { return bits.TrailingZeros(uint(n)) }
 	down, across := rows*size>>log(tiles.dst), cols*size>>log(tiles.src)
 	if down > 0 && across > 0 {
-		tiles.run(dst, src, down, across, dstRow, srcRow, rowsAhead*dstRow, reversal(width))
+		tiles.run(dst, src, down, across, dstRow, srcRow, tiles.rowsAhead*dstRow, reversal(width))
 	}
 	doneRows, doneCols := down*tiles.dst>>log(size), across*tiles.src>>log(size)
 	plain(doneRows, 0, rows-doneRows, doneCols)

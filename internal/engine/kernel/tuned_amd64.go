@@ -119,14 +119,22 @@ func tunedRecord(sizes [maxMoves]uint8, swap bool) recordFunc {
 	return recordKernels[sizes][0]
 }
 
-func tunedTranspose(size int64) transposer {
+func tunedTranspose(size int64, dstRow int) transposer {
+	// Rows that lie whole pages apart share a set of the cache, and are then faster one at a time.
+	const page = 4096
 	switch {
 	case !hasAVX2 || size > 16:
 		return transposer{}
-	case hasVBMI && size == 16:
-		return transposer{transposeWide16, wideSize, wideSize}
+	case hasVBMI && size == 16 && dstRow%page != 0:
+		return transposer{run: transposeWide16, dst: wideSize, src: wideSize}
 	}
-	return transposer{[17]transposeFunc{2: transpose2, 4: transpose4, 8: transpose8, 16: transpose16}[size], 32, 16}
+	t := transposer{run: [17]transposeFunc{2: transpose2, 4: transpose4, 8: transpose8, 16: transpose16}[size], dst: 32, src: 16}
+	if hasAVX512 && !hasVBMI {
+		// This is for the Xeons of Skylake's design, whose stores wait in turn for a
+		// slow last cache. On Zen 5 it would cost up to a fifth.
+		t.rowsAhead = 8
+	}
+	return t
 }
 
 func tunedScan(b []byte, width int, pattern uint64) (scanned int, found bool) {

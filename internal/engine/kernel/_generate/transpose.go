@@ -25,8 +25,8 @@ func transpose(size int) {
 			later := param("ahead")
 			build.ADDQ(dst, later)
 			rows(t.to, later, t.side, func(_ int, row operand.Mem) {
-				build.PREFETCHT0(row)
-				build.PREFETCHT0(row.Offset(64))
+				build.PREFETCHT1(row)
+				build.PREFETCHT1(row.Offset(64))
 			})
 		}
 		for k := range times {
@@ -74,15 +74,14 @@ func (t transposer) tile(dst reg.Register, offset int, src reg.Register) {
 }
 
 // transposeWide writes the kernel for blocks of 16 bytes whose tiles are a cache
-// line wide on both sides.
+// line wide on both sides. It fetches nothing ahead.
 func transposeWide() {
 	begin("transposeWide16", transposeSignature)
 	mask, to, from := build.ZMM(), newStrider("dstRow"), newStrider("srcRow")
 	build.VBROADCASTI32X4(at(param("mask"), 0), mask)
 	dstColumn, srcColumn, across := param("dst"), param("src"), param("across")
 	build.Label("column")
-	dst, src, later, down := clone(dstColumn), clone(srcColumn), param("ahead"), param("down")
-	build.ADDQ(dst, later)
+	dst, src, down := clone(dstColumn), clone(srcColumn), param("down")
 	tile := loop("tile")
 	var v [4]reg.Register
 	for k := range v {
@@ -98,13 +97,11 @@ func transposeWide() {
 		v = next
 	}
 	for k, row := range v {
-		build.PREFETCHT0(to.block(later, k))
 		build.VPSHUFB(mask, row, row)
 		build.VMOVDQU64(row, to.block(dst, k))
 	}
 	from.advance(src, 4)
 	build.ADDQ(operand.U8(64), dst)
-	build.ADDQ(operand.U8(64), later)
 	build.DECQ(down)
 	build.JNZ(tile)
 	build.ADDQ(operand.U8(64), srcColumn)
