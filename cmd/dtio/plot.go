@@ -15,21 +15,25 @@ import (
 )
 
 type plotCommand struct {
-	Files []string  `arg:"" name:"in... out.png" help:"The inputs, which may be URLs or patterns such as 'sst_*.nc', and last the picture. A - is standard input or output."`
-	Range rangeFlag `placeholder:"LOW:HIGH" help:"The values that the colours or the vertical axis span."`
-	Title string    `placeholder:"TEXT" help:"The title, in place of the variable's name."`
-	Force bool      `short:"f" help:"Replace the picture if it exists."`
+	Files     []string       `arg:"" name:"in... out.png" help:"The inputs, which may be URLs or patterns such as 'sst_*.nc', and last the picture. A - is standard input or output."`
+	Histogram bool           `help:"Draw how often the values occur, whatever their dimensions."`
+	Cmap      plot.ColourMap `placeholder:"NAME" values:"viridis,magma,inferno,plasma,gray,RdBu,viridis_r,magma_r,inferno_r,plasma_r,gray_r,RdBu_r" help:"The colours: viridis, magma, inferno, plasma, gray or RdBu, with _r to reverse them (default: viridis, or RdBu_r about zero)."`
+	Log       bool           `help:"Put the values on a log scale: the colours, the vertical axis or the bins."`
+	Range     rangeFlag      `placeholder:"LOW:HIGH" help:"The values that the colours, the vertical axis or the bins span."`
+	Title     string         `placeholder:"TEXT" help:"The title, in place of the variable's name."`
+	Force     bool           `short:"f" help:"Replace the picture if it exists."`
 	selectionFlags
 }
 
 func (plotCommand) Help() string {
-	return `A selection with two dimensions longer than 1 becomes a heat map, and one with one a line. Two columns of a table are drawn against each other. A large array is sampled.
+	return `A selection with two dimensions longer than 1 becomes a heat map, and one with one a line for each variable. Two columns of a table are drawn against each other, as a density if the points crowd. Large maps and lines are sampled; densities and histograms count every row.
 
 Examples:
 
 	dtio plot sst.nc map.png --var sst --slice time=0
 	dtio plot sst.nc series.png --var sst --sel lat=0,lon=200
-	dtio plot catalogue.fits sky.png --columns ra,dec`
+	dtio plot catalogue.fits sky.png --columns ra,dec
+	dtio plot catalogue.fits magnitudes.png --columns mag --histogram`
 }
 
 func (cmd *plotCommand) Run(ctx context.Context, c *console) error {
@@ -40,18 +44,19 @@ func (cmd *plotCommand) Run(ctx context.Context, c *console) error {
 	if ext := filepath.Ext(path); ext != "" && !strings.EqualFold(ext, ".png") {
 		return usagef("%s: the picture is a PNG, so its name must end in .png", path)
 	}
+	// A picture has dates in every calendar, so no note need say that times stay numbers.
+	cmd.Times = "text"
 	walk, err := cmd.walk(ctx, c, cmd.Files[:len(cmd.Files)-1])
 	if err != nil {
 		return err
 	}
-	options := plot.Options{Range: plot.Range(cmd.Range), Title: cmd.Title, Paired: len(cmd.Columns) == 2, Note: c.note}
+	options := plot.Options{
+		Title: cmd.Title, Range: plot.Range(cmd.Range), Log: cmd.Log, ColourMap: cmd.Cmap, Histogram: cmd.Histogram,
+		Named: len(cmd.Columns) > 0, Paired: len(cmd.Columns) == 2, Note: c.note,
+	}
 	return c.target(path, cmd.Force, append(typeFiles(cmd.Type), walk.Inputs.Names...)...).Write(ctx, func(out *output.File) error {
 		return walk.Together(ctx, func(tables []*model.Table, _, _ int) error {
-			t, err := tables[0].AsGrid(ctx)
-			if err != nil {
-				return err
-			}
-			picture, err := plot.Draw(ctx, t.WithTimes(model.TimesUTC), options)
+			picture, err := plot.Draw(ctx, tables[0], options)
 			if err != nil {
 				return err
 			}

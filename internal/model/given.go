@@ -13,6 +13,19 @@ type givenCoordinate struct {
 	along string // the name of the dimension that it lies along, or ""
 }
 
+// Given returns the columns that the user has named as coordinates.
+func (t *Table) Given() []*Column {
+	return slices.DeleteFunc(t.Columns(), func(c *Column) bool {
+		if c.Role == RoleAuxiliary {
+			return !slices.ContainsFunc(t.given, func(a *Array) bool { return a.v == c.Array.v })
+		}
+		// Beside a cone, the names of columns only say which hold the positions.
+		return t.records == nil || t.sel.Around != nil || !slices.ContainsFunc(t.columnCoords, func(name string) bool {
+			return t.ds.find(t.records.v.Fields, name) == c.Array.v
+		})
+	})
+}
+
 // lookupCoords finds the variables of the selection's Coords, each NAME or
 // NAME=DIM. It leaves those that are columns of records to chooseColumns.
 func (t *Table) lookupCoords() ([]givenCoordinate, error) {

@@ -89,6 +89,17 @@ func (t *Table) Columns() []*Column { return slices.Clone(t.columns) }
 // Values returns the columns of values.
 func (t *Table) Values() []*Column { return slices.Clone(t.columns[len(t.columns)-len(t.values):]) }
 
+// WithValues returns the table with only some of its Values, which are not none.
+func (t *Table) WithValues(columns []*Column) *Table {
+	u := *t
+	u.values = nil
+	for _, c := range columns {
+		u.values = append(u.values, t.values[slices.Index(t.Values(), c)])
+	}
+	u.arrange(t.rows)
+	return &u
+}
+
 // IsRecords reports whether the values are the columns of a struct variable.
 func (t *Table) IsRecords() bool { return t.records != nil }
 

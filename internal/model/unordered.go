@@ -58,7 +58,17 @@ func inTurn(ctx context.Context, n int64, workers int, start func() func(context
 }
 
 func (t *Table) visitBatches(ctx context.Context, bytes int64, visit Visitor) error {
-	scan := t.Scan(t.Values(), ScanOptions{})
+	return t.EachBatch(ctx, t.Values(), bytes, func(b *Batch, rows int64) {
+		for column := range b.Values {
+			visit(column, rows, &b.Values[column])
+		}
+	})
+}
+
+// EachBatch hands the rows of some columns to visit, from several goroutines at once
+// and in any order. A batch has about so many bytes, and is what is kept of some rows.
+func (t *Table) EachBatch(ctx context.Context, columns []*Column, bytes int64, visit func(b *Batch, rows int64)) error {
+	scan := t.Scan(columns, ScanOptions{})
 	defer scan.Close()
 	rows, step := t.Rows(), BatchRows(scan.columns, bytes)
 	return inTurn(ctx, (rows+step-1)/step, runtime.GOMAXPROCS(0), func() func(context.Context, int64) error {
@@ -68,9 +78,7 @@ func (t *Table) visitBatches(ctx context.Context, bytes int64, visit Visitor) er
 			if err := scan.ReadBatch(ctx, &batch, i*step, n); err != nil {
 				return err
 			}
-			for column := range batch.Values {
-				visit(column, n, &batch.Values[column])
-			}
+			visit(&batch, n)
 			return nil
 		}
 	})

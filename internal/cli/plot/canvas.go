@@ -24,6 +24,16 @@ const (
 	margin     = 20
 )
 
+var (
+	paper    = rgb(0xffffff)
+	ink      = rgb(0x262626)
+	gridGrey = rgb(0xe8e8e8)
+)
+
+func rgb(hex uint32) color.RGBA {
+	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
+}
+
 // A typeface measures and draws text.
 type typeface struct{ font.Face }
 

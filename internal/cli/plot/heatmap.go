@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/dtio/dtio/internal/coord"
 )
 
 // The largest and smallest data area, in pixels.
@@ -16,26 +18,31 @@ const (
 
 // An Axis gives the position of each row, column or point.
 type Axis struct {
-	Label  string
-	Scale  Scale
+	Quantity
 	Values []float64
 	// Reversed puts the greatest value at the bottom or on the left, as for depth.
 	Reversed bool
 }
 
-// A HeatMap shows a grid of values as colours.
+// A HeatMap shows values as colours.
 type HeatMap struct {
 	Titles
-	// X and Y are not empty, and each strictly ascends or descends.
-	X, Y Axis
-	// Values holds a row of len(X.Values) for each Y. NaN is a missing value.
+	Colours
+	// Values are those of the raster's cells. NaN is a missing value.
 	Values []float64
-	Label  string
-	Scale  Scale
-	Range  Range
-	// SameUnits draws a unit of X as long as one of Y, unless that makes a sliver.
-	SameUnits bool
+	raster
 }
+
+// A raster says which cell each pixel of a data area shows.
+type raster struct {
+	x, y ruler
+	size image.Point
+	// cells has the rows of pixels from the bottom up.
+	cells []int32
+}
+
+// noCell marks a pixel that stays blank.
+const noCell = -1
 
 // Draw renders the heat map.
 func (h HeatMap) Draw() (*image.RGBA, error) {
@@ -43,15 +50,12 @@ func (h HeatMap) Draw() (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	x, y := h.X.cellRuler(), h.Y.cellRuler()
-	size := h.size(x, y)
-	bar := newColourBar(h, size.Y)
-	f := c.layOut(h.Titles, x, y, size, bar.width(c))
-	columns, rows := h.X.cells(x, size.X), h.Y.cells(y, size.Y)
-	for j, row := range rows {
-		values := h.Values[row*len(h.X.Values):]
-		for i, column := range columns {
-			c.SetRGBA(f.area.Min.X+i, f.area.Max.Y-1-j, shade(bar.position(values[column])))
+	bar := newColourBar(h.Colours, h.Values, h.size.Y)
+	f := c.layOut(h.Titles, h.x, []ruler{h.y}, h.size, bar.width(c))[0]
+	c.drawGrid(f)
+	for pixel, cell := range h.cells {
+		if cell != noCell {
+			c.SetRGBA(f.area.Min.X+pixel%h.size.X, f.area.Max.Y-1-pixel/h.size.X, bar.shade(h.Values[cell]))
 		}
 	}
 	c.drawRulers(f)
@@ -59,11 +63,26 @@ func (h HeatMap) Draw() (*image.RGBA, error) {
 	return c.RGBA, nil
 }
 
-func (h HeatMap) size(x, y ruler) image.Point {
-	aspect := math.Abs((x.High - x.Low) / (y.High - y.Low))
-	if !h.SameUnits || !isFinite(aspect) {
+// gridRaster lays out a row of len(x.Values) cells for each of y.Values. Each axis
+// strictly ascends or descends. With sameUnits, a unit of x is as long as one of y.
+func gridRaster(x, y Axis, sameUnits bool) raster {
+	r := raster{x: x.cellRuler(), y: y.cellRuler()}
+	aspect := math.Abs((r.x.High - r.x.Low) / (r.y.High - r.y.Low))
+	if !sameUnits || !isFinite(aspect) {
 		aspect = 1.6
 	}
+	r.size = areaSize(aspect)
+	columns := x.cells(r.x, r.size.X)
+	for _, row := range y.cells(r.y, r.size.Y) {
+		for _, column := range columns {
+			r.cells = append(r.cells, int32(row*len(x.Values)+column))
+		}
+	}
+	return r
+}
+
+// areaSize returns the largest data area of a width for its height, unless that is a sliver.
+func areaSize(aspect float64) image.Point {
 	width := min(max(maxHeight*aspect, minSide), maxWidth)
 	height := min(max(maxWidth/aspect, minSide), maxHeight)
 	return image.Pt(int(math.Round(width)), int(math.Round(height)))
@@ -84,7 +103,7 @@ func (a Axis) ruler(r Range) ruler {
 	if a.Reversed {
 		r.Low, r.High = r.High, r.Low
 	}
-	return ruler{r, a.Label, a.Scale}
+	return ruler{r, a.Quantity}
 }
 
 // cells returns, for each pixel along the ruler, the index of the nearest value.
@@ -101,10 +120,5 @@ func (a Axis) cells(r ruler, pixels int) []int {
 
 // monotonic reports whether values are finite and strictly ascend or descend.
 func monotonic(values []float64) bool {
-	for i := 1; i < len(values); i++ {
-		if values[i] == values[i-1] || (values[i] > values[i-1]) != (values[1] > values[0]) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(values, func(v float64) bool { return !isFinite(v) })
+	return coord.IsMonotonic(values) && !slices.ContainsFunc(values, func(v float64) bool { return !isFinite(v) })
 }

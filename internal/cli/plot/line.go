@@ -2,70 +2,104 @@ package plot
 
 import (
 	"image"
+	"image/color"
 	"math"
 )
 
-// A Line shows values against one axis.
-type Line struct {
+// Lines show series of values against one axis.
+type Lines struct {
 	Titles
 	X Axis
-	// Values holds one value for each X. A NaN leaves a gap.
-	Values []float64
-	Label  string
-	Scale  Scale
-	Range  Range
+	// Panels lie one above the other.
+	Panels []Panel
 	// Scatter marks the points and does not join them.
 	Scatter bool
 }
 
+// A Panel is the series that share a vertical axis.
+type Panel struct {
+	Quantity
+	Range  Range
+	Series []Series
+}
+
+// A Series is one line, or one histogram.
+type Series struct {
+	Name   string
+	Colour color.RGBA
+	// Values holds one value for each position. A NaN leaves a gap.
+	Values []float64
+}
+
 const (
 	lineAreaHeight = 420
+	minPanelHeight = 180
 	strokeRadius   = 0.8
 	dotRadius      = 3
 	// fewPoints is the most that are each marked with a dot.
 	fewPoints = 100
 )
 
-// Draw renders the line.
-func (l Line) Draw() (*image.RGBA, error) {
+// Draw renders the lines.
+func (l Lines) Draw() (*image.RGBA, error) {
 	c, err := newCanvas()
 	if err != nil {
 		return nil, err
 	}
-	y := ruler{l.Range, l.Label, l.Scale}
-	if l.Range == (Range{}) {
-		y.Range = paddedRange(l.Values, 0.05)
+	var (
+		ys  []ruler
+		all []Series
+	)
+	for _, p := range l.Panels {
+		ys, all = append(ys, p.ruler()), append(all, p.Series...)
 	}
-	f := c.layOut(l.Titles, l.X.ruler(paddedRange(l.X.Values, 0.02)), y, image.Pt(maxWidth, lineAreaHeight), 0)
-	for _, t := range f.xTicks {
-		c.fill(image.Rect(f.column(t.value), f.area.Min.Y, f.column(t.value)+1, f.area.Max.Y), gridGrey)
+	size := image.Pt(maxWidth, min(max(maxHeight*3/4/len(ys), minPanelHeight), lineAreaHeight))
+	for i, f := range c.layOut(l.Titles, l.X.ruler(finiteRange(l.X.Values).padded(0.02)), ys, size, c.legendWidth(all)) {
+		c.drawGrid(f)
+		for _, s := range l.Panels[i].Series {
+			c.paint(l.trace(f, s.Values), s.Colour)
+		}
+		c.drawRulers(f)
+		if len(all) > 1 {
+			c.drawLegend(f.area, l.Panels[i].Series)
+		}
 	}
-	for _, t := range f.yTicks {
-		c.fill(image.Rect(f.area.Min.X, f.row(t.value), f.area.Max.X, f.row(t.value)+1), gridGrey)
-	}
-	c.paint(l.trace(f), lineBlue)
-	c.drawRulers(f)
 	return c.RGBA, nil
 }
 
+func (p Panel) ruler() ruler {
+	if p.Range != (Range{}) {
+		return ruler{p.Range, p.Quantity}
+	}
+	return ruler{rangeOf(p.Series).padded(0.05), p.Quantity}
+}
+
+func rangeOf(series []Series) Range {
+	r := emptyRange
+	for _, s := range series {
+		r = r.union(finiteRange(s.Values))
+	}
+	return r
+}
+
 // trace joins neighbouring points, and marks those that have no neighbour.
-func (l Line) trace(f frame) stencil {
+func (l Lines) trace(f frame, values []float64) stencil {
 	s := newStencil(f.area)
 	present := func(i int) bool {
-		return i >= 0 && i < len(l.Values) && isFinite(l.Values[i]) && isFinite(l.X.Values[i])
+		return i >= 0 && i < len(values) && isFinite(values[i]) && isFinite(l.X.Values[i])
 	}
 	place := func(i int) point {
 		// The rasterizer walks every row of a segment, also those far outside.
-		return f.place(l.X.Values[i], min(max(l.Values[i], f.y.at(-4)), f.y.at(5)))
+		return f.place(l.X.Values[i], min(max(values[i], f.y.at(-4)), f.y.at(5)))
 	}
-	for i := range l.Values {
+	for i := range values {
 		if !present(i) {
 			continue
 		}
 		if present(i+1) && !l.Scatter {
 			s.stroke(place(i), place(i+1))
 		}
-		if len(l.Values) <= fewPoints {
+		if len(values) <= fewPoints {
 			s.dot(place(i), dotRadius)
 		} else if l.Scatter || !present(i-1) && !present(i+1) {
 			s.dot(place(i), dotRadius*0.6)
@@ -90,14 +124,4 @@ func (s stencil) dot(centre point, radius float64) {
 		corners[i] = point{centre.x + radius*cos, centre.y + radius*sin}
 	}
 	s.polygon(corners[:]...)
-}
-
-// paddedRange spans the finite values, and a fraction more at each end.
-func paddedRange(values []float64, pad float64) Range {
-	r, _ := finiteRange(values)
-	r = r.widened()
-	if wider := (Range{r.at(-pad), r.at(1 + pad)}); isFinite(wider.Low) && isFinite(wider.High) {
-		return wider
-	}
-	return r
 }

@@ -4,30 +4,32 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/coord"
 	"github.com/dtio/dtio/internal/model"
 )
 
-// heatMap lays a sample of two dimensions out as people expect to see it:
-// north up, east right, depth down and time across.
-func (s *sample) heatMap(ctx context.Context) (HeatMap, error) {
-	y, x, values := s.axes[0], s.axes[1], s.values
+// upright lays a sample of two dimensions out as people expect to see it: north
+// up, east right, depth down and time across. It returns the values of the cells.
+func (s *sample) upright(ctx context.Context, axes []sampledAxis, values []float64) (raster, []float64, error) {
+	y, x := axes[0], axes[1]
 	north, err := s.slope(ctx, isLatitude)
 	if err != nil {
-		return HeatMap{}, err
+		return raster{}, nil, err
 	}
 	east, err := s.slope(ctx, isLongitude)
 	if err != nil {
-		return HeatMap{}, err
+		return raster{}, nil, err
 	}
-	if x.upright() > y.upright() || x.isIndex() && y.isIndex() && math.Abs(north[1]) > math.Abs(north[0]) {
+	if x.uprightness() > y.uprightness() || x.isIndex() && y.isIndex() && math.Abs(north[1]) > math.Abs(north[0]) {
 		x, y, values = y, x, transpose(values, len(x.Values))
 		slices.Reverse(north[:])
 		slices.Reverse(east[:])
 	}
 	switch {
+	case y.world != nil:
 	case !y.isIndex():
 		y.Reversed = isDownward(y.coordinate)
 	case north[0] != 0:
@@ -36,17 +38,28 @@ func (s *sample) heatMap(ctx context.Context) (HeatMap, error) {
 	default:
 		y.Reversed = startsAtTop(s.array)
 	}
-	same := x.isIndex() && y.isIndex() || !x.isIndex() && !y.isIndex() &&
-		(isLongitude(x.coordinate) && isLatitude(y.coordinate) || x.coordinate.Units() == y.coordinate.Units())
-	return HeatMap{X: x.Axis, Y: y.Axis, Values: values, SameUnits: same}, nil
+	return gridRaster(x.Axis, y.Axis, haveSameUnits(x, y)), values, nil
+}
+
+func haveSameUnits(x, y sampledAxis) bool {
+	switch {
+	case x.world != nil || y.world != nil:
+		return x.world != nil && y.world != nil && x.world.Unit == y.world.Unit
+	case x.isIndex() || y.isIndex():
+		return x.isIndex() && y.isIndex()
+	}
+	return isLongitude(x.coordinate) && isLatitude(y.coordinate) || x.coordinate.Units() == y.coordinate.Units()
 }
 
 func (x sampledAxis) isIndex() bool { return x.coordinate == nil || x.coordinate.IsIndex() }
 
 func (x sampledAxis) direction() float64 { return x.Values[1] - x.Values[0] }
 
-// upright ranks the claim of an axis to be the vertical one.
-func (x sampledAxis) upright() int {
+// uprightness ranks the claim of an axis to be the vertical one.
+func (x sampledAxis) uprightness() int {
+	if x.Scale == RightAscension {
+		return -1
+	}
 	if x.isIndex() {
 		return 0
 	}
@@ -73,11 +86,11 @@ func (s *sample) slope(ctx context.Context, is func(*model.Array) bool) (total [
 		return total, nil
 	}
 	values, err := readReals(ctx, s.table.Columns()[i].Array)
-	width := len(s.axes[1].Values)
+	width := int(s.array.Dims()[s.long[1]].Len)
 	for at := 0; at+width+1 < len(values); at++ {
 		down, across := values[at+width]-values[at], values[at+1]-values[at]
 		if (at+1)%width != 0 && isFinite(down+across) {
-			total[0], total[1] = total[0]+math.Remainder(down, 360), total[1]+math.Remainder(across, 360)
+			total[0], total[1] = total[0]+coord.Near(down, 0), total[1]+coord.Near(across, 0)
 		}
 	}
 	return total, err
@@ -93,7 +106,13 @@ func startsAtTop(a *model.Array) bool {
 			return (step < 0) != (rotated && turn < 0)
 		}
 	}
-	return !slices.Contains([]string{"netcdf", "fits"}, a.Dataset().Header().Format)
+	switch a.Dataset().Header().Format {
+	case "netcdf", "fits":
+		return false
+	case "hdf5", "zarr": // which hold NetCDF grids if they name their dimensions
+		return strings.HasPrefix(strings.TrimPrefix(a.Dims()[0].Name, "phony_"), "dim_")
+	}
+	return true
 }
 
 func isLatitude(a *model.Array) bool { return a.Measures() == cf.Latitude }

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dtio/dtio/internal/cell"
+	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // The most points that are read along each axis.
@@ -17,153 +18,225 @@ const (
 	lineSamples = 20_000
 )
 
-// A sample is the part of a column that a picture shows.
+// A sample is the part of a table that a map or a line shows.
 type sample struct {
-	table  *model.Table
-	array  *model.Array
-	values []float64
-	// axes are the one or two dimensions that are longer than 1.
-	axes    []sampledAxis
-	caption string
+	table *model.Table
+	// array is that of the first column to be drawn.
+	array *model.Array
+	// long has the positions of its one or two dimensions that are longer than 1,
+	// and steps the stride along every dimension.
+	long  []int
+	steps []int64
+	// world has the world coordinates of a FITS image.
+	world []model.WorldAxis
+	frame string // of the celestial ones
 }
 
 type sampledAxis struct {
 	Axis
 	dim model.Dim
-	// coordinate gives the Values, unless it is unfit and they are positions.
+	// The Values are those of the coordinate, or else of the world axis. Without
+	// either they are positions.
 	coordinate *model.Array
+	world      *model.WorldAxis
 }
 
-// takeSample reads one of a table's value columns, with strides if it is large.
-func takeSample(ctx context.Context, t *model.Table, column int) (*sample, error) {
-	dims := t.Values()[column].Array.Dims()
-	long, err := longDims(t, t.Values()[column].Name, dims)
+// sample chooses the part of the table to show a column by, with strides if it is large.
+func (p *plan) sample(ctx context.Context, lead *model.Column) (*sample, error) {
+	whole, err := p.table.AsGrid(ctx)
+	if err != nil {
+		return nil, err
+	}
+	column, err := whole.Column(lead.Name)
+	if err != nil {
+		return nil, err
+	}
+	s := new(sample)
+	s.long, err = p.longDims(column)
 	if err != nil {
 		return nil, err
 	}
 	limit := int64(lineSamples)
-	if len(long) == 2 {
+	if len(s.long) == 2 {
 		limit = mapSamples
 	}
-	steps, terms := make([]int64, len(dims)), make([]string, len(dims))
-	for i, d := range dims {
-		steps[i] = (d.Len-1)/limit + 1
-		terms[i] = fmt.Sprintf("::%d", steps[i])
+	for _, d := range column.Array.Dims() {
+		s.steps = append(s.steps, (d.Len-1)/limit+1)
 	}
-	// The dimensions after the table's own are those of a vector column's cell.
-	rank := len(t.Dims())
-	s := new(sample)
-	if s.table, err = t.Slice(strings.Join(terms[:rank], ",")); err != nil {
-		return nil, err
-	}
-	if s.array, err = s.table.Values()[column].Array.Slice(strings.Join(append([]string{"..."}, terms[rank:]...), ",")); err != nil {
-		return nil, err
-	}
-	if s.values, err = readReals(ctx, s.array); err != nil {
-		return nil, err
-	}
-	for _, i := range long {
-		axis, err := s.readAxis(ctx, i, steps[i])
-		if err != nil {
-			return nil, err
-		}
-		s.axes = append(s.axes, axis)
-	}
-	s.caption, err = s.describe(ctx, long, steps)
-	return s, err
-}
-
-// longDims returns the positions of the dimensions to draw.
-func longDims(t *model.Table, name string, dims []model.Dim) (long []int, err error) {
-	var sizes, surplus []string
-	for i, d := range dims {
-		if d.Len == 0 {
-			return nil, refuse(t, "%q has nothing to draw: its dimension %s is empty", name, d.Name)
-		}
-		if d.Len > 1 {
-			long, sizes, surplus = append(long, i), append(sizes, fmt.Sprintf("%s=%d", d.Name, d.Len)), append(surplus, d.Name+"=0")
-		}
-	}
-	switch {
-	case len(long) == 0:
-		return nil, refuse(t, "the selection of %q is a single value, and a picture needs one or two dimensions", name)
-	case len(long) > 2:
-		return nil, refuse(t, "%q has %d dimensions (%s), and a picture one or two: fix the others, as with --slice %s",
-			name, len(long), strings.Join(sizes, ", "), strings.Join(surplus[:len(long)-2], ","))
-	}
-	return long, nil
-}
-
-// readReals returns all of an array, with times as seconds and nulls as NaN.
-func readReals(ctx context.Context, a *model.Array) ([]float64, error) {
-	var part []float64
-	values := make([]float64, 0, a.Len())
-	err := a.Scan(ctx, func(_ int64, v *model.Values) {
-		part = v.Float64s(a.Type(), part)
-		values = append(values, part...)
-	})
+	s.table, err = whole.Slice(strides(s.steps[:len(whole.Dims())]))
 	if err != nil {
 		return nil, err
 	}
-	seconds := map[model.Kind]float64{model.Time: a.Type().Unit.Seconds(), model.Date: day}
-	if unit, ok := seconds[a.Type().Kind]; ok {
-		for i := range values {
-			values[i] *= unit
-		}
+	s.array, err = s.cut(lead)
+	if err != nil || lead.Array.WorldAxes() == nil {
+		return s, err
 	}
-	return values, nil
+	// The image as the file has it knows its place, and one with masked cells does not.
+	image, err := lead.Array.Slice(strides(s.steps))
+	if err != nil {
+		return nil, err
+	}
+	s.world = image.WorldAxes()
+	if sky := image.World().Sky; sky != nil {
+		s.frame = sky.Frame
+	}
+	return s, nil
 }
 
-func (s *sample) readAxis(ctx context.Context, i int, step int64) (x sampledAxis, err error) {
-	x.dim = s.array.Dims()[i]
-	if i < len(s.table.Dims()) {
-		x.coordinate = s.table.Axis(i).Array
-	} else if x.coordinate, err = s.array.Coordinate(x.dim.Name); err != nil {
+// strides returns the slice that takes the given steps.
+func strides(steps []int64) string {
+	terms := make([]string, len(steps))
+	for i, step := range steps {
+		terms[i] = fmt.Sprintf("::%d", step)
+	}
+	return strings.Join(terms, ",")
+}
+
+// cut returns the sample of one of the whole table's columns.
+func (s *sample) cut(c *model.Column) (*model.Array, error) {
+	sampled, err := s.table.Column(c.Name)
+	if err != nil {
+		return nil, err
+	}
+	// The dimensions after the table's own are those of a vector column's cell.
+	if inner := s.steps[len(s.table.Dims()):]; len(inner) > 0 {
+		return sampled.Array.Slice("...," + strides(inner))
+	}
+	return sampled.Array, nil
+}
+
+// read returns the values of [sample.cut].
+func (s *sample) read(ctx context.Context, c *model.Column) ([]float64, error) {
+	a, err := s.cut(c)
+	if err != nil {
+		return nil, err
+	}
+	return readReals(ctx, a)
+}
+
+// longAmong returns the positions of the dimensions that are longer than 1.
+func longAmong(dims []model.Dim) (long []int) {
+	for i, d := range dims {
+		if d.Len > 1 {
+			long = append(long, i)
+		}
+	}
+	return long
+}
+
+// longDims returns the positions of the one or two dimensions to draw a column along.
+func (p *plan) longDims(c *model.Column) ([]int, error) {
+	dims := c.Array.Dims()
+	if empty := slices.IndexFunc(dims, func(d model.Dim) bool { return d.Len == 0 }); empty >= 0 {
+		return nil, p.refuse("%q has nothing to draw: its dimension %s is empty", c.Name, dims[empty].Name)
+	}
+	long := longAmong(dims)
+	if len(long) == 0 {
+		return nil, p.refuse("the selection of %q is a single value, and a picture needs one or two dimensions", c.Name)
+	}
+	if len(long) <= 2 {
+		return long, nil
+	}
+	var sizes, surplus []string
+	for _, i := range long {
+		sizes, surplus = append(sizes, fmt.Sprintf("%s=%d", dims[i].Name, dims[i].Len)), append(surplus, dims[i].Name+"=0")
+	}
+	return nil, p.refuse("%q has %d dimensions (%s), and a picture one or two: fix the others, as with --slice %s",
+		c.Name, len(long), strings.Join(sizes, ", "), strings.Join(surplus[:len(long)-2], ","))
+}
+
+// readReals returns all of an array as [reals]. Being one scan, it decodes each chunk once.
+func readReals(ctx context.Context, a *model.Array) ([]float64, error) {
+	var part []float64
+	values := make([]float64, 0, a.Len())
+	err := a.Scan(ctx, func(_ int64, v *value.Values) {
+		part = reals(a, v, part)
+		values = append(values, part...)
+	})
+	return values, err
+}
+
+// reals returns some of an array's values, with nulls as NaN and times as seconds
+// from 1970 of their calendar. It uses dst's memory if that is long enough.
+func reals(a *model.Array, v *value.Values, dst []float64) []float64 {
+	dst = v.Float64s(a.Type(), dst)
+	if dates := a.Dates(); dates != nil {
+		for i, x := range dst {
+			dst[i] = secondsOf(dates, x)
+		}
+	}
+	return dst
+}
+
+func secondsOf(dates *calendar.Axis, x float64) float64 {
+	return float64(dates.Epoch.Seconds) + float64(dates.Epoch.Nanos)/1e9 + x*dates.Step.Seconds()
+}
+
+// axes returns the best positions that there are along each long dimension.
+func (s *sample) axes(ctx context.Context) ([]sampledAxis, error) {
+	var axes []sampledAxis
+	for _, i := range s.long {
+		x, err := s.readAxis(ctx, i)
+		if err != nil {
+			return nil, err
+		}
+		if x.isIndex() {
+			x = s.inWorld(x, i)
+		}
+		axes = append(axes, x)
+	}
+	return axes, nil
+}
+
+func (s *sample) readAxis(ctx context.Context, i int) (sampledAxis, error) {
+	x := sampledAxis{dim: s.array.Dims()[i]}
+	coordinate, err := s.coordinate(i)
+	if err != nil {
 		return x, err
 	}
-	if isRealType(x.coordinate.Type()) {
-		x.Axis = Axis{Label: label(x.coordinate), Scale: scaleOf(x.coordinate)}
-		if x.Values, err = readReals(ctx, x.coordinate); err != nil {
+	if isReal(coordinate.AsColumn()) {
+		values, err := readReals(ctx, coordinate)
+		if err != nil {
 			return x, err
 		}
-		if isLongitude(x.coordinate) {
-			unwrap(x.Values)
+		if isLongitude(coordinate) {
+			unwrap(values)
 		}
-		if monotonic(x.Values) {
+		if monotonic(values) {
+			x.Axis, x.coordinate = Axis{Quantity: quantityOf(coordinate), Values: values}, coordinate
 			return x, nil
 		}
 	}
-	x.coordinate = nil
-	x.Axis = Axis{Label: display.Escape(x.dim.Name) + " (position in the selection)", Scale: Index}
+	x.Quantity = Quantity{Label: withUnit(x.dim.Name, "position in the selection"), Scale: Index}
 	for j := range x.dim.Len {
-		x.Values = append(x.Values, float64(j*step))
+		x.Values = append(x.Values, float64(j*s.steps[i]))
 	}
 	return x, nil
 }
 
-// describe names the coordinates that are fixed, and the sampling.
-func (s *sample) describe(ctx context.Context, long []int, steps []int64) (string, error) {
-	var parts []string
-	for _, c := range s.table.Columns() {
-		if c.Role == model.RoleValue || c.Array.Len() != 1 {
-			continue
-		}
-		var v model.Values
-		if err := c.Array.Read(ctx, &v, 0, 1); err != nil {
-			return "", err
-		}
-		text := strings.TrimSuffix(string(cell.Append(nil, c.Type, &v, 0, 7)), "T00:00:00Z")
-		if scaleOf(c.Array) != Time && c.Units != "" {
-			text += " " + c.Units
-		}
-		parts = append(parts, c.Name+" = "+text)
+// coordinate returns that of a dimension of the array: one that the user names, the
+// dimension's own, or its indices.
+func (s *sample) coordinate(i int) (*model.Array, error) {
+	dim := s.array.Dims()[i]
+	if i >= len(s.table.Dims()) {
+		return s.array.Coordinate(dim.Name)
 	}
-	if slices.Max(steps) > 1 {
-		var strides []string
-		for _, i := range long {
-			strides = append(strides, display.Thousands(steps[i]))
+	for _, c := range s.table.Given() {
+		if c.Role == model.RoleAuxiliary && slices.Equal(c.Array.Dims(), []model.Dim{dim}) {
+			return c.Array, nil
 		}
-		parts = append(parts, "sampled 1 in "+strings.Join(strides, " × "))
 	}
-	return display.Escape(strings.Join(parts, ",  ")), nil
+	return s.table.Axis(i).Array, nil
+}
+
+// remarks returns what a subtitle must say of the sampling.
+func (s *sample) remarks() []string {
+	if slices.Max(s.steps) == 1 {
+		return nil
+	}
+	var steps []string
+	for _, i := range s.long {
+		steps = append(steps, display.Thousands(s.steps[i]))
+	}
+	return []string{"sampled 1 in " + strings.Join(steps, " × ")}
 }

@@ -1,9 +1,9 @@
 package plot
 
 import (
+	"fmt"
 	"math"
 	"strconv"
-	"time"
 )
 
 type tick struct {
@@ -19,6 +19,12 @@ func numberTicks(r Range, n int, whole bool) []tick {
 	if whole {
 		step = max(step, 1)
 	}
+	return ticksAtSteps(r, n, step)
+}
+
+// ticksAtSteps returns the multiples of a step within r, which spans at most n steps.
+func ticksAtSteps(r Range, n int, step float64) []tick {
+	low, high := min(r.Low, r.High), max(r.Low, r.High)
 	largest := max(math.Abs(low), math.Abs(high))
 	first := math.Ceil(low/step - 1e-9)
 	var ticks []tick
@@ -57,66 +63,48 @@ func numberLabel(v, step, largest float64) string {
 	return strconv.FormatFloat(v, 'f', max(-magnitude(step), 0), 64)
 }
 
-const day = 24 * 60 * 60
-
-// clockSteps are the distances between time ticks, in seconds, below a month.
-var clockSteps = []float64{
-	0.001, 0.01, 0.05, 0.2, 1, 2, 5, 15, 30, 60, 120, 300, 900, 1800,
-	3600, 2 * 3600, 3 * 3600, 6 * 3600, 12 * 3600, day, 2 * day, 7 * day, 14 * day,
-}
-
-// timeTicks returns at most about n round moments within r, which counts
-// seconds from 1970.
-func timeTicks(r Range, n int) []tick {
-	low, high := min(r.Low, r.High), max(r.Low, r.High)
-	rough := (high - low) / float64(n)
-	for _, step := range clockSteps {
-		if step < rough {
-			continue
-		}
-		var ticks []tick
-		for i := range n + 2 {
-			if v := (math.Ceil(low/step) + float64(i)) * step; v <= high {
-				ticks = append(ticks, tick{v, moment(v).Format(clockLayout(step))})
-			}
-		}
-		return ticks
+// turnTicks is numberTicks for degrees that are labelled from 0 up to 360, also
+// where the range runs across that seam.
+func turnTicks(r Range, n int) []tick {
+	rough := math.Abs(r.High-r.Low) / float64(n)
+	step := roundStep(rough)
+	if step > 20 { // 50 and 100 do not divide a turn
+		step = 30 * math.Ceil(rough/30)
 	}
-	return calendarTicks(low, high, rough/(30.44*day))
-}
-
-func clockLayout(step float64) string {
-	switch {
-	case step < 1:
-		return "2006-01-02\n15:04:05.000"
-	case step < 60:
-		return "2006-01-02\n15:04:05"
-	case step < day:
-		return "2006-01-02\n15:04"
-	}
-	return time.DateOnly
-}
-
-// calendarTicks returns the starts of months or years at least roughMonths apart.
-func calendarTicks(low, high, roughMonths float64) []tick {
-	months, layout := 12*int(roundStep(max(roughMonths/12, 1))), "2006"
-	for _, m := range []int{6, 3, 2, 1} {
-		if float64(m) >= roughMonths {
-			months, layout = m, "2006-01"
-		}
-	}
-	years := max(months/12, 1)
-	t := time.Date(moment(low).Year()/years*years, time.January, 1, 0, 0, 0, 0, time.UTC)
-	var ticks []tick
-	for range 64 {
-		if v := float64(t.Unix()); v >= low && v <= high {
-			ticks = append(ticks, tick{v, t.Format(layout)})
-		}
-		t = t.AddDate(0, months, 0)
+	ticks := ticksAtSteps(r, n, step)
+	for i, t := range ticks {
+		ticks[i].label = numberLabel(t.value-turn*math.Floor(t.value/turn), step, turn)
 	}
 	return ticks
 }
 
-func moment(seconds float64) time.Time {
-	return time.UnixMilli(int64(math.Round(seconds * 1000))).UTC()
+// logTicks returns at most about n round values within a range of common logarithms.
+func logTicks(r Range, n int) []tick {
+	low, high := min(r.Low, r.High), max(r.Low, r.High)
+	if high-low < 1 {
+		ticks := numberTicks(Range{math.Pow(10, low), min(math.Pow(10, high), math.MaxFloat64)}, n, false)
+		for i := range ticks {
+			ticks[i].value = math.Log10(ticks[i].value)
+		}
+		return ticks
+	}
+	digits, decades := []int{1}, math.Ceil((high-low)/float64(n))
+	if 3*(high-low) <= float64(n) || high-low < 2 {
+		digits = []int{1, 2, 5}
+	}
+	var ticks []tick
+	for power := decades * math.Floor(low/decades); power <= high+1e-9; power += decades {
+		for _, digit := range digits {
+			v := power + math.Log10(float64(digit))
+			if v < low-1e-9 || v > high+1e-9 {
+				continue
+			}
+			label := fmt.Sprintf("%de%+03d", digit, int(power))
+			if low > -5 && high < 7 {
+				label = strconv.FormatFloat(math.Pow(10, v), 'f', max(-int(power), 0), 64)
+			}
+			ticks = append(ticks, tick{v, label})
+		}
+	}
+	return ticks
 }

@@ -1,38 +1,9 @@
 package plot
 
 import (
-	"image/color"
 	"math"
 	"slices"
 )
-
-var (
-	paper     = color.RGBA{0xff, 0xff, 0xff, 0xff}
-	ink       = color.RGBA{0x26, 0x26, 0x26, 0xff}
-	gridGrey  = color.RGBA{0xe8, 0xe8, 0xe8, 0xff}
-	lineBlue  = color.RGBA{0x31, 0x68, 0x8e, 0xff}
-	blankGrey = color.RGBA{0xd4, 0xd4, 0xd4, 0xff} // missing values; viridis holds no grey
-)
-
-// viridis is that colour map at ten equal steps. Its lightness rises evenly,
-// so it survives grey print and colour blindness.
-var viridis = [...][3]float64{
-	{0x44, 0x01, 0x54}, {0x48, 0x28, 0x78}, {0x3e, 0x49, 0x89}, {0x31, 0x68, 0x8e}, {0x26, 0x82, 0x8e},
-	{0x1f, 0x9e, 0x89}, {0x35, 0xb7, 0x79}, {0x6e, 0xce, 0x58}, {0xb5, 0xde, 0x2b}, {0xfd, 0xe7, 0x25},
-}
-
-// shade returns the colour at fraction f of the map, or of its nearer end.
-func shade(f float64) color.RGBA {
-	if math.IsNaN(f) {
-		return blankGrey
-	}
-	at := min(max(f, 0), 1) * float64(len(viridis)-1)
-	i := min(int(at), len(viridis)-2)
-	mix := func(c int) uint8 {
-		return uint8(math.Round(viridis[i][c] + (at-float64(i))*(viridis[i+1][c]-viridis[i][c])))
-	}
-	return color.RGBA{mix(0), mix(1), mix(2), 0xff}
-}
 
 // A Range is an interval of values. The zero Range means "choose one".
 type Range struct{ Low, High float64 }
@@ -48,6 +19,9 @@ func (r Range) at(f float64) float64 { return r.Low*(1-f) + r.High*f }
 
 // widened gives some width to a range that has none.
 func (r Range) widened() Range {
+	if r.isEmpty() {
+		return Range{-1, 1}
+	}
 	if r.Low/2 != r.High/2 {
 		return r
 	}
@@ -60,18 +34,48 @@ func (r Range) widened() Range {
 
 func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
-// finiteRange returns the least and greatest finite values, if there are any.
-func finiteRange(values []float64) (r Range, ok bool) {
-	r = Range{math.Inf(1), math.Inf(-1)}
+// emptyRange holds no value, and is the start of a search for the extremes.
+var emptyRange = Range{math.Inf(1), math.Inf(-1)}
+
+func (r Range) isEmpty() bool { return r.Low > r.High }
+
+func (r Range) holds(v float64) bool { return v >= r.Low && v <= r.High }
+
+func (r Range) union(other Range) Range {
+	return Range{min(r.Low, other.Low), max(r.High, other.High)}
+}
+
+// finiteRange returns the least and greatest finite values, or the empty range.
+func finiteRange(values []float64) Range {
+	r := emptyRange
 	for _, v := range values {
-		if isFinite(v) {
-			r = Range{min(r.Low, v), max(r.High, v)}
+		if !r.holds(v) && isFinite(v) {
+			r = r.union(Range{v, v})
 		}
 	}
-	if r.Low > r.High {
-		return Range{}, false
+	return r
+}
+
+// padded returns the range with a fraction of it added at each end.
+func (r Range) padded(fraction float64) Range {
+	r = r.widened()
+	wider := Range{r.at(-fraction), r.at(1 + fraction)}
+	if isFinite(wider.Low) && isFinite(wider.High) {
+		return wider
 	}
-	return r, true
+	return r
+}
+
+// isBalanced reports whether the range reaches both sides of zero, and the shorter
+// side has at least some fraction of the longer.
+func (r Range) isBalanced(fraction float64) bool {
+	return r.Low < 0 && r.High > 0 && min(-r.Low, r.High) >= fraction*max(-r.Low, r.High)
+}
+
+// centred returns the least range that holds this one and has zero in its middle.
+func (r Range) centred() Range {
+	reach := max(math.Abs(r.Low), math.Abs(r.High))
+	return Range{-reach, reach}
 }
 
 // colourRange returns the values that the colour map should span: all of them,
@@ -79,10 +83,7 @@ func finiteRange(values []float64) (r Range, ok bool) {
 // middle 99% with under half of the colours. If most of those still crowd its
 // low end, it asks for the low end to be stretched.
 func colourRange(values []float64) (r Range, stretch bool) {
-	whole, ok := finiteRange(values)
-	if !ok {
-		return whole.widened(), false
-	}
+	whole := finiteRange(values)
 	const sampleSize = 100_000
 	var sample []float64
 	for i := 0; i < len(values); i += len(values)/sampleSize | 1 {
