@@ -50,7 +50,7 @@ func newColourBar(c Colours, values []float64, height int) colourBar {
 	if b.Range == (Range{}) {
 		b.Range, b.stretched = colourRange(values)
 		b.stretched = b.stretched && isPlain
-		centred = isPlain && !whole.isEmpty() && c.centresOnZero(b.Range, whole)
+		centred = isPlain && !whole.isEmpty() && c.centresOnZero(values, b.Range, whole)
 		if centred {
 			b.Range, b.stretched = b.centred(), false
 		}
@@ -75,13 +75,26 @@ func newColourBar(c Colours, values []float64, height int) colourBar {
 }
 
 // centresOnZero reports whether zero belongs in the middle of the colours, given
-// the range of all the values and that without their outliers.
-func (c Colours) centresOnZero(most, whole Range) bool {
+// the values, their range without the outliers, and their whole range.
+func (c Colours) centresOnZero(values []float64, most, whole Range) bool {
 	if !c.Map.isZero() {
 		return c.Map.diverging && (c.Sign == Signed || most.isBalanced(0))
 	}
 	// Sea temperatures from -2 to 30 °C are no anomaly, nor are peaks on a noisy zero.
-	return c.Sign == Signed || c.Sign == MaybeSigned && most.isBalanced(0.25) && whole.isBalanced(0.1)
+	return c.Sign == Signed || c.Sign == MaybeSigned && most.isBalanced(0.25) && whole.isBalanced(0.1) && bothSignsAreCommon(values)
+}
+
+// bothSignsAreCommon reports whether over a tenth of the values other than zero have each sign.
+func bothSignsAreCommon(values []float64) bool {
+	negative, positive := 0, 0
+	for _, v := range values {
+		if v < 0 {
+			negative++
+		} else if v > 0 {
+			positive++
+		}
+	}
+	return 10*min(negative, positive) > negative+positive
 }
 
 // shade returns the colour of a value.

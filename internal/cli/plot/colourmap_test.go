@@ -42,6 +42,7 @@ func TestWhenZeroIsInTheMiddle(t *testing.T) {
 	}{
 		"both signs":           {Colours{}, []float64{-2, 3}, "RdBu_r {-3 3}"},
 		"sea temperatures":     {Colours{}, []float64{-1.8, 30}, "viridis {-1.8 30}"},
+		"few below zero":       {Colours{}, []float64{-30, 1, 5, 9, 12, 20, 22, 25, 30, 40}, "viridis {-30 40}"},
 		"a warm anomaly":       {Colours{Sign: Signed}, []float64{0.5, 2}, "RdBu_r {-2 2}"},
 		"noise in the sky":     {Colours{Sign: Unsigned}, []float64{-2, 3}, "viridis {-2 3}"},
 		"logarithms":           {Colours{Quantity: Quantity{Scale: Logarithm}}, []float64{-2, 3}, "viridis {-2 3}"},

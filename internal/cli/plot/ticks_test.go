@@ -98,6 +98,6 @@ func TestRightAscensionIsLabelledWithinATurn(t *testing.T) {
 func TestLabelsOnALogAxisDoNotTouch(t *testing.T) {
 	c, err := newCanvas()
 	require.NoError(t, err)
-	ticks := c.horizontalTicks(ruler{Range{3.05, 6.6}, Quantity{Scale: Logarithm}}, maxWidth)
+	ticks := c.horizontalTicks(ruler{Range{3.05, 6.95}, Quantity{Scale: Logarithm}}, maxWidth)
 	assert.Equal(t, "10000 | 100000 | 1000000", labels(ticks))
 }
