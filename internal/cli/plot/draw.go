@@ -102,7 +102,7 @@ func (p *plan) horizontal() *model.Column {
 	return nil
 }
 
-// subjects returns those of some columns that a picture is about. Times and places
+// subjects returns those of some columns that a picture is about. Coordinates
 // seldom are, so they count only if there is nothing else.
 func (p *plan) subjects(columns []*model.Column) []*model.Column {
 	columns = slices.DeleteFunc(slices.Clone(columns), func(c *model.Column) bool { return !isReal(c) })
@@ -112,8 +112,9 @@ func (p *plan) subjects(columns []*model.Column) []*model.Column {
 		}
 	}
 	drop(func(c *model.Column) bool { return c.Array.Dates() != nil })
+	given := p.table.Given()
+	drop(func(c *model.Column) bool { return slices.Contains(given, c) })
 	if p.table.IsRecords() && !p.Named {
-		drop(func(c *model.Column) bool { return slices.Contains(p.table.Given(), c) })
 		return columns[:min(len(columns), 1)]
 	}
 	if p.table.IsRecords() {

@@ -55,3 +55,8 @@ func TestHistogramsShareAnAxisOnlyInOneUnit(t *testing.T) {
 	assert.Equal(t, []float64{1, 2}, []float64{h.Series[0].Values[0], h.Series[1].Values[19]})
 	assert.Equal(t, []string{"drew a, b, which are 2 of 3; --var or --columns chooses others"}, notes)
 }
+
+func TestANamedCoordinateIsNotCounted(t *testing.T) {
+	table := sampleFile(t, "catalogue.fits", model.Selection{Columns: []string{"mag"}, Coords: []string{"ra"}})
+	assert.Equal(t, "mag", figureOf[Histogram](t, table, Options{Histogram: true, Named: true, Note: func(string) {}}).Title)
+}

@@ -107,6 +107,10 @@ func (m mesh) extent() (lon, lat Range) {
 	return lon, Range{max(lat.Low, -90), min(lat.High, 90)}
 }
 
+// tear is the square of how many times as far as another a neighbour must be, to
+// lie across a tear in the grid.
+const tear = 8 * 8
+
 // corners returns those of a cell, each in the middle of the four centres around
 // it. Where a neighbour is lacking, the cell is as wide as on its other side. A
 // cell has no corners if all its neighbours lie on one side, as when a model puts
@@ -114,33 +118,43 @@ func (m mesh) extent() (lon, lat Range) {
 func (m mesh) corners(cell int) (q quad, ok bool) {
 	centre := point{m.lon.Values[cell], m.lat.Values[cell]}
 	narrowing := cosDegrees(centre.y)
-	square := func(p point) float64 { return p.x*p.x*narrowing*narrowing + p.y*p.y }
-	// A neighbour that is many times as far as another lies across a tear in the grid.
-	const tear = 8 * 8
-	var sides [2][2]point // before and after the cell, along its row and its column
-	flanked := false
+	dot := func(a, b point) float64 { return a.x*b.x*narrowing*narrowing + a.y*b.y }
+	var (
+		sides   [2][2]point // before and after the cell, along its row and its column
+		lacking [2][2]bool
+		flanked bool
+	)
 	for axis, step := range [2][2]int{{1, 0}, {0, 1}} {
-		before, after := m.towards(cell, -step[0], -step[1]), m.towards(cell, step[0], step[1])
-		flanked = flanked || !(before.x*after.x*narrowing*narrowing+before.y*after.y >= 0)
-		behind, ahead := square(before), square(after)
-		switch {
-		case math.IsNaN(behind) || behind > tear*ahead && ahead > 0:
-			before = point{-after.x, -after.y}
-		case math.IsNaN(ahead) || ahead > tear*behind && behind > 0:
-			after = point{-before.x, -before.y}
+		pair := [2]point{m.towards(cell, -step[0], -step[1]), m.towards(cell, step[0], step[1])}
+		flanked = flanked || !(dot(pair[0], pair[1]) >= 0)
+		for i, own := range pair {
+			other := pair[1-i]
+			lacking[axis][i] = math.IsNaN(own.x) || dot(own, own) > tear*dot(other, other) && other != point{}
+			sides[axis][i] = own
+			if lacking[axis][i] {
+				sides[axis][i] = other.mirroredIn(point{})
+			}
 		}
-		sides[axis] = [2]point{before, after}
 	}
 	for i, side := range [4][2]int{{0, 0}, {1, 0}, {1, 1}, {0, 1}} {
 		a, b := sides[0][side[0]], sides[1][side[1]]
-		diagonal := m.towards(cell, 2*side[0]-1, 2*side[1]-1)
-		if !(square(diagonal) <= tear*max(square(a), square(b))) {
+		right, up := 2*side[0]-1, 2*side[1]-1
+		// At an edge, two cells must come to the same corner, or a crack opens between them.
+		diagonal := m.towards(cell, right, up)
+		if lacking[1][side[1]] {
+			diagonal = m.towards(cell, right, -up).mirroredIn(a)
+		} else if lacking[0][side[0]] {
+			diagonal = m.towards(cell, -right, up).mirroredIn(b)
+		}
+		if !(dot(diagonal, diagonal) <= tear*max(dot(a, a), dot(b, b))) {
 			diagonal = point{a.x + b.x, a.y + b.y}
 		}
 		q[i] = point{centre.x + (a.x+b.x+diagonal.x)/4, centre.y + (a.y+b.y+diagonal.y)/4}
 	}
 	return q, flanked && !math.IsNaN(q[0].x)
 }
+
+func (p point) mirroredIn(middle point) point { return point{2*middle.x - p.x, 2*middle.y - p.y} }
 
 // towards returns the degrees from a cell to a neighbour, or NaNs if it has none there.
 func (m mesh) towards(cell, right, up int) point {

@@ -107,3 +107,16 @@ func TestGridsThatKeepTheirOwnAxes(t *testing.T) {
 	assert.Equal(t, []string{"lat", "lon"}, labels(curvilinear(t, regional, projected...)))
 	assert.Equal(t, []string{"i (index)", "j (hPa)"}, labels(curvilinear(t, regional, coordinate("j", "hPa", steps...))))
 }
+
+func TestNeighboursShareTheirCornersAtACurvedEdge(t *testing.T) {
+	m := mesh{columns: 3}
+	for cell := range 9 {
+		sin, cos := math.Sincos(float64(cell%3) / 3)
+		radius := float64(5 + cell/3)
+		m.lon.Values, m.lat.Values = append(m.lon.Values, radius*sin), append(m.lat.Values, radius*cos)
+	}
+	left, _ := m.corners(6)
+	right, _ := m.corners(7)
+	assert.InDelta(t, left[2].x, right[3].x, 1e-12)
+	assert.InDelta(t, left[2].y, right[3].y, 1e-12)
+}

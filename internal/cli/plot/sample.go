@@ -43,7 +43,7 @@ type sampledAxis struct {
 
 // sample chooses the part of the table to show a column by, with strides if it is large.
 func (p *plan) sample(ctx context.Context, lead *model.Column) (*sample, error) {
-	whole, err := p.table.AsGrid(ctx)
+	whole, err := p.withoutFilter(ctx, lead)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +81,19 @@ func (p *plan) sample(ctx context.Context, lead *model.Column) (*sample, error) 
 		s.frame = sky.Frame
 	}
 	return s, nil
+}
+
+// withoutFilter returns the table that strides can be taken in. A line of records
+// passes over the rows that the filter drops, but a map has to leave room for them.
+func (p *plan) withoutFilter(ctx context.Context, lead *model.Column) (*model.Table, error) {
+	if len(longAmong(lead.Array.Dims())) > 1 {
+		return p.table.Masked()
+	}
+	t, err := p.table.AsGrid(ctx)
+	if err == nil && t.Rows() == 0 {
+		return nil, p.refuse("no row meets the condition, so there is nothing to draw")
+	}
+	return t, err
 }
 
 // strides returns the slice that takes the given steps.

@@ -87,3 +87,12 @@ func TestAModelsDatesInEveryFormOfTime(t *testing.T) {
 		assert.Equal(t, "time = 2001-02-16", h.Subtitle)
 	}
 }
+
+func TestRowsThatAConditionDrops(t *testing.T) {
+	table := func(column string) *model.Table {
+		return filtered(t, sampleFile(t, "catalogue.fits", model.Selection{Columns: []string{column}}), "id in (2, 3, 7)")
+	}
+	assert.Equal(t, []float64{1, 2, 6}, figureOf[Lines](t, table("mag"), Options{}).X.Values)
+	cells := tallyOf(figureOf[HeatMap](t, table("flux"), Options{}).Values, Range{})
+	assert.Equal(t, [2]int64{3 * 3, 397 * 3}, [2]int64{cells.shown, cells.missing})
+}
