@@ -9,6 +9,9 @@ const (
 	// A walk through main memory is faster in several lanes at once, as that keeps
 	// more of the processor's prefetchers busy. In the cache it is a little slower.
 	lanes = 4
+
+	// shortRow is the span of a row below which its start costs more than lanes do.
+	shortRow = 32 << 10
 )
 
 // strides moves rows of a run's blocks. A row may be a single block.
@@ -18,7 +21,7 @@ func (m *mover) strides(run *step, at, pos int64, row, rows level) {
 	}
 	pitch := max(row.data, -row.data)
 	switch {
-	case rows.n >= lanes && pitch >= 8 && m.touched(run, pitch) >= lastCache/4: // each row's start stalls a lone prefetcher
+	case rows.n >= lanes && pitch >= 8 && pitch < shortRow/row.n && m.touched(run, pitch) >= lastCache/4: // each row's start stalls a lone prefetcher
 		each := rows.n / lanes
 		across := level{lanes, each * rows.data, each * rows.stream}
 		for k := range each {
