@@ -1505,26 +1505,47 @@ row:
 	MOVQ DI, R9
 	MOVQ n+24(FP), R10
 	CMPQ AX, $0x08
-	JNE  apart
-	JMP  more
+	JNE  packingDone
+	JMP  packingMore
 	PCALIGN $0x40
 
-pairs:
+packing:
 	VMOVQ   (R9), X0
 	VMOVHPS (R9)(DX*1), X0, X0
 	VMOVDQU X0, (R8)
 	VMOVQ   (R9)(DX*2), X0
 	VMOVHPS (R9)(BX*1), X0, X0
 	VMOVDQU X0, 16(R8)
-	ADDQ    $0x20, R8
+	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 
-more:
+packingMore:
 	SUBQ $0x04, R10
-	JGE  pairs
+	JGE  packing
 	ADDQ $0x04, R10
 
-apart:
+packingDone:
+	CMPQ DX, $0x08
+	JNE  unpackingDone
+	JMP  unpackingMore
+	PCALIGN $0x40
+
+unpacking:
+	VMOVDQU (R9), X0
+	VMOVQ   X0, (R8)
+	VMOVHPS X0, (R8)(AX*1)
+	VMOVDQU 16(R9), X0
+	VMOVQ   X0, (R8)(AX*2)
+	VMOVHPS X0, (R8)(CX*1)
+	LEAQ    (R8)(AX*4), R8
+	LEAQ    (R9)(DX*4), R9
+
+unpackingMore:
+	SUBQ $0x04, R10
+	JGE  unpacking
+	ADDQ $0x04, R10
+
+unpackingDone:
 	SUBQ    $0x04, R10
 	JLT     blockRest
 	PCALIGN $0x40
@@ -6113,11 +6134,11 @@ row:
 	MOVQ DI, R9
 	MOVQ n+24(FP), R10
 	CMPQ AX, $0x08
-	JNE  apart
-	JMP  more
+	JNE  packingDone
+	JMP  packingMore
 	PCALIGN $0x40
 
-pairs:
+packing:
 	VMOVQ   (R9), X1
 	VMOVHPS (R9)(DX*1), X1, X1
 	VPSHUFB X0, X1, X1
@@ -6126,15 +6147,38 @@ pairs:
 	VMOVHPS (R9)(BX*1), X1, X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, 16(R8)
-	ADDQ    $0x20, R8
+	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 
-more:
+packingMore:
 	SUBQ $0x04, R10
-	JGE  pairs
+	JGE  packing
 	ADDQ $0x04, R10
 
-apart:
+packingDone:
+	CMPQ DX, $0x08
+	JNE  unpackingDone
+	JMP  unpackingMore
+	PCALIGN $0x40
+
+unpacking:
+	VMOVDQU (R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
+	VMOVHPS X1, (R8)(AX*1)
+	VMOVDQU 16(R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(AX*2)
+	VMOVHPS X1, (R8)(CX*1)
+	LEAQ    (R8)(AX*4), R8
+	LEAQ    (R9)(DX*4), R9
+
+unpackingMore:
+	SUBQ $0x04, R10
+	JGE  unpacking
+	ADDQ $0x04, R10
+
+unpackingDone:
 	SUBQ    $0x04, R10
 	JLT     blockRest
 	PCALIGN $0x40
@@ -10893,11 +10937,11 @@ row:
 	MOVQ DI, R9
 	MOVQ n+24(FP), R10
 	CMPQ AX, $0x08
-	JNE  apart
-	JMP  more
+	JNE  packingDone
+	JMP  packingMore
 	PCALIGN $0x40
 
-pairs:
+packing:
 	VMOVQ   (R9), X1
 	VMOVHPS (R9)(DX*1), X1, X1
 	VPSHUFB X0, X1, X1
@@ -10906,15 +10950,38 @@ pairs:
 	VMOVHPS (R9)(BX*1), X1, X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, 16(R8)
-	ADDQ    $0x20, R8
+	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 
-more:
+packingMore:
 	SUBQ $0x04, R10
-	JGE  pairs
+	JGE  packing
 	ADDQ $0x04, R10
 
-apart:
+packingDone:
+	CMPQ DX, $0x08
+	JNE  unpackingDone
+	JMP  unpackingMore
+	PCALIGN $0x40
+
+unpacking:
+	VMOVDQU (R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
+	VMOVHPS X1, (R8)(AX*1)
+	VMOVDQU 16(R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(AX*2)
+	VMOVHPS X1, (R8)(CX*1)
+	LEAQ    (R8)(AX*4), R8
+	LEAQ    (R9)(DX*4), R9
+
+unpackingMore:
+	SUBQ $0x04, R10
+	JGE  unpacking
+	ADDQ $0x04, R10
+
+unpackingDone:
 	SUBQ    $0x04, R10
 	JLT     blockRest
 	PCALIGN $0x40
@@ -15182,11 +15249,11 @@ row:
 	MOVQ DI, R9
 	MOVQ n+24(FP), R10
 	CMPQ AX, $0x08
-	JNE  apart
-	JMP  more
+	JNE  packingDone
+	JMP  packingMore
 	PCALIGN $0x40
 
-pairs:
+packing:
 	VMOVQ   (R9), X1
 	VMOVHPS (R9)(DX*1), X1, X1
 	VPSHUFB X0, X1, X1
@@ -15195,15 +15262,38 @@ pairs:
 	VMOVHPS (R9)(BX*1), X1, X1
 	VPSHUFB X0, X1, X1
 	VMOVDQU X1, 16(R8)
-	ADDQ    $0x20, R8
+	LEAQ    (R8)(AX*4), R8
 	LEAQ    (R9)(DX*4), R9
 
-more:
+packingMore:
 	SUBQ $0x04, R10
-	JGE  pairs
+	JGE  packing
 	ADDQ $0x04, R10
 
-apart:
+packingDone:
+	CMPQ DX, $0x08
+	JNE  unpackingDone
+	JMP  unpackingMore
+	PCALIGN $0x40
+
+unpacking:
+	VMOVDQU (R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)
+	VMOVHPS X1, (R8)(AX*1)
+	VMOVDQU 16(R9), X1
+	VPSHUFB X0, X1, X1
+	VMOVQ   X1, (R8)(AX*2)
+	VMOVHPS X1, (R8)(CX*1)
+	LEAQ    (R8)(AX*4), R8
+	LEAQ    (R9)(DX*4), R9
+
+unpackingMore:
+	SUBQ $0x04, R10
+	JGE  unpacking
+	ADDQ $0x04, R10
+
+unpackingDone:
 	SUBQ    $0x04, R10
 	JLT     blockRest
 	PCALIGN $0x40

@@ -70,7 +70,7 @@ func (b block) vectors() bool {
 // shuffles reports whether n bytes go through a vector.
 func (b block) shuffles(n int) bool { return n >= 16 || b.width > 1 && n > b.width }
 
-// pairs reports whether two blocks can share a store where the destination has no gaps.
+// pairs reports whether two blocks can share a load or a store where a side has no gaps.
 func (b block) pairs() bool { return b.head == 8 && b.tail == 0 }
 
 func (b *block) setUp() {
@@ -132,12 +132,19 @@ func (b block) loadVector(n int, src operand.Mem, load func(a, b operand.Op)) re
 	return v
 }
 
-// movePair moves two blocks of 8 bytes with one store.
-func (b block) movePair(dst, first, second operand.Mem) {
+// joinPair moves two blocks of 8 bytes with one store.
+func (b block) joinPair(dst, first, second operand.Mem) {
 	build.VMOVDQU(b.loadVector(16, first, func(src, v operand.Op) {
 		build.VMOVQ(src, v)
 		build.VMOVHPS(second, v, v)
 	}), dst)
+}
+
+// splitPair moves two blocks of 8 bytes with one load.
+func (b block) splitPair(first, second, src operand.Mem) {
+	v := b.loadVector(16, src, build.VMOVDQU)
+	build.VMOVQ(v, first)
+	build.VMOVHPS(v, second)
 }
 
 func (b block) loadWide(src operand.Mem) reg.Register {

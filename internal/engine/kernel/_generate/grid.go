@@ -61,8 +61,19 @@ func (b block) row(dst, src, n reg.Register, to, from strider) {
 	if b.tail > 0 {
 		pieces = append(pieces, piece{b.tail, b.tailOf(dst), b.tailOf(src)})
 	}
+	advance := func(times int) {
+		for _, p := range pieces {
+			to.advance(p.dst, times)
+			from.advance(p.src, times)
+		}
+	}
 	if b.pairs() {
-		b.denseRow(dst, src, n, to, from)
+		b.pairedRow("packing", n, to.step, func(k int) {
+			b.joinPair(at(dst, k*b.head), from.block(src, k), from.block(src, k+1))
+		}, advance)
+		b.pairedRow("unpacking", n, from.step, func(k int) {
+			b.splitPair(to.block(dst, k), to.block(dst, k+1), at(src, k*b.head))
+		}, advance)
 	}
 	unrolled("block", n, func(times int) {
 		for k := range times {
@@ -70,27 +81,23 @@ func (b block) row(dst, src, n reg.Register, to, from strider) {
 				b.move(p.size, to.block(p.dst, k), from.block(p.src, k))
 			}
 		}
-		for _, p := range pieces {
-			to.advance(p.dst, times)
-			from.advance(p.src, times)
-		}
+		advance(times)
 	})
 }
 
-// denseRow moves blocks in pairs, four at a time, if dst has no gaps. It leaves the rest in n.
-func (b block) denseRow(dst, src, n reg.Register, to, from strider) {
-	build.CMPQ(to.step, operand.U8(b.head))
-	build.JNE(operand.LabelRef("apart"))
-	build.JMP(operand.LabelRef("more"))
-	pairs := loop("pairs")
-	for k := 0; k < 4; k += 2 {
-		b.movePair(at(dst, k*b.head), from.block(src, k), from.block(src, k+1))
-	}
-	build.ADDQ(operand.U8(4*b.head), dst)
-	from.advance(src, 4)
-	build.Label("more")
+// pairedRow moves two pairs of blocks at a time, if one side's step leaves no gaps.
+// It leaves the rest in n.
+func (b block) pairedRow(name string, n, step reg.Register, movePair func(first int), advance func(times int)) {
+	build.CMPQ(step, operand.U8(b.head))
+	build.JNE(operand.LabelRef(name + "Done"))
+	build.JMP(operand.LabelRef(name + "More"))
+	pairs := loop(name)
+	movePair(0)
+	movePair(2)
+	advance(4)
+	build.Label(name + "More")
 	build.SUBQ(operand.U8(4), n)
 	build.JGE(pairs)
 	build.ADDQ(operand.U8(4), n)
-	build.Label("apart")
+	build.Label(name + "Done")
 }

@@ -48,7 +48,7 @@ func (b block) index(direction string) {
 	body := func(times int) {
 		paired := 0
 		for ; b.pairs() && direction == "gather" && paired+2 <= times; paired += 2 {
-			b.movePair(at(dense, paired*b.head), indexed(listed, next(paired), 1), indexed(listed, next(paired+1), 1))
+			b.joinPair(at(dense, paired*b.head), indexed(listed, next(paired), 1), indexed(listed, next(paired+1), 1))
 		}
 		for k := paired; k < times; k++ {
 			if disp := next(k); b.tail == 0 {
