@@ -23,8 +23,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -65,23 +63,10 @@ Examples:
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		paceCollector()
+		paceCollector(slices.Contains(os.Args, "convert"))
 	}
 	ctx, leave := watchSignals()
 	leave(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
-
-// paceCollector puts the first collection off until the heap has 16 MiB, which a
-// small job never reaches.
-func paceCollector() {
-	// A conversion's heap is a few large buffers without pointers. Collecting
-	// early costs little, and keeps garbage from doubling the resident memory.
-	later := 100
-	if slices.Contains(os.Args, "convert") {
-		later = 25
-	}
-	debug.SetGCPercent(400) // the least heap is 4 MiB for each 100
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 }
 
 // run carries out one command line and returns its exit status.
