@@ -86,7 +86,7 @@ func (t *transfer) copy(ctx context.Context, file segment.Buffer, n int64, writi
 	case writing:
 		_, err = segment.CopyRange(ctx, file, at, t.memory, from, t.inMemory(t.done+n)-from)
 	default:
-		_, err = segment.CopyRangeReplacing(ctx, t.memory, from, file, at, n, t.replacing)
+		_, err = copyRangeReplacing(ctx, t.memory, from, file, at, n, t.replacing)
 	}
 	if err != nil && t.untyped(err) {
 		return t.copyUntyped(ctx, file, n, writing)

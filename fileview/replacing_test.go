@@ -15,7 +15,7 @@ import (
 )
 
 // Finish is never called here, so only the copy itself can have replaced the values.
-func TestReadAtReplacingReplacesAsItCopies(t *testing.T) {
+func TestreadAtReplacingReplacesAsItCopies(t *testing.T) {
 	stored, err := segment.PackSlice([]float32{1, 0, -99, 0, 3, 0}, datatype.External32)
 	require.NoError(t, err)
 	everyOther, err := datatype.Vector(3, 1, 2, datatype.Float32)
@@ -28,7 +28,7 @@ func TestReadAtReplacingReplacesAsItCopies(t *testing.T) {
 
 	var replacing engine.Replacing
 	replacing.Start(dst.Data, kernel.NewReplacer(4, uint64(math.Float32bits(-99)), uint64(math.Float32bits(2))))
-	_, err = view.ReadAtReplacing(t.Context(), dst, 0, &replacing)
+	_, err = view.readAtReplacing(t.Context(), dst, 0, &replacing)
 	require.NoError(t, err)
 	require.Equal(t, []float32{1, 2, 3}, values)
 }

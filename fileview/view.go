@@ -82,12 +82,16 @@ func New(f Storage, disp int64, etype, filetype *datatype.Type, rep datatype.Rep
 // dst must be made of etypes, unless it or the etype is made of bytes. Bytes
 // receive the file's own bytes, unconverted.
 func (v *View) ReadAt(ctx context.Context, dst segment.Buffer, offset int64) (n int64, err error) {
-	return v.ReadAtReplacing(ctx, dst, offset, nil)
+	return v.readAtReplacing(ctx, dst, offset, nil)
 }
 
-// ReadAtReplacing is how this module's readers turn a fill value into NaN as they
-// read. Other programs have no Replacing to give, and call [View.ReadAt].
-func (v *View) ReadAtReplacing(ctx context.Context, dst segment.Buffer, offset int64, r *engine.Replacing) (n int64, err error) {
+func init() { engine.ReadAtReplacing = (*View).readAtReplacing }
+
+var copyRangeReplacing = engine.CopyRangeReplacing.(func(
+	ctx context.Context, dst segment.Buffer, dstFirst int64, src segment.Buffer, srcFirst, n int64, r *engine.Replacing) (int64, error))
+
+// readAtReplacing is how this module's readers turn a fill value into NaN as they read.
+func (v *View) readAtReplacing(ctx context.Context, dst segment.Buffer, offset int64, r *engine.Replacing) (n int64, err error) {
 	t := transfer{replacing: r}
 	err = t.start(v, dst, offset)
 	if err == nil {

@@ -37,12 +37,13 @@ func Copy(dst, src Buffer) error {
 // be a window on a long layout, with a negative Origin. A memory fault, as in
 // the mapping of a truncated file, gives [ErrFault].
 func CopyRange(ctx context.Context, dst Buffer, dstFirst int64, src Buffer, srcFirst, n int64) (int64, error) {
-	return CopyRangeReplacing(ctx, dst, dstFirst, src, srcFirst, n, nil)
+	return copyRangeReplacing(ctx, dst, dstFirst, src, srcFirst, n, nil)
 }
 
-// CopyRangeReplacing is how this module's readers turn a fill value into NaN as
-// they copy. Other programs have no Replacing to give, and call [CopyRange].
-func CopyRangeReplacing(ctx context.Context, dst Buffer, dstFirst int64, src Buffer, srcFirst, n int64, r *engine.Replacing) (int64, error) {
+func init() { engine.CopyRangeReplacing = copyRangeReplacing }
+
+// copyRangeReplacing is how this module's readers turn a fill value into NaN as they copy.
+func copyRangeReplacing(ctx context.Context, dst Buffer, dstFirst int64, src Buffer, srcFirst, n int64, r *engine.Replacing) (int64, error) {
 	if _, err := src.stretch(srcFirst, n); err != nil {
 		return 0, err
 	}

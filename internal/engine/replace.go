@@ -18,6 +18,15 @@ type Replacing struct {
 	claimed  atomic.Int64
 }
 
+// These are the calls of the public packages that take a Replacing. No other program
+// has one to give, so those packages hand the functions over here, and do not export them.
+var (
+	// CopyRangeReplacing is segment.CopyRange with a last argument of type *Replacing.
+	CopyRangeReplacing any
+	// ReadAtReplacing is the method expression of fileview.View.ReadAt, likewise.
+	ReadAtReplacing any
+)
+
 // Start readies r for one read into target, which holds native words.
 func (r *Replacing) Start(target []byte, replacer *kernel.Replacer) {
 	r.target, r.replacer = target, replacer

@@ -87,10 +87,12 @@ func (f *flat) transfer(r io.ReaderAt, levels []*leg, offset, origin int64) (tra
 	return transfer{view, segment.Buffer{Origin: origin, Type: memory, Count: 1}, r, offset, file}, err
 }
 
+var readAtReplacing = engine.ReadAtReplacing.(func(*fileview.View, context.Context, segment.Buffer, int64, *engine.Replacing) (int64, error))
+
 // readView fills dst. The source's size was checked, so an early end means
 // that it has shrunk, or that a container promised more than it holds.
 func readView(ctx context.Context, v *fileview.View, dst segment.Buffer, offset int64, replacing *engine.Replacing) error {
-	n, err := v.ReadAtReplacing(ctx, dst, offset, replacing)
+	n, err := readAtReplacing(v, ctx, dst, offset, replacing)
 	switch {
 	case err == nil:
 		return nil
