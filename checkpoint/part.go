@@ -121,11 +121,12 @@ func (p part) measured() (part, error) {
 	}
 	first, span := indices.TrueExtent()
 	p.count = indices.Size()
-	if p.count == 0 {
+	switch p.count {
+	case 0:
 		p.filetype = nil
-	} else if p.count == span {
+	case span:
 		p.first, p.filetype = first, nil
-	} else {
+	default:
 		p.blocks, err = segment.Buffer{Type: indices, Count: 1}.CountVectors(0, p.count)
 	}
 	return p, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/comm"
@@ -18,11 +19,12 @@ import (
 //	go test -run '^$' -bench Scale -benchtime 3x ./checkpoint ./comm
 func BenchmarkScale(b *testing.B) {
 	const height, width = 4096, 512
-	spreads := map[string]func(c comm.Comm) (ItemOption, error){
-		"rows": func(comm.Comm) (ItemOption, error) { return WithRows(), nil },
-		"boxes": func(c comm.Comm) (ItemOption, error) {
+	spreads := map[string]func(c comm.Comm) ItemOption{
+		"rows": func(comm.Comm) ItemOption { return WithRows() },
+		"boxes": func(c comm.Comm) ItemOption {
 			block, err := comm.BlockOf(c, height, width)
-			return WithBox(block.Start, block.Count), err
+			assert.NoError(b, err)
+			return WithBox(block.Start, block.Count)
 		},
 	}
 	for _, name := range []string{"rows", "boxes"} {
@@ -32,9 +34,8 @@ func BenchmarkScale(b *testing.B) {
 				items := make([][]Item, ranks)
 				require.NoError(b, comm.Run(b.Context(), ranks, func(_ context.Context, c comm.Comm) error {
 					own := all[len(all)/ranks*c.Rank():][:len(all)/ranks]
-					spread, err := spreads[name](c)
-					items[c.Rank()] = []Item{Slice("u", &own, WithShape(height, width), spread)}
-					return err
+					items[c.Rank()] = []Item{Slice("u", &own, WithShape(height, width), spreads[name](c))}
+					return nil
 				}))
 				seconds, peak := map[string][]float64{}, map[string]float64{}
 				measure := func(name string, call func(context.Context, string, []Item, ...Option) error) {

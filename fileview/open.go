@@ -79,7 +79,7 @@ func Open(ctx context.Context, c comm.Comm, path string, mode Mode, opts ...Opti
 		return f, nil
 	}
 	if f.handle != nil {
-		f.drop()
+		_ = f.drop() // the error of opening says more
 		if c.Rank() == 0 && mode&Exclusive != 0 {
 			os.Remove(f.path) // this call has made it, and a second try must not find it
 		}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/arrowio"
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/cli/convert"
 	"github.com/dtio/dtio/internal/cli/output"
 )
@@ -46,7 +46,7 @@ func (cmd *convertCommand) Run(ctx context.Context, c *console) error {
 	}
 	out := cmd.Files[len(cmd.Files)-1]
 	if cmd.Part != "" {
-		out = strings.TrimRight(out, "/"+string(os.PathSeparator)) // it names a folder
+		out = blob.WithoutTrailingSeparators(out) // it names a folder
 	}
 	format, err := convert.ChooseFormat(out, cmd.To, cmd.Compression)
 	if err != nil {

@@ -63,13 +63,13 @@ func writeRemoteSamples(t *testing.T, dir string) (values []byte) {
 	return values
 }
 
-func assertReadsLarge(t *testing.T, values []byte, url string, flags ...string) outcome {
+func assertReadsLarge(t *testing.T, values []byte, url string) outcome {
 	t.Helper()
 	var series []byte
 	for at := 7; at < len(values); at += 100_000 {
 		series = append(series, values[at])
 	}
-	convert := append([]string{"convert", url, "-", "--to", "bin"}, flags...)
+	convert := []string{"convert", url, "-", "--to", "bin"}
 	assert.Equal(t, shared.Hash(values), shared.Hash(succeed(t, convert...).stdout))
 	o := succeed(t, append(convert, "--slice", ":,7")...)
 	assert.Equal(t, series, o.stdout)

@@ -43,7 +43,7 @@ func (u *hdu) compressedTable(v *model.Variable) error {
 			column := &tile.Column{Table: tiles, Cell: cells[i-1], Len: rows, TileLen: max(min(tileLen, rows), 1)}
 			c.Refusal = u.tileColumn(c, column, form, number)
 		}
-		return previous + form.width, nil
+		return previous + form.width, nil //nolint:nilerr // a column that is refused leaves the others readable
 	})
 	v.Source, v.Offset = nil, 0
 	return err

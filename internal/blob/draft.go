@@ -30,7 +30,7 @@ func NewDraft(path string, mayReplace func(path string) error) (*Draft, error) {
 	target, err := filepath.EvalSymlinks(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		// The parent is resolved first, since ".." after a link leaves the link's target.
-		parent, base := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+		parent, base := filepath.Split(WithoutTrailingSeparators(path))
 		target, err = filepath.EvalSymlinks(parent + ".")
 		target = filepath.Join(target, base)
 	}
@@ -166,3 +166,8 @@ func (d *Draft) Commit() error {
 
 // Close removes the folder, unless Commit has made it appear.
 func (d *Draft) Close() error { return os.RemoveAll(d.hidden) }
+
+// WithoutTrailingSeparators returns the path of a folder as that of a file is written.
+func WithoutTrailingSeparators(path string) string {
+	return strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
+}

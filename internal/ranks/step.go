@@ -63,7 +63,7 @@ func step(ctx context.Context, c Comm, kind stepKind, send []Message, in *Inbox,
 		own = ctx.Err()
 	}
 	r := receipt{kind: kind, own: own, comm: c}
-	usual, tagged := []byte{byte(kind) | tagNothing}, make([]Message, 0, len(send))
+	usual, tagged := []byte{byte(kind) + tagNothing}, make([]Message, 0, len(send))
 	in.Messages, in.arena = in.Messages[:0], in.arena[:0]
 	if own != nil {
 		usual, send = append(post(c, own), byte(kind)|tagOf(own)), nil

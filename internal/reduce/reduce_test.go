@@ -28,9 +28,9 @@ func along(v *model.Variable, attrs value.Attrs, dims ...model.Dim) *model.Varia
 }
 
 // reduced reduces the first of some variables.
-func reduced(t *testing.T, o reduce.Options, slice string, vars ...*model.Variable) (*model.Table, error) {
+func reduced(t *testing.T, o reduce.Options, vars ...*model.Variable) (*model.Table, error) {
 	ds := model.NewDataset(model.Header{Name: "test", Coordinates: true, Vars: vars})
-	table, err := ds.Select(t.Context(), model.Selection{Vars: []string{vars[0].Name}, Slice: slice})
+	table, err := ds.Select(t.Context(), model.Selection{Vars: []string{vars[0].Name}})
 	require.NoError(t, err)
 	tables, err := reduce.Apply(t.Context(), []*model.Table{table}, o)
 	if err != nil {
@@ -83,9 +83,10 @@ func TestAnyReductionMatchesPlainLoopsAndDecodesOnce(t *testing.T) {
 		for _, dim := range dims {
 			o.Dims, kept[dim] = append(o.Dims, v.Dims[dim].Name), 1
 		}
-		grouped, weighted := -1, -1
+		weighted := -1
 		if r.IntN(2) == 0 { // by steps of 130 days, the months come round every 36
-			grouped, o.By = dims[0], "month"
+			grouped := dims[0]
+			o.By = "month"
 			days := make([]float64, shape[grouped])
 			for i := range days {
 				days[i] = float64(i % 3 * 130)
@@ -101,7 +102,7 @@ func TestAnyReductionMatchesPlainLoopsAndDecodesOnce(t *testing.T) {
 			}
 			vars = append(vars, along(formattest.Numbers("w", datatype.Int16, weights), nil, v.Dims[weighted]))
 		}
-		table, err := reduced(t, o, "", vars...)
+		table, err := reduced(t, o, vars...)
 		require.NoError(t, err)
 
 		strides := grid.DenseStrides(shape, 1)
@@ -131,7 +132,7 @@ func TestTheResultDependsOnNeitherCoresNorTheRequest(t *testing.T) {
 	v.Storage = formattest.Shaped(v.Storage, 1200, 1000)
 	sums := func(cores int, slice string) []float64 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
-		table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"a"}}, "", v)
+		table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"a"}}, v)
 		require.NoError(t, err)
 		a, err := table.Values()[0].Array.Slice(slice)
 		require.NoError(t, err)
@@ -161,7 +162,7 @@ func TestTypesAndMissingValues(t *testing.T) {
 		"int16 -7":                    {reduce.Max, formattest.Numbers("v", datatype.Int16, []int16{-9, -7, 0}, 2)},
 		"float64 null":                {reduce.Mean, formattest.Numbers("v", datatype.Float64, []float64{})},
 	} {
-		table, err := reduced(t, reduce.Options{Method: c.method, Dims: []string{"n"}}, "", c.v)
+		table, err := reduced(t, reduce.Options{Method: c.method, Dims: []string{"n"}}, c.v)
 		require.NoError(t, err)
 		words, err := formattest.Words(table.Values()[0].Array)
 		require.NoError(t, err)
@@ -169,7 +170,7 @@ func TestTypesAndMissingValues(t *testing.T) {
 		assert.Equal(t, want, strings.TrimSuffix(got, "+18"))
 	}
 
-	table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"n"}}, "", formattest.Numbers("v", datatype.Int64, []int64{math.MaxInt64, 1}))
+	table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"n"}}, formattest.Numbers("v", datatype.Int64, []int64{math.MaxInt64, 1}))
 	require.NoError(t, err)
 	_, err = formattest.Words(table.Values()[0].Array)
 	assert.ErrorIs(t, err, errkind.ErrValue)
@@ -184,7 +185,7 @@ func TestPeriodsAreLabelledInTheirCalendar(t *testing.T) {
 		attrs := value.Attrs{{Name: "units", Value: "days since 2000-01-01"}, {Name: "calendar", Value: calendar}}
 		time := along(formattest.Numbers("time", datatype.Float32, []float32{366.5, 0.5, 59.5, 60, 360, 1}, 5), attrs, dim)
 		for by, labels := range want {
-			table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"time"}, By: by}, "", along(formattest.Numbers("v", datatype.Int8, []int8{1, 1, 1, 1, 1, 1}), nil, dim), time)
+			table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"time"}, By: by}, along(formattest.Numbers("v", datatype.Int8, []int8{1, 1, 1, 1, 1, 1}), nil, dim), time)
 			require.NoError(t, err)
 			words, err := formattest.Words(table.Columns()[0].Array)
 			require.NoError(t, err)
@@ -211,9 +212,9 @@ func TestRefusals(t *testing.T) {
 		"needs a reduction":    {By: "year"},
 		"need a mean or a sum": {Weight: reduce.ByArea},
 	} {
-		_, err := reduced(t, o, "", formattest.Numbers("v", datatype.Int8, []int8{1}))
+		_, err := reduced(t, o, formattest.Numbers("v", datatype.Int8, []int8{1}))
 		assert.ErrorContains(t, err, cause)
 	}
-	_, err := reduced(t, reduce.Options{Method: reduce.Mean, Dims: []string{"n"}}, "", formattest.Numbers("v", datatype.Complex64, []complex64{1}))
+	_, err := reduced(t, reduce.Options{Method: reduce.Mean, Dims: []string{"n"}}, formattest.Numbers("v", datatype.Complex64, []complex64{1}))
 	assert.ErrorContains(t, err, "values of type complex64 have no mean")
 }

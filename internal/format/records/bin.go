@@ -31,7 +31,7 @@ func WriteBin(ctx context.Context, w io.Writer, t *model.Table, rep datatype.Rep
 			return leaf.Array.Fail(errkind.ErrValue, "bare values cannot show lengths that vary; Parquet and Arrow can")
 		}
 		if leaf.Type.Kind == value.Text && leaf.Array.Variable().Kind != value.Text {
-			surveyed[leaf] = func(v *value.Values) error {
+			surveyed[leaf] = func(v *value.Values) error { //nolint:unparam // other visitors fail
 				for i := range v.Len {
 					longest[leaf] = max(longest[leaf], len(v.Bytes(i)))
 				}

@@ -126,9 +126,12 @@ func Reserved(key string) bool {
 	return strings.HasPrefix(key, "ARROW:") || strings.HasPrefix(key, "PARQUET:") || key == "pandas"
 }
 
-// AstropyKey is the key under which astropy keeps the units of a table's columns.
-// A value that starts with OwnAstropyHeader only repeats the columns' attributes.
-const AstropyKey, OwnAstropyHeader = "table_meta_yaml", "# from the fields' metadata\n"
+const (
+	// AstropyKey is the key under which astropy keeps the units of a table's columns.
+	AstropyKey = "table_meta_yaml"
+	// OwnAstropyHeader starts a value that only repeats the columns' attributes.
+	OwnAstropyHeader = "# from the fields' metadata\n"
+)
 
 // AppendAttr adds a pair of metadata to attrs, unless it is no attribute.
 func AppendAttr(attrs model.Attrs, key, text []byte) model.Attrs {

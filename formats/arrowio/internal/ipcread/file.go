@@ -18,7 +18,10 @@ import (
 )
 
 // A file starts with Magic. Every message, and so a stream, starts with Continuation.
-const Magic, Continuation = "ARROW1", "\xff\xff\xff\xff"
+const (
+	Magic        = "ARROW1"
+	Continuation = "\xff\xff\xff\xff"
+)
 
 // The fields of the table Footer in File.fbs.
 const footerVersion, footerSchema, footerDictionaries, footerBatches = 0, 1, 2, 3

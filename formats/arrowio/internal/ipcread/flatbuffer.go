@@ -21,6 +21,7 @@ func (t fbTable) byte(field int) byte    { return t.GetByteSlot(slot(field), 0) 
 func (t fbTable) int64(field int) int64  { return t.GetInt64Slot(slot(field), 0) }
 func (t fbTable) bytes(field int) []byte { return t.structs(field, 1) }
 
+//nolint:unparam // each int16 that is read happens to be the first field of its table
 func (t fbTable) int16(field int, absent int16) int64 {
 	return int64(t.GetInt16Slot(slot(field), absent))
 }

@@ -20,7 +20,10 @@ import (
 )
 
 // A file starts with Magic, or with EncryptedMagic if its footer is encrypted.
-const Magic, EncryptedMagic = "PAR1", "PARE"
+const (
+	Magic          = "PAR1"
+	EncryptedMagic = "PARE"
+)
 
 // SchemaKey is the footer's key for the Arrow schema, which tells readers what
 // Parquet's own cannot: durations, the lengths of lists, and fields' metadata.
