@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/engine/retype"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/cdf"
-	"github.com/dtio/dtio/internal/retype"
 )
 
 // A field is what one NetCDF variable holds of a datatype: the values at one

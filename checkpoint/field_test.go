@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/retype"
+	"github.com/dtio/dtio/internal/engine/retype"
 	"github.com/dtio/dtio/internal/testkit/shared"
 	"github.com/dtio/dtio/segment"
 )

@@ -2,6 +2,7 @@ package fileview_test
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"testing"
 
@@ -15,6 +16,8 @@ import (
 )
 
 // Finish is never called here, so only the copy itself can have replaced the values.
+var readAtReplacing = engine.ReadAtReplacing.(func(*fileview.View, context.Context, segment.Buffer, int64, *engine.Replacing) (int64, error))
+
 func TestreadAtReplacingReplacesAsItCopies(t *testing.T) {
 	stored, err := segment.PackSlice([]float32{1, 0, -99, 0, 3, 0}, datatype.External32)
 	require.NoError(t, err)
@@ -28,7 +31,7 @@ func TestreadAtReplacingReplacesAsItCopies(t *testing.T) {
 
 	var replacing engine.Replacing
 	replacing.Start(dst.Data, kernel.NewReplacer(4, uint64(math.Float32bits(-99)), uint64(math.Float32bits(2))))
-	_, err = view.readAtReplacing(t.Context(), dst, 0, &replacing)
+	_, err = readAtReplacing(view, t.Context(), dst, 0, &replacing)
 	require.NoError(t, err)
 	require.Equal(t, []float32{1, 2, 3}, values)
 }

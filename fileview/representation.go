@@ -8,8 +8,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/engine/retype"
 	"github.com/dtio/dtio/internal/fault"
-	"github.com/dtio/dtio/internal/retype"
 	"github.com/dtio/dtio/segment"
 )
 

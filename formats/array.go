@@ -3,8 +3,8 @@ package formats
 import (
 	"context"
 
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // An Array is a variable or a column, or a part of one. It is immutable: the

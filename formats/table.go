@@ -5,12 +5,12 @@ import (
 	"io"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/query"
-	"github.com/dtio/dtio/internal/reduce"
+	"github.com/dtio/dtio/internal/query/reduce"
 	"github.com/dtio/dtio/internal/value"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // An Option narrows what [Dataset.Select] takes.

@@ -12,7 +12,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/blob/compressed"
 	"github.com/dtio/dtio/internal/errkind"
-	"github.com/dtio/dtio/internal/where"
+	"github.com/dtio/dtio/internal/query/where"
 )
 
 const (

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/cli/convert"
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/query"
-	"github.com/dtio/dtio/internal/reduce"
+	"github.com/dtio/dtio/internal/query/reduce"
 	"github.com/dtio/dtio/internal/value"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // selectionFlags choose a table from one file or many.

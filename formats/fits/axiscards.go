@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // A description is the cards of one system of world coordinates: the plain one, or

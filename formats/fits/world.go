@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // worldHeader returns the values of cards as text.

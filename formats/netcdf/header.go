@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/format/cdf"
-	"github.com/dtio/dtio/internal/gridded"
+	"github.com/dtio/dtio/internal/format/gridded"
 	"github.com/dtio/dtio/internal/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/cdf"
-	"github.com/dtio/dtio/internal/gridded"
+	"github.com/dtio/dtio/internal/format/gridded"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/value"

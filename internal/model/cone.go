@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/value"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // Around chooses what lies within a cone: of an image the smallest box that holds

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // A Selection says what to take from a dataset. The zero Selection takes the

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/coord"
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/grid"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // applySky carries out the selection's Around and World, and returns what remains of the lead array.

@@ -2,10 +2,10 @@ package model
 
 import (
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/value"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // A Dim is a dimension. Variables share it if all of its fields agree.

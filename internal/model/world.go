@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // World returns the world coordinates of a FITS image or list of events, or nil.

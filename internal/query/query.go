@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/errkind"
-	"github.com/dtio/dtio/internal/join"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/reduce"
-	"github.com/dtio/dtio/internal/where"
+	"github.com/dtio/dtio/internal/query/join"
+	"github.com/dtio/dtio/internal/query/reduce"
+	"github.com/dtio/dtio/internal/query/where"
 )
 
 // A Query says what to make of some inputs. The zero Query takes their natural choice.

@@ -15,10 +15,10 @@ import (
 	"github.com/dtio/dtio"
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/query/where"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/testkit/shared"
-	"github.com/dtio/dtio/internal/where"
 )
 
 func variable(name string, dims []model.Dim, values []float64, attrs ...model.Attr) *model.Variable {

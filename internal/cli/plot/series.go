@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/wcs"
 )
 
 // lines shows columns along their one long dimension.

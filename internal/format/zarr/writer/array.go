@@ -5,8 +5,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/format/dtype"
+	"github.com/dtio/dtio/internal/format/gridded"
 	"github.com/dtio/dtio/internal/format/zarr/meta"
-	"github.com/dtio/dtio/internal/gridded"
 	"github.com/dtio/dtio/internal/value"
 )
 

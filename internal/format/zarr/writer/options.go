@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/errkind"
-	"github.com/dtio/dtio/internal/gridded"
+	"github.com/dtio/dtio/internal/format/gridded"
 )
 
 // Whole is the length of a chunk or a shard that spans its dimension.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dtio/dtio/internal/format/gridded"
 	"github.com/dtio/dtio/internal/grid"
-	"github.com/dtio/dtio/internal/gridded"
 	"github.com/dtio/dtio/internal/parallel"
-	"github.com/dtio/dtio/internal/rechunk"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/storage/rechunk"
 	"github.com/dtio/dtio/internal/value"
 )
 

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dtio/dtio/internal/format/gridded"
 	"github.com/dtio/dtio/internal/format/zarr/meta"
-	"github.com/dtio/dtio/internal/gridded"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/rechunk"
+	"github.com/dtio/dtio/internal/storage/rechunk"
 	"github.com/dtio/dtio/internal/value"
 )
 

@@ -15,11 +15,11 @@ import (
 	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/query/where"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/value"
-	"github.com/dtio/dtio/internal/where"
 )
 
 func field[T any](name string, t *datatype.Type, values []T, nulls ...int) *model.Variable {

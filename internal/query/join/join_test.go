@@ -15,8 +15,8 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/errkind"
-	"github.com/dtio/dtio/internal/join"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/query/join"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/value"
 )

@@ -17,7 +17,7 @@ import (
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/model"
-	"github.com/dtio/dtio/internal/reduce"
+	"github.com/dtio/dtio/internal/query/reduce"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/value"
 )
