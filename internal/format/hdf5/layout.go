@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/h5"
 	"github.com/dtio/dtio/internal/grid"
@@ -84,6 +85,24 @@ func (f *file) chunked(d *h5.Dataset) (storage.Array, error) {
 		Chunks: chunks{d, pipeline}, Shape: d.Shape, Grid: grid.Regular(d.Chunk...), Size: d.Type.Size,
 		Fill: storage.Block{Data: d.Fill}, File: f.Reader,
 	}, nil
+}
+
+// Locate implements [storage.Chunks]. It refuses a large chunk that has too few
+// bytes for its filters, before memory is taken for it.
+func (c chunks) Locate(ctx context.Context, refs []storage.Ref) error {
+	const large = 1 << 20
+	err := c.Dataset.Locate(ctx, refs)
+	if err != nil || c.ChunkBytes() < large {
+		return err
+	}
+	for i := range refs {
+		ref := &refs[i]
+		if !ref.Absent && c.pipeline.MaxDecoded(ref.Length, uint32(ref.Tag)) < c.ChunkBytes() {
+			return errkind.Errorf(errkind.ErrMalformed, "the chunk %v is damaged: its filters cannot make %s bytes of the %s that it has",
+				ref.Cell[:len(c.Chunk)], display.Thousands(c.ChunkBytes()), display.Thousands(ref.Length))
+		}
+	}
+	return nil
 }
 
 // Decode implements [storage.Chunks].
