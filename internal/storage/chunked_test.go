@@ -138,3 +138,20 @@ func TestAChunkTooLargeIsRefusedBeforeItIsDecoded(t *testing.T) {
 	chunks, _ := c.Decodes()
 	assert.Zero(t, chunks)
 }
+
+func TestTilesOfOneArrayShareItsDecodedChunks(t *testing.T) {
+	const rows, columns = 40, 1000
+	c := formattest.NewCounted([]int64{rows, columns}, []int64{rows, columns})
+	m := &storage.Mosaic{Size: 4, Costs: c.Array.Layout()}
+	for row := range int64(rows / 2) {
+		source := storage.Picked(c.Array, []grid.Stripe{grid.Span(2*row, 1), grid.Span(0, columns)})
+		m.Tiles = append(m.Tiles, storage.Tile{Place: []grid.Stripe{grid.Span(row, 1), grid.Span(0, columns)}, Array: source})
+	}
+	res, got, region := new(storage.Resources), make([]int32, rows/2*columns), grid.Whole(rows/2, columns)
+	res.LimitMemory(1) // so that the tiles come in turn
+	target := storage.Dense(storage.Member{Unit: datatype.Int32, Units: 1}, &storage.Block{Data: rawbytes.Of(got)}, region)
+	require.NoError(t, m.Read(t.Context(), storage.Request{Region: region, Targets: []storage.Target{target}, Resources: res, Once: true}))
+	assert.Equal(t, positions(c, grid.Region{grid.Of(grid.Run{Step: 2, N: rows / 2}), region[1]}), got)
+	_, most := c.Decodes()
+	assert.Equal(t, 2, most, "a large chunk is kept once it is wanted again")
+}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/grid"
+	"github.com/dtio/dtio/internal/parallel"
 )
 
 // A Mosaic is an array made of others, with a fill wherever none lies. Its
@@ -41,16 +43,16 @@ func (m *Mosaic) Layout() Layout { return m.Costs }
 
 // A tileRead is what one tile gives to a request.
 type tileRead struct {
-	array    Array
+	*Tile
 	meetings [][]grid.Meeting // for each dimension
 }
 
 // Read implements [Array]. It touches only the tiles that the region meets.
 func (m *Mosaic) Read(ctx context.Context, r Request) error {
 	var reads []tileRead
-	for _, tile := range m.Tiles {
-		if meetings, ok := tile.meet(r.Region); ok {
-			reads = append(reads, tileRead{tile.Array, meetings})
+	for i := range m.Tiles {
+		if meetings, ok := m.Tiles[i].meet(r.Region); ok {
+			reads = append(reads, tileRead{&m.Tiles[i], meetings})
 		}
 	}
 	if !covered(r.Region, reads) {
@@ -62,18 +64,64 @@ func (m *Mosaic) Read(ctx context.Context, r Request) error {
 			return err
 		}
 	}
-	for _, read := range reads {
-		stages := make([][]route, len(read.meetings))
-		for dim, meetings := range read.meetings {
-			for _, at := range meetings {
-				stages[dim] = append(stages[dim], route{[]int64{at.Positions.Start}, grid.Region{grid.Of(at.Ranks)}, []int64{at.Positions.Step}})
-			}
+	if len(reads) > 1 && m.Costs.Grid != nil {
+		r.Once = false // tiles may be parts of one array, and share its chunks
+	}
+	read := func(i int) error { return reads[i].answer(ctx, r) }
+	if m.Costs.Remote {
+		return parallel.Wait(ctx, len(reads), min(m.atOnce(r, reads), maxRemoteTiles), read)
+	}
+	return parallel.DoAtMost(ctx, len(reads), m.atOnce(r, reads), read)
+}
+
+// maxRemoteTiles are read at once. Each may have many requests in flight.
+const maxRemoteTiles = 16
+
+// atOnce returns how many tiles the budget allows to be read side by side. Large
+// ones come in turn, and keep the cores busy with their own chunks.
+func (m *Mosaic) atOnce(r Request, reads []tileRead) int {
+	if len(reads) < 2 || !lieApart(slices.Clone(reads), 0) {
+		return 1
+	}
+	chunk := []int64{1}
+	for _, cuts := range m.Costs.Grid {
+		chunk = append(chunk, cuts.Longest())
+	}
+	elements, _ := checked.Product(chunk...)
+	elements = max(elements, r.Region.Len()/int64(len(reads)), 1)
+	// A reader holds a packed chunk, the decoded one, and a stage between them.
+	return int(min(max(r.Resources.Memory()/3/max(m.Size, 1)/elements, 1), int64(len(reads))))
+}
+
+// lieApart reports whether the bounds of tiles, along the dimensions from one on,
+// show that no two of them overlap. It reorders them.
+func lieApart(reads []tileRead, dim int) bool {
+	if len(reads) < 2 || dim == len(reads[0].Place) {
+		return len(reads) < 2
+	}
+	slices.SortFunc(reads, func(a, b tileRead) int { return cmp.Compare(a.Place[dim].Start, b.Place[dim].Start) })
+	for len(reads) > 0 {
+		n, end := 1, reads[0].Place[dim].End()
+		for ; n < len(reads) && reads[n].Place[dim].Start < end; n++ {
+			end = max(end, reads[n].Place[dim].End())
 		}
-		if err := r.forward(ctx, read.array, stages); err != nil {
-			return err
+		if !lieApart(reads[:n], dim+1) {
+			return false
+		}
+		reads = reads[n:]
+	}
+	return true
+}
+
+// answer copies the tile's part of a request.
+func (t tileRead) answer(ctx context.Context, r Request) error {
+	stages := make([][]route, len(t.meetings))
+	for dim, meetings := range t.meetings {
+		for _, at := range meetings {
+			stages[dim] = append(stages[dim], route{[]int64{at.Positions.Start}, grid.Region{grid.Of(at.Ranks)}, []int64{at.Positions.Step}})
 		}
 	}
-	return nil
+	return r.forward(ctx, t.Array, stages)
 }
 
 func (t Tile) meet(region grid.Region) (meetings [][]grid.Meeting, ok bool) {

@@ -92,3 +92,19 @@ func TestReshapedKeepsCOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTilesThatLieApartAreReadSideBySide(t *testing.T) {
+	atOnce := func(memory int64, corners ...[2]int64) int {
+		var reads []tileRead
+		for _, at := range corners {
+			reads = append(reads, tileRead{Tile: &Tile{Place: []grid.Stripe{grid.Span(at[0], 10), grid.Span(at[1], 10)}}})
+		}
+		res := new(Resources)
+		res.LimitMemory(memory)
+		return (&Mosaic{Size: 8}).atOnce(Request{Region: grid.Whole(20, 20), Resources: res}, reads)
+	}
+	quarters := [][2]int64{{10, 10}, {0, 10}, {10, 0}, {0, 0}}
+	require.Equal(t, 4, atOnce(0, quarters...))
+	require.Equal(t, 2, atOnce(2*3*800, quarters...))
+	require.Equal(t, 1, atOnce(0, [2]int64{0, 0}, [2]int64{0, 10}, [2]int64{9, 9}))
+}
