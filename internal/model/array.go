@@ -27,6 +27,9 @@ type Array struct {
 	fields  []*Array
 	heap    storage.Heap
 	singles atomic.Pointer[Array] // see asSingles
+
+	sampleOnce sync.Once
+	listBytes  int64 // see sampledListBytes
 }
 
 // A selection is what distinguishes one Array from another.

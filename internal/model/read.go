@@ -115,7 +115,7 @@ func (a *Array) weight() int64 {
 	case a.v.Kind == List:
 		const usualList = 32
 		inFile := max(grid.Whole(wholeShape(a.axes)...).Len(), 1)
-		weight += cmp.Or(a.plan.Layout().ItemBytes, min(a.v.HeapSize/inFile, storage.MaxItemBytes), usualList)
+		weight += cmp.Or(a.plan.Layout().ItemBytes, min(a.v.HeapSize/inFile, storage.MaxItemBytes), max(a.sampledListBytes(), usualList))
 	case t.Number != nil:
 		weight = max(weight, t.Number.Size()*t.Cell())
 	case t.Kind == Text:
@@ -125,4 +125,26 @@ func (a *Array) weight() int64 {
 		weight += f.weight() * f.perRecord()
 	}
 	return weight
+}
+
+// sampledListBytes returns the mean size of the array's first lists, if their
+// heap can tell it, and else 0. A failure comes again when they are read.
+func (a *Array) sampledListBytes() int64 {
+	const sample = 64
+	heap, ok := a.heap.(storage.GaugedHeap)
+	if !ok {
+		return 0
+	}
+	a.sampleOnce.Do(func() {
+		n := min(a.Len(), sample)
+		if n == 0 || a.check(0, n) != nil {
+			return
+		}
+		var descriptors storage.Block
+		descriptors.Reset(n, a.plan.Size(), a.plan.Layout())
+		if a.plan.Read(context.Background(), &descriptors, 0, 0, n) == nil {
+			a.listBytes = min(heap.Gauge(descriptors.Data)/n, storage.MaxItemBytes)
+		}
+	})
+	return a.listBytes
 }

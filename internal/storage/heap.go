@@ -22,6 +22,13 @@ type Heap interface {
 	Resolve(ctx context.Context, descriptors []byte, dst *Block) error
 }
 
+// A GaugedHeap is one of unknown size, whose descriptors tell how long the lists are.
+type GaugedHeap interface {
+	Heap
+	// Gauge returns about how many bytes descriptors stand for, without reading those.
+	Gauge(descriptors []byte) int64
+}
+
 // An OffsetHeap is a run of bytes in which a descriptor, a native count and
 // offset, finds its items, as in FITS.
 type OffsetHeap struct {

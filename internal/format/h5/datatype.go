@@ -233,7 +233,7 @@ func (c *cursor) listType(t *Type, flags, depth int) (err error) {
 	if flags&0xF == 1 {
 		t.Class, t.BlankPadded = VarString, flags>>4&0xF == blankPadding
 	}
-	if t.Size < int64(c.descriptorSize()) {
+	if t.Size < c.DescriptorSize() {
 		return damagedType("a variable-length type has no room for its descriptor")
 	}
 	t.Base, err = c.datatype(depth + 1)

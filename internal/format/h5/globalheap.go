@@ -29,7 +29,8 @@ type Descriptor struct {
 	Index      int64
 }
 
-func (w widths) descriptorSize() int { return 4 + w.addressSize + 4 }
+// DescriptorSize returns the bytes of a stored [Descriptor].
+func (w widths) DescriptorSize() int64 { return int64(4 + w.addressSize + 4) }
 
 // Descriptor parses an element of a List or VarString type.
 func (f *File) Descriptor(element []byte) Descriptor {

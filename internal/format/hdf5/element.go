@@ -77,7 +77,7 @@ func (f *file) describeElement(v *model.Variable, t *h5.Type) (cell []int64, siz
 			v.Fields = append(v.Fields, field)
 		}
 	case t.Class == h5.VarString:
-		v.Kind, v.Width, v.Item, v.Heap = value.List, t.Size, characters(t), &listHeap{f, t}
+		v.Kind, v.Width, v.Item, v.Heap = value.List, t.Size, characters(t), f.heapOf(t)
 	case t.Class == h5.List:
 		f.describeList(v, t)
 	case t.ToObject:
@@ -123,7 +123,7 @@ func characters(t *h5.Type) *model.Variable {
 }
 
 func (f *file) describeList(v *model.Variable, t *h5.Type) {
-	v.Kind, v.Width, v.Item, v.Heap = value.List, t.Size, new(model.Variable), &listHeap{f, t}
+	v.Kind, v.Width, v.Item, v.Heap = value.List, t.Size, new(model.Variable), f.heapOf(t)
 	switch {
 	case describeNumber(v.Item, ordinary(t.Base)):
 	case t.Base.Class == h5.String, t.Base.Class == h5.VarString:

@@ -37,6 +37,7 @@ type family struct {
 	sources memo[sourceID, source]
 	// hidden has the scales that lie in another file where no path of this one leads.
 	hidden    sync.Map // of *place, by the path that stands for it
+	origins   origins
 	resources *storage.Resources
 }
 

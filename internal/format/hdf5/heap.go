@@ -19,6 +19,27 @@ type listHeap struct {
 	typ  *h5.Type
 }
 
+// A largeHeap lies in a file whose lists may be so long, as images are, that a
+// batch must hold few of them.
+type largeHeap struct{ *listHeap }
+
+// heapOf returns where the strings or lists of a type lie.
+func (f *file) heapOf(t *h5.Type) storage.Heap {
+	const large = 16 << 20
+	if f.Size < large {
+		return &listHeap{f, t}
+	}
+	return largeHeap{&listHeap{f, t}}
+}
+
+// Gauge implements [storage.GaugedHeap].
+func (h largeHeap) Gauge(descriptors []byte) (bytes int64) {
+	for element := range slices.Chunk(descriptors, int(h.typ.Size)) {
+		bytes += min(h.file.Descriptor(element).Count, storage.MaxItemBytes/h.typ.Base.Size) * h.typ.Base.Size
+	}
+	return bytes
+}
+
 // Resolve implements [storage.Heap].
 func (h *listHeap) Resolve(ctx context.Context, descriptors []byte, dst *storage.Block) error {
 	refs, base := rawbytes.As[int64](dst.Data), h.typ.Base
@@ -54,17 +75,17 @@ func (h *listHeap) Resolve(ctx context.Context, descriptors []byte, dst *storage
 
 // gather appends the stored items, each of a size, that descriptors stand for, and sets refs to them.
 func (h *listHeap) gather(ctx context.Context, items []byte, refs []int64, descriptors []byte, size int64) ([]byte, error) {
-	descriptor := func(i int) h5.Descriptor { return h.file.Descriptor(descriptors[int64(i)*h.typ.Size:]) }
+	descriptor := func(i int) (h5.Descriptor, *file) { return h.file.descriptor(descriptors[int64(i)*h.typ.Size:]) }
 	var addresses []h5.Address
 	total := int64(0)
 	for i := range len(refs) / 2 {
-		d := descriptor(i)
+		d, origin := descriptor(i)
 		refs[2*i], refs[2*i+1] = d.Count, total
 		total += d.Count
 		if total > storage.MaxItemBytes/size {
 			return items, storage.ErrTooManyItems
 		}
-		if h.file.Remote() && d.Count > 0 && (addresses == nil || addresses[len(addresses)-1] != d.Collection) {
+		if h.file.Remote() && origin == h.file && d.Count > 0 && (addresses == nil || addresses[len(addresses)-1] != d.Collection) {
 			addresses = append(addresses, d.Collection)
 		}
 	}
@@ -75,14 +96,16 @@ func (h *listHeap) gather(ctx context.Context, items []byte, refs []int64, descr
 	// The counts are not yet checked against the heap, so the file's size bounds what is taken for them.
 	items = slices.Grow(items, int(min(total*size, h.file.Size)))
 	var collection *h5.Collection
+	var holder *file // of the collection
 	for i := range len(refs) / 2 {
-		d := descriptor(i)
+		d, origin := descriptor(i)
 		if d.Count == 0 {
 			continue
 		}
-		if collection == nil || collection.Address() != d.Collection {
+		if holder != origin || collection.Address() != d.Collection {
 			var err error
-			collection, err = h.file.Collection(d.Collection)
+			holder = origin
+			collection, err = origin.Collection(d.Collection)
 			if err != nil {
 				return items, err
 			}

@@ -211,8 +211,11 @@ func (t *tile) open(ctx context.Context) (storage.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.file != t.file && refersToFile(t.typ) {
-		return nil, errkind.Errorf(errkind.ErrUnsupported, "strings, lists and references of varying length cannot come from another file")
+	if s.file != t.file {
+		s.Array, err = s.file.exported(s.Array, s.typ)
+		if err != nil {
+			return nil, err
+		}
 	}
 	stripes, err := stripesOf(t.picked, s.shape)
 	if err != nil {
@@ -241,15 +244,4 @@ func (t *tile) Read(ctx context.Context, r storage.Request) error {
 		err = a.Read(ctx, r)
 	}
 	return t.explain(err)
-}
-
-// refersToFile reports whether elements hold addresses, which mean nothing in another file.
-func refersToFile(t *h5.Type) bool {
-	switch t.Class {
-	case h5.List, h5.VarString, h5.Reference:
-		return true
-	case h5.Array:
-		return refersToFile(t.Base)
-	}
-	return slices.ContainsFunc(t.Members, func(m h5.Member) bool { return refersToFile(m.Type) })
 }
