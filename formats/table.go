@@ -16,7 +16,11 @@ import (
 // An Option narrows what [Dataset.Select] takes.
 type Option func(*config)
 
-type config struct{ query.Query }
+type config struct {
+	model.Selection
+	where     string
+	reduction reduce.Options
+}
 
 // WithGroup looks names up in a group of the file, such as "gt1l/heights", and
 // chooses the default arrays there.
@@ -70,10 +74,10 @@ func WithWorld() Option { return func(c *config) { c.World = true } }
 // WithWhere keeps the rows for which a condition in SQL's syntax is true, such as
 // "ENERGY > 1 and CLASS = 'bll'". It may name any column, and any array along the
 // table's dimensions. A writer of arrays keeps the grid, and makes the other values missing.
-func WithWhere(condition string) Option { return func(c *config) { c.Where = condition } }
+func WithWhere(condition string) Option { return func(c *config) { c.where = condition } }
 
 func withReduction(method reduce.Method, dims []string) Option {
-	return func(c *config) { c.Reduce.Method, c.Reduce.Dims = method, dims }
+	return func(c *config) { c.reduction.Method, c.reduction.Dims = method, dims }
 }
 
 // WithMean takes the mean along the named dimensions, which the table then lacks.
@@ -92,11 +96,11 @@ func WithMax(dims ...string) Option { return withReduction(reduce.Max, dims) }
 
 // WithBy reduces the time by period: "year", "month" (from 1 to 12, over all years),
 // "year-month" or "day".
-func WithBy(period string) Option { return func(c *config) { c.Reduce.By = period } }
+func WithBy(period string) Option { return func(c *config) { c.reduction.By = period } }
 
 // WithWeight weighs a mean or a sum by the named array, or with "area" by the
 // cosine of the latitude.
-func WithWeight(name string) Option { return func(c *config) { c.Reduce.Weight = name } }
+func WithWeight(name string) Option { return func(c *config) { c.reduction.Weight = name } }
 
 // WithRaw keeps stored values, as [Array.Raw] does, in the coordinates too.
 func WithRaw() Option { return func(c *config) { c.Raw = true } }
@@ -109,7 +113,7 @@ func WithoutAttrs(names ...string) Option { return func(c *config) { c.IgnoreAtt
 // format's natural choice, or else the group of arrays with equal dimensions
 // that has the most values, and names the rest in [Table.Notes].
 func (d *Dataset) Select(ctx context.Context, opts ...Option) (*Table, error) {
-	tables, err := d.selectTables(ctx, config{}, opts)
+	tables, err := d.selectTables(ctx, false, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -120,14 +124,15 @@ func (d *Dataset) Select(ctx context.Context, opts ...Option) (*Table, error) {
 // and Zarr can hold together. It returns a table for each set of dimensions, and
 // cuts each along those that it has.
 func (d *Dataset) SelectAll(ctx context.Context, opts ...Option) ([]*Table, error) {
-	return d.selectTables(ctx, config{query.Query{Gridded: true}}, opts)
+	return d.selectTables(ctx, true, opts)
 }
 
-func (d *Dataset) selectTables(ctx context.Context, c config, opts []Option) ([]*Table, error) {
+func (d *Dataset) selectTables(ctx context.Context, gridded bool, opts []Option) ([]*Table, error) {
+	var c config
 	for _, opt := range opts {
 		opt(&c)
 	}
-	found, err := c.Of(ctx, d.model())
+	found, err := query.Query{Selection: c.Selection, Where: c.where, Reduce: c.reduction, Gridded: gridded}.Of(ctx, d.model())
 	if err != nil {
 		return nil, err
 	}

@@ -75,7 +75,7 @@ type File struct {
 	size     atomic.Int64 // as last seen; the file may have changed since
 	standing *standing
 	portable *portableReader
-	locks    locks
+	locks    *locks
 }
 
 // Open opens the file at path, by default for reading only.
@@ -109,7 +109,7 @@ func checkSeekable(info fs.FileInfo) error {
 
 // newFile takes over file, and closes it on failure.
 func newFile(file *os.File, name string, c config) (*File, error) {
-	f := &File{file: file, name: name, writable: c.flag&os.O_RDWR != 0, standing: new(standing)}
+	f := &File{file: file, name: name, writable: c.flag&os.O_RDWR != 0, standing: new(standing), locks: new(locks)}
 	info, err := f.Stat()
 	if err != nil {
 		file.Close()
