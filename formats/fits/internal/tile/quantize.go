@@ -39,7 +39,14 @@ var ditherTable = sync.OnceValue(func() *[ditherLen]float32 {
 func (m *Image) dequantize(w *workspace, dst, src samples, tile *numbers, number int64) error {
 	if src.typ != datatype.Int32 {
 		narrow := samples{datatype.Int32, sized(&w.quantized, 4*int64(src.len()))}
-		if err := convert(narrow, src, m.Codec.Name == HCompress); err != nil {
+		if m.Codec.Name == HCompress {
+			// Only a null, blurred by the loss, overshoots 32 bits. Clipped, it would pass
+			// for a pixel. Wrapped, as in CFITSIO and astropy, it is far from them all.
+			codes := rawbytes.As[int32](narrow.data)
+			for i, x := range rawbytes.As[int64](src.data) {
+				codes[i] = int32(x)
+			}
+		} else if err := convert(narrow, src, false); err != nil {
 			return err
 		}
 		src = narrow
