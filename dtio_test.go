@@ -56,6 +56,8 @@ func TestOpenThatFails(t *testing.T) {
 		{"just some bytes", nil, formats.ErrSelection, "its 15 bytes are bare values, describe them"},
 		{"404:\r\n Not Found\n", nil, formats.ErrSelection, `Fortran: it is text, starting "404: Not Found"; if`},
 		{"\x1f\x9d\x90abc", nil, formats.ErrSelection, "like a .Z file"},
+		{"FEA1\x00\x00\x00\x00\x01", nil, formats.ErrSelection, "Feather file of version 1"},
+		{"MATLAB 5.0 MAT-file, Platform: GLNXA64", nil, formats.ErrSelection, "save -v7.3"},
 		{"\x00\x00\x00\x00\x00", nil, formats.ErrSelection, "starts with zeros"},
 		{"AB\xc8\xf1CD\xe0\x41", nil, formats.ErrSelection, "Fortran; if"},
 		{sample(t, "sst.nc"), []dtio.Option{dtio.WithShape(3)}, formats.ErrSelection, "describes its own values"},

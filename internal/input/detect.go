@@ -65,6 +65,10 @@ func resemblance(start []byte) string {
 	switch {
 	case bytes.HasPrefix(start, []byte("\x1f\x9d")):
 		return ": it starts like a .Z file, which gzip -dc unpacks"
+	case bytes.HasPrefix(start, []byte("FEA1")):
+		return ": it starts like a Feather file of version 1, which pyarrow or R's arrow package can save as version 2"
+	case bytes.HasPrefix(start, []byte("MATLAB 5.0 MAT-file")):
+		return ": it starts like a MATLAB file of before version 7.3, and MATLAB's save -v7.3 makes one that dtio reads"
 	case bytes.Count(start, []byte{0}) == len(start):
 		return ": it starts with zeros, as a download that never began does"
 	case text != "" && !strings.ContainsFunc(text, isBinary) && strings.Count(strings.ToValidUTF8(text, "\x00"), "\x00")*50 <= len(text):
