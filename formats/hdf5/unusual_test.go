@@ -8,6 +8,7 @@ import (
 
 	"github.com/dtio/dtio"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 )
 
@@ -30,6 +31,9 @@ func TestBatchesOfALargeFileGoByTheLengthOfItsLists(t *testing.T) {
 	images, err := formattest.Array(ds, "images")
 	require.NoError(t, err)
 	assert.Equal(t, int64(98), images.Batch(100_000), "a list has 1,000 bytes, and its descriptor 16")
+
+	derived := (&model.Computation{Dims: images.Dims(), Type: images.Type()}).Variable(images)
+	assert.Equal(t, int64(1016), derived.Storage.Layout().ItemBytes, "and so has one of a join")
 }
 
 func TestAChunkThatClaimsMoreThanItsFiltersCanGiveIsNotDecoded(t *testing.T) {

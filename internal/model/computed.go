@@ -45,6 +45,9 @@ const (
 func (c *Computation) Variable(like *Array) *Variable {
 	v := c.inPlaceOf(like.v)
 	v.Attrs = like.Attrs()
+	if like.v.Kind == List {
+		v.Storage = &computed{c, like.weight()}
+	}
 	for _, bits := range c.Type.Shape {
 		v.Dims = append(v.Dims, Dim{Name: "bit", Len: bits})
 	}
@@ -81,7 +84,7 @@ func (c *Computation) inPlaceOf(old *Variable) *Variable {
 // Named returns the computed variable, for one that stands for no other.
 func (c *Computation) Named(name string) *Variable {
 	v := decodedVariable(c.Type)
-	v.Name, v.Dims, v.Storage = name, slices.Clone(c.Dims), &computed{c}
+	v.Name, v.Dims, v.Storage = name, slices.Clone(c.Dims), &computed{Computation: c}
 	return v
 }
 
@@ -114,7 +117,10 @@ func decodedVariable(t *value.Type) *Variable {
 }
 
 // computed is a computation as a place where elements lie.
-type computed struct{ *Computation }
+type computed struct {
+	*Computation
+	listBytes int64 // about those of one string or list, if that is known
+}
 
 func (c *computed) Layout() storage.Layout {
 	l := storage.Layout{Grid: c.Grid, Remote: c.Remote, Nullable: c.Type.Nullable}
@@ -122,7 +128,7 @@ func (c *computed) Layout() storage.Layout {
 		l.Grid = append(slices.Clip(l.Grid), grid.Regular(c.Type.Shape...)...)
 	}
 	if c.Type.Number == nil {
-		l.ItemBytes = max(c.Type.Chars, usualItems)
+		l.ItemBytes = max(c.Type.Chars, c.listBytes, usualItems)
 	}
 	return l
 }
