@@ -18,7 +18,7 @@ import (
 // Joins, masks and reductions are computations, so whatever reads a file reads them.
 type Computation struct {
 	Dims []Dim
-	Type *value.Type // of the values; no struct
+	Type *value.Type // of the values; a struct has no fields
 	// Grid, unless nil, has the boxes that cost as much to work out in part as whole.
 	Grid   grid.Grid
 	Remote bool
@@ -52,6 +52,9 @@ func (c *Computation) Variable(like *Array) *Variable {
 		v.Dims = append(v.Dims, Dim{Name: "bit", Len: bits})
 	}
 	identity := c.Type.Identity()
+	if identity.Calendar != nil {
+		identity.StaysNumber = like.Coding().StaysNumber
+	}
 	if like.v.Coding != nil || like.v.Item != nil && like.v.Item.Coding != nil {
 		if !like.raw {
 			v.Attrs = v.Attrs.Without(CodingAttrs...)
@@ -110,6 +113,8 @@ func decodedVariable(t *value.Type) *Variable {
 	switch t.Kind {
 	case value.Text:
 		return &Variable{Kind: value.List, Item: &Variable{Kind: value.Text, Type: datatype.Char, InnerNULs: true}}
+	case value.Struct:
+		return &Variable{Kind: value.Struct}
 	case value.List:
 		return &Variable{Kind: value.List, Item: decodedVariable(t.Item), NullItems: t.Item.Nullable}
 	}
@@ -127,7 +132,7 @@ func (c *computed) Layout() storage.Layout {
 	if l.Grid != nil {
 		l.Grid = append(slices.Clip(l.Grid), grid.Regular(c.Type.Shape...)...)
 	}
-	if c.Type.Number == nil {
+	if c.Type.Kind == value.Text || c.Type.Kind == value.List {
 		l.ItemBytes = max(c.Type.Chars, c.listBytes, usualItems)
 	}
 	return l

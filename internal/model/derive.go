@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +40,39 @@ func (t *Table) FindAxis(name string) int {
 	return at
 }
 
+// FindAxes marks among Axes the dimensions that a user names, and returns the names
+// that stand for none. Coordinates of several dimensions, such as those of a curvilinear
+// grid, stand for these if as many of them are named.
+func (t *Table) FindAxes(names []string) (found []bool, unknown []string) {
+	found = make([]bool, len(t.rows))
+	wide := map[string]*Column{}
+	for _, name := range names {
+		if at := t.FindAxis(name); at >= 0 {
+			found[at] = true
+		} else if c, _ := t.Lookup(name); c != nil && c.has != nil {
+			wide[name] = c
+		} else {
+			unknown = append(unknown, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(wide)) {
+		c, alike := wide[name], map[string]bool{}
+		for _, other := range wide {
+			if slices.Equal(other.has, c.has) {
+				alike[other.Name] = true
+			}
+		}
+		if rank := len(c.Array.Dims()); rank == 0 || len(alike) < rank {
+			unknown = append(unknown, name)
+			continue
+		}
+		for i, x := range t.rows {
+			found[i] = found[i] || c.has[i] && !x.dropped
+		}
+	}
+	return found, unknown
+}
+
 // AsArray returns the table's records, or else its first values.
 func (t *Table) AsArray() *Array {
 	return t.lead().with(func(s *selection) { s.axes, s.notes = t.rows, t.Notes() })
@@ -54,8 +88,8 @@ func (t *Table) Sources() *Column {
 	return newColumn(a.Name(), RoleAuxiliary, a, regionOf(t.rows), has)
 }
 
-// A Part is one of the arrays that a table is made of. A struct is no part, but
-// its fields are.
+// A Part is one of the arrays that a table is made of. The fields of a struct are
+// parts, and so is the struct without them, which only says where it is null.
 type Part struct {
 	// Key tells the part from the table's others. Like files give it the same.
 	Key   string
@@ -74,7 +108,7 @@ func PartName(key string) string {
 }
 
 // Parts returns those of the table's columns, and of any others that [Table.Lookup]
-// finds by the given names. With linked it adds the arrays of [Table.Linked].
+// finds by the given names. With linked it adds what is [Table.Linked] to those.
 func (t *Table) Parts(names []string, linked bool) []Part {
 	var parts []Part
 	seen := map[string]bool{}
@@ -85,20 +119,26 @@ func (t *Table) Parts(names []string, linked bool) []Part {
 			field.Key, field.Array = fieldKey(p.Key, f.v), f
 			add(field)
 		}
-		if p.Array.v.Kind != value.Struct && !p.Array.index && !seen[p.Key] {
+		if p.Array.v.Kind == value.Struct {
+			bare := *p.Array.v
+			bare.Fields, p.Array = nil, p.Array.with(func(s *selection) { s.v = &bare })
+		}
+		if !p.Array.index && !seen[p.Key] {
 			parts, seen[p.Key] = append(parts, p), true
 		}
 	}
 	for _, c := range slices.Concat(t.columns, t.axes) {
 		add(Part{Key: t.KeyOf(c.Array), Array: c.Array, Role: c.Role})
 	}
+	columns := slices.Clip(t.columns)
 	for _, name := range names {
 		if c, _ := t.Lookup(name); c != nil { // whoever asks for the name reports its absence
 			add(Part{Key: t.KeyOf(c.Array), Array: c.Array, Role: c.Role, Extra: true})
+			columns = append(columns, c)
 		}
 	}
 	if linked {
-		for _, a := range t.Linked() {
+		for _, a := range t.linkedTo(columns) {
 			add(Part{Key: t.KeyOf(a), Array: a, Role: RoleAuxiliary, Linked: true})
 		}
 	}
@@ -142,7 +182,7 @@ func (t *Table) Derive(d Derivation) (*Table, error) {
 	for i, x := range d.Axes {
 		rows[i] = axis{Indices: x.Indices, dim: x.Dim, dropped: x.Dropped, reduced: x.Reduced, labels: x.Labels}
 	}
-	u.values, u.extra, u.given = nil, nil, nil
+	u.values, u.extra = nil, nil
 	if t.records != nil {
 		u.records = u.sel.apply(newArray(u.ds, d.records(t.records.v, "", wholeDims(rows))))
 	}
@@ -159,15 +199,21 @@ func (t *Table) Derive(d Derivation) (*Table, error) {
 			u.extra = append(u.extra, v)
 		}
 	}
-	for _, a := range t.given {
-		if v, replaced := d.Replaced[a.v.Path()]; v != nil {
-			u.given = append(u.given, newArray(u.ds, v))
-		} else if !replaced && !d.liesAlongGone(wholeDims(a.axes)) {
-			u.given = append(u.given, a)
-		}
-	}
+	u.given, u.unwritten = d.remaining(u.ds, t.given), d.remaining(u.ds, t.unwritten)
 	u.arrange(rows)
 	return &u, nil
+}
+
+// remaining returns what becomes of whole arrays that lie beside the values.
+func (d *Derivation) remaining(ds *Dataset, arrays []*Array) (left []*Array) {
+	for _, a := range arrays {
+		if v, replaced := d.Replaced[a.v.Path()]; v != nil {
+			left = append(left, newArray(ds, v))
+		} else if !replaced && !d.liesAlongGone(wholeDims(a.axes)) {
+			left = append(left, a)
+		}
+	}
+	return left
 }
 
 // counterpart returns what becomes of one of the values, or nil.
@@ -192,6 +238,9 @@ func (t *Table) counterpart(d *Derivation, a *Array, rows []Dim) *Array {
 // records returns the struct, along some dimensions, of what replaces another's fields.
 func (d *Derivation) records(old *Variable, key string, dims []Dim) *Variable {
 	v := &Variable{Name: old.Name, Group: old.Group, Attrs: old.Attrs, World: old.World, Kind: value.Struct, Dims: dims}
+	if nulls := d.Replaced[key]; nulls != nil && nulls.Storage.Layout().Nullable {
+		v.Storage = nulls.Storage
+	}
 	for _, f := range old.Fields {
 		replacement := d.Replaced[fieldKey(key, f)]
 		if f.Kind == value.Struct {

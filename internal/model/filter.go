@@ -41,6 +41,11 @@ func (t *Table) Nameable() []string {
 	if t.records != nil {
 		names = append(names, namesOf(t.records.v.Fields)...)
 	}
+	for _, a := range t.unwritten {
+		if a.err == nil && !slices.Contains(names, a.Name()) {
+			names = append(names, a.Name())
+		}
+	}
 	return names
 }
 
@@ -84,11 +89,11 @@ func (t *Table) lookupExactly(name string) (*Column, error) {
 	if at := slices.IndexFunc(t.axes, isNamed); at >= 0 {
 		return t.axes[at], nil
 	}
-	v := t.ds.near(t.values[0].group, name)
-	if v == nil || v.Kind == value.Struct {
+	whole := t.beside(name)
+	if whole == nil {
 		return nil, t.ds.lookupFailure()
 	}
-	whole := t.sel.apply(newArray(t.ds, v))
+	whole = t.sel.apply(whole)
 	if err := whole.Err(); err != nil {
 		return nil, err
 	}
@@ -97,7 +102,18 @@ func (t *Table) lookupExactly(name string) (*Column, error) {
 			describeDims(whole.Dims()), describeDims(wholeDims(t.rows)))
 	}
 	a, has := whole.alongside(t.rows)
-	return newColumn(v.Name, RoleAuxiliary, a, regionOf(t.rows), has), nil
+	return newColumn(a.Name(), RoleAuxiliary, a, regionOf(t.rows), has), nil
+}
+
+// beside returns the whole of an array that is none of the table's columns, or nil.
+func (t *Table) beside(name string) *Array {
+	if at := slices.IndexFunc(t.unwritten, func(a *Array) bool { return a.Name() == name }); at >= 0 {
+		return t.unwritten[at]
+	}
+	if v := t.ds.near(t.values[0].group, name); v != nil && v.Kind != value.Struct {
+		return newArray(t.ds, v)
+	}
+	return nil
 }
 
 // over returns the column for other indices along the table's dimensions.

@@ -153,9 +153,13 @@ func (t *Table) pairColumns() error {
 	if len(t.values) == 0 || slices.ContainsFunc(t.values, differs) {
 		return coordinates[vector].Fail(ErrSelection, "as a coordinate it needs other columns that all have its dimensions, %s", describeDims(shape))
 	}
+	fits := func(f *Array) bool {
+		kind := f.Type().Kind
+		return kind != Struct && kind != List && f.Type().Cell() == 1 && (f.cell == 0 || !differs(f))
+	}
 	spread := func(f *Array) *Array { return f.with(func(c *selection) { c.cell = 0 }) }
 	for _, f := range coordinates {
-		if kind := f.Type().Kind; kind == Struct || kind == List || f.Type().Cell() != 1 || f.cell > 0 && differs(f) {
+		if !fits(f) {
 			return f.Fail(ErrSelection, "it does not fit the values, %s, as a coordinate", describeDims(shape))
 		}
 		t.given = append(t.given, spread(f))
@@ -163,6 +167,11 @@ func (t *Table) pairColumns() error {
 	for i, f := range t.values {
 		t.values[i] = spread(f)
 	}
-	t.records = nil
+	for _, f := range t.records.Fields() {
+		if fits(f) {
+			t.unwritten = append(t.unwritten, spread(f))
+		}
+	}
+	t.records, t.spread = nil, true
 	return nil
 }

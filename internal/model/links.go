@@ -59,10 +59,12 @@ func (t *Table) cut(whole []axis) []axis {
 // Linked returns what gridded output needs beside the table's columns, cut as
 // those are: the variables that their CF attributes name, such as cell bounds,
 // and in turn the coordinates and the linked variables of these.
-func (t *Table) Linked() []*Array {
+func (t *Table) Linked() []*Array { return t.linkedTo(t.columns) }
+
+func (t *Table) linkedTo(columns []*Column) []*Array {
 	var arrays []*Array
 	seen := map[string]bool{}
-	for _, c := range t.columns {
+	for _, c := range columns {
 		if !c.IsIndex() {
 			arrays, seen[c.Array.v.Path()] = append(arrays, c.Array), true
 		}

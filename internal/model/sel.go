@@ -197,7 +197,7 @@ func (t *Table) Take(dim int, p coord.Pick) *Table {
 	u := *t
 	u.arrange(taken(t.rows, dim, p))
 	if p.Note != "" {
-		u.notes = append(slices.Clip(t.notes), p.Note)
+		return u.WithNote(p.Note)
 	}
 	return &u
 }

@@ -22,6 +22,8 @@ func (t *Table) applySky(ctx context.Context, lead *Array) (*Array, error) {
 		if err := t.addWorld(lead); err != nil {
 			return nil, err
 		}
+	} else {
+		t.unwritten = append(t.unwritten, t.ds.arraysOf(t.lead().worldVariables())...)
 	}
 	if t.sel.Around == nil {
 		return lead, nil

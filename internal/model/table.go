@@ -25,6 +25,8 @@ type Table struct {
 
 	candidates   []*Variable  // that a selection without names chose among
 	columnCoords []string     // those of the selection's Coords that are columns of records
+	spread       bool         // the values are the vectors of records, with a row for each element
+	unwritten    []*Array     // whole, for Lookup: the other columns of those records, and world coordinates
 	gridded      bool         // the output brings the Linked variables along
 	elsewhere    map[Dim]axis // the choice along all the dimensions of [Dataset.SelectAll]
 
@@ -74,6 +76,22 @@ func (t *Table) Notes() []string {
 	return slices.DeleteFunc(notes, func(note string) bool { return seen.Claim(note) != note })
 }
 
+// WithNote returns the table with one more note.
+func (t *Table) WithNote(note string) *Table {
+	u := *t
+	u.notes = append(slices.Clip(t.notes), note)
+	return &u
+}
+
+// ValueNames lists the names of the values, for a message.
+func (t *Table) ValueNames() string {
+	names := make([]string, len(t.values))
+	for i, a := range t.values {
+		names[i] = a.Name()
+	}
+	return listNames(names)
+}
+
 // Dims returns the dimensions that are not dropped, with their chosen lengths.
 func (t *Table) Dims() []Dim { return keptDims(t.rows) }
 
@@ -102,6 +120,9 @@ func (t *Table) WithValues(columns []*Column) *Table {
 
 // IsRecords reports whether the values are the columns of a struct variable.
 func (t *Table) IsRecords() bool { return t.records != nil }
+
+// IsOfRecords is IsRecords, but also true if each element of the records' vectors has a row.
+func (t *Table) IsOfRecords() bool { return t.records != nil || t.spread }
 
 // Axis returns the column of Dims()[i], which need not be among Columns. Where
 // that would hold indices, it is a coordinate along it that the user has named.

@@ -21,12 +21,15 @@ func (a *Array) World() *wcs.System {
 }
 
 // Chosen returns the indices that the array has along each dimension of its
-// variable, and which of those dimensions are dropped.
+// variable, and which of those dimensions are dropped. One that is reduced has no index.
 func (a *Array) Chosen() (region grid.Region, dropped []bool) {
 	for _, x := range a.axes {
-		dropped = append(dropped, x.dropped)
+		if x.reduced {
+			x.Indices = grid.Indices{}
+		}
+		region, dropped = append(region, x.Indices), append(dropped, x.dropped)
 	}
-	return regionOf(a.axes), dropped
+	return region, dropped
 }
 
 // A WorldAxis is one world coordinate of the chosen pixels of an image.

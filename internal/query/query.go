@@ -111,19 +111,23 @@ func (p *prepared) finish(ctx context.Context, tables []*model.Table) ([]*model.
 // filter applies the condition to each table that has its columns, as one must.
 func (p *prepared) filter(tables []*model.Table) error {
 	var refusals []error
+	var untested []string
 	for i, t := range tables {
 		filtered, err := p.condition.Apply(t)
 		switch {
 		case err == nil:
 			tables[i] = filtered
 		case errors.Is(err, errkind.ErrSelection):
-			refusals = append(refusals, err)
+			refusals, untested = append(refusals, err), append(untested, t.ValueNames())
 		default:
 			return err
 		}
 	}
 	if len(refusals) == len(tables) {
 		return refusals[0]
+	}
+	if len(untested) > 0 {
+		tables[0] = tables[0].WithNote("the condition does not apply to " + strings.Join(untested, ", ") + ", since its columns lie along other dimensions")
 	}
 	return nil
 }

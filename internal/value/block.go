@@ -6,7 +6,7 @@ import (
 	"github.com/dtio/dtio/internal/storage"
 )
 
-// AsBlock returns values of a type, which is no struct, as elements for a storage
+// AsBlock returns values of a type, which has no fields, as elements for a storage
 // to hand on, and the size of one. The block shares v's memory, and reuses b's for
 // the rest. Strings and lists become references to items.
 func (v *Values) AsBlock(t *Type, b *storage.Block) (block storage.Block, size int64) {
@@ -14,6 +14,9 @@ func (v *Values) AsBlock(t *Type, b *storage.Block) (block storage.Block, size i
 		b.Valid = storage.Sized(b.Valid, int64(v.Len))
 		block.Valid = b.Valid
 		v.ValidBytes(block.Valid)
+	}
+	if t.Kind == Struct {
+		return block, 0
 	}
 	if t.Number != nil {
 		block.Data = v.Data

@@ -75,13 +75,14 @@ func (c *column) differ(first, f *form, joined *value.Type) string {
 func (c *column) variable(used []int) (*model.Variable, error) {
 	c.along = c.joining.along.positionIn(c.part.Array)
 	c.repeats = c.along < 0
-	if c.repeats && c.part.Linked {
+	if c.repeats && !c.isCompared(c.part) && !c.part.IsValue() {
 		return nil, nil
 	}
 	if err := c.unify(used); err != nil {
 		return nil, err
 	}
-	if c.repeats && !c.part.IsValue() && c.part.Key != c.joining.along.key {
+	isBounds := slices.Contains(c.joining.along.bounds, c.part.Array.Name())
+	if c.repeats && c.isCompared(c.part) && c.part.Key != c.joining.along.key && !isBounds {
 		other := slices.IndexFunc(used, func(input int) bool { return c.formIn(input).digest != c.formIn(used[0]).digest })
 		if other < 0 {
 			return nil, nil

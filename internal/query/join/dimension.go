@@ -19,6 +19,8 @@ type dimension struct {
 	isNew     bool // no input has it, and each becomes one index
 	// key is that of the part with its coordinates, or "".
 	key string
+	// bounds names the cell bounds of the scalar that gives a new dimension its coordinates.
+	bounds []string
 	// terms are those of the selection that name those coordinates. They apply to
 	// all the inputs at once, so that a single value takes the nearest of all.
 	terms []string
@@ -80,33 +82,54 @@ func (j *joining) findDimension(ctx context.Context) error {
 // choose sets the dimension, and returns a table that has it, with its coordinates
 // if those are in any order. It returns no table if there is no such dimension.
 func (j *joining) choose(tables []*model.Table) (*model.Table, *model.Column) {
-	rules := []func(*model.Table) int{unlimitedAxis, timeAxis, rowAxis}
+	rules := []func(*model.Table) int{unlimitedAxis, timeAxis}
 	if j.inputs.Dim != "" {
 		rules = []func(*model.Table) int{func(t *model.Table) int { return t.FindAxis(j.inputs.Dim) }}
 	}
 	for _, rule := range rules {
 		for _, t := range tables {
 			if at := rule(t); at >= 0 {
-				axes, _ := t.Axes()
-				j.along = dimension{name: axes[at].Dim.Name, unlimited: axes[at].Dim.Unlimited}
-				return t, j.coordinateOf(t, at)
+				return t, j.take(t, at)
 			}
 		}
 	}
-	// Each input is one index of a new dimension, whose coordinate may be a scalar of theirs.
-	t, scalar := tables[0], tables[0].Marked(cf.Time)
-	if j.inputs.Dim != "" {
-		scalar, _ = t.Lookup(j.inputs.Dim)
-	}
-	if scalar != nil && len(scalar.Array.Dims()) == 0 && hasOrder(scalar) {
-		j.along = dimension{name: scalar.Name, isNew: true}
+	// Each input may be one index of a new dimension, whose coordinate is a scalar of theirs.
+	// Only the first table can have rows, since the others have fewer dimensions.
+	first := tables[0]
+	t, scalar := j.findScalar(tables)
+	switch {
+	case j.inputs.Dim == "" && hasRows(first) && (scalar == nil || first.Axis(0).IsIndex()):
+		return first, j.take(first, first.FindAxis(first.Dims()[0].Name))
+	case scalar != nil:
+		j.along = dimension{name: scalar.Name, isNew: true, bounds: cf.BoundsOf(scalar.Attrs)}
 		return t, scalar
+	case j.inputs.Dim != "":
+		j.along = dimension{name: j.inputs.Dim, isNew: true}
+		return first, nil
 	}
-	if j.inputs.Dim == "" {
-		return nil, nil
+	return nil, nil
+}
+
+// take makes one of a table's axes the dimension, and returns its coordinates, or nil.
+func (j *joining) take(t *model.Table, axis int) *model.Column {
+	axes, _ := t.Axes()
+	j.along = dimension{name: axes[axis].Dim.Name, unlimited: axes[axis].Dim.Unlimited}
+	return j.coordinateOf(t, axis)
+}
+
+// findScalar returns the single value that the user names for the dimension, or else
+// a single time, with its table. It returns nil if there is none.
+func (j *joining) findScalar(tables []*model.Table) (*model.Table, *model.Column) {
+	for _, t := range tables {
+		c := t.Marked(cf.Time)
+		if j.inputs.Dim != "" {
+			c, _ = t.Lookup(j.inputs.Dim)
+		}
+		if c != nil && len(c.Array.Dims()) == 0 && hasOrder(c) {
+			return t, c
+		}
 	}
-	j.along = dimension{name: j.inputs.Dim, isNew: true}
-	return t, nil
+	return nil, nil
 }
 
 func hasOrder(c *model.Column) bool {
@@ -141,9 +164,5 @@ func timeAxis(t *model.Table) int {
 	return t.FindAxis("time")
 }
 
-func rowAxis(t *model.Table) int {
-	if len(t.Dims()) == 1 || t.IsRecords() && len(t.Dims()) > 0 {
-		return 0
-	}
-	return -1
-}
+// hasRows reports whether a table's first dimension is a list of things, and no side of a grid.
+func hasRows(t *model.Table) bool { return len(t.Dims()) == 1 || len(t.Dims()) > 1 && t.IsOfRecords() }

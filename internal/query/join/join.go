@@ -148,6 +148,12 @@ func (j *joining) derive(ctx context.Context, c choice) ([]*model.Table, error) 
 			d.Gone, d.Axes[at] = []model.Dim{d.Axes[at].Dim}, c.axis
 		}
 		for _, p := range base.parts[i] {
+			if p.Key == j.along.key && c.coordinate == nil {
+				c.coordinate, err = c.recounted(ctx, p.Array)
+				if err != nil {
+					return nil, err
+				}
+			}
 			if err := j.replace(&d, &column{joining: j, table: i, part: p, dim: c.axis.Dim}, used, c.coordinate); err != nil {
 				return nil, err
 			}

@@ -146,6 +146,41 @@ func TestModelTimesAreCountedFromOneEpoch(t *testing.T) {
 	assert.Equal(t, "time: '2000-02-30' '2001-01-01'; v: 1 200", got)
 }
 
+func TestTimestampsKeepTheFirstInputsUnitsAndCalendar(t *testing.T) {
+	vars := map[string][]*model.Variable{
+		"a": {variable("v", "time=1", []int8{2}), days("0850-03-01", "standard", 0.5)},
+		"b": {variable("v", "time=1", []int8{1}), days("0850-02-01", "standard", 1)},
+	}
+	got, _ := joined(t, vars, model.Inputs{}, model.Selection{Times: value.TimesText})
+	assert.Equal(t, "time: '0850-02-02' '0850-03-01T12:00:00'; v: 1 2", got)
+	table, err := (&files{vars: vars}).join(t, model.Inputs{}, model.Selection{})
+	require.NoError(t, err)
+	stored, err := formattest.Words(table.Axis(0).Array.Raw())
+	require.NoError(t, err)
+	assert.Equal(t, []string{"1", "28.5"}, stored)
+	assert.Equal(t, "days since 0850-02-01", table.Axis(0).Units)
+}
+
+func TestOnlyTheFirstInputsEpochIsNoted(t *testing.T) {
+	_, notes := joined(t, map[string][]*model.Variable{
+		"a": {variable("v", "time=1", []int8{1}), days("2000-01-01", "360_day", 0)},
+		"b": {variable("v", "time=1", []int8{2}), days("2001-01-01", "360_day", 0)},
+	}, model.Inputs{}, model.Selection{})
+	require.Len(t, notes, 1)
+	assert.Contains(t, notes[0], "2000-01-01")
+}
+
+func TestProfilesAreStackedInTime(t *testing.T) {
+	profile := func(day float64, values ...int8) []*model.Variable {
+		return []*model.Variable{
+			variable("v", "z=2", values, "coordinates", "time"), variable("z", "z=2", []int8{5, 10}),
+			variable("time", "", []float64{day}, "units", "days since 2000-01-01"),
+		}
+	}
+	got, _ := joined(t, map[string][]*model.Variable{"a": profile(0, 1, 2), "b": profile(1, 3, 4)}, model.Inputs{}, model.Selection{})
+	assert.Equal(t, "time: 2000-01-01 2000-01-02; z: 5 10; v: 1 2 3 4", got)
+}
+
 func TestANewDimensionStacksTheInputs(t *testing.T) {
 	member := func(day, height float64, values ...int8) []*model.Variable {
 		return []*model.Variable{

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/cell"
+	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/coord"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/model"
@@ -20,6 +21,8 @@ type choice struct {
 	axis model.TableAxis
 	// coordinate, unless nil, has the coordinates of all the inputs as they store them.
 	coordinate *model.Variable
+	// decoded has them in its place, if the inputs store them in differing ways.
+	decoded *model.Array
 }
 
 func (j *joining) arrange(ctx context.Context) (c choice, err error) {
@@ -32,14 +35,17 @@ func (j *joining) arrange(ctx context.Context) (c choice, err error) {
 	if err != nil {
 		return c, err
 	}
+	ds := model.NewDataset(model.Header{Name: j.name(), Coordinates: true, Vars: []*model.Variable{all}})
 	if isStored {
 		c.coordinate = all
+	} else {
+		c.decoded = ds.ArrayOf(all)
 	}
-	ds := model.NewDataset(model.Header{Name: j.name(), Coordinates: true, Vars: []*model.Variable{all}})
 	a, err := j.sorted(ctx, ds.ArrayOf(all).WithoutAttrs(j.request.IgnoreAttrs...))
 	if err != nil {
 		return c, err
 	}
+	ofDecoding := a.Notes() // which the inputs have given already
 	for _, text := range j.along.terms {
 		if a, err = a.SelOwn(ctx, strings.TrimSpace(text)); err != nil {
 			return c, err
@@ -47,7 +53,7 @@ func (j *joining) arrange(ctx context.Context) (c choice, err error) {
 	}
 	_, region := a.Extent()
 	c.axis.Indices, c.axis.Dropped = region[0], len(a.Dims()) == 0
-	j.notes = append(j.notes, a.Notes()...)
+	j.notes = append(j.notes, slices.DeleteFunc(a.Notes(), func(note string) bool { return slices.Contains(ofDecoding, note) })...)
 	return c, j.noteDisorder(ctx, a)
 }
 
@@ -80,17 +86,39 @@ func (j *joining) joinCoordinates(ctx context.Context, dim model.Dim) (v *model.
 	var all value.Values
 	for _, input := range inputs {
 		s := &j.surveys[input]
-		own := &s.stored
+		own := s.stored
 		if !c.keepsStored {
-			own = &s.coordinates
+			own = s.coordinates
 			if err := convert(own, c.formIn(input).typ, c.typ); err != nil {
 				return nil, false, fmt.Errorf("%s: %q: %w", s.name, c.part.Array.Name(), err)
 			}
 		}
 		all.AppendNumbers(own)
-		s.coordinates, s.stored = value.Values{}, value.Values{}
+		s.coordinates, s.stored = nil, nil
 	}
 	return c.variableOf(model.Remembered(dim, c.typ, &all)), c.keepsStored, nil
+}
+
+// recounted returns timestamps as numbers from the epoch of the first input's, which
+// is like. So they keep its calendar, and agree with their cell bounds. It returns nil
+// for other coordinates, and if those numbers would not give the timestamps back.
+func (c choice) recounted(ctx context.Context, like *model.Array) (*model.Variable, error) {
+	if c.decoded == nil || c.decoded.Type().Kind != value.Time || c.decoded.Type().Unit != like.Type().Unit || like.Coding().Calendar == nil {
+		return nil, nil
+	}
+	var v value.Values
+	if err := c.decoded.Read(ctx, &v, 0, c.decoded.Len()); err != nil || v.Nulls > 0 {
+		return nil, err
+	}
+	axis, instants := c.decoded.Type().TimeAxis(), make([]calendar.Instant, v.Len)
+	for i, ticks := range v.Int64s(c.decoded.Type(), nil) {
+		instants[i], _ = axis.InstantOfInt(ticks)
+	}
+	counted, exact := like.Counting(instants, c.axis.Dim)
+	if !exact {
+		return nil, nil
+	}
+	return counted, nil
 }
 
 // keysOf returns numbers that are in the order of an array's values, and NaN for a null.

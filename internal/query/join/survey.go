@@ -5,10 +5,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"unique"
 
+	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
@@ -25,7 +28,7 @@ type survey struct {
 	length int64 // along the joined dimension
 	forms  []form
 	// The coordinates along the joined dimension, as the selection has them and as stored.
-	coordinates, stored value.Values
+	coordinates, stored *value.Values
 }
 
 // A form is what a join needs to know of one part of one input.
@@ -63,13 +66,23 @@ const maxNotes = 20
 
 func (j *joining) surveyAll(ctx context.Context) error {
 	j.surveys = make([]survey, len(j.inputs.Names))
-	var noting sync.Mutex
+	var (
+		merging sync.Mutex
+		latest  []form
+	)
 	err := parallel.Wait(ctx, len(j.surveys), j.inputs.AtOnce(), func(input int) error {
 		notes, err := j.survey(ctx, input)
-		noting.Lock()
-		defer noting.Unlock()
+		merging.Lock()
+		defer merging.Unlock()
+		s := &j.surveys[input]
+		if reflect.DeepEqual(s.forms, latest) { // like files share the memory
+			s.forms = latest
+		}
+		latest = s.forms
 		for _, note := range notes {
-			if len(j.notes) < maxNotes && !slices.Contains(j.notes, note) {
+			// Times that stay numbers are all counted as in the first input, which says so itself.
+			isOfUnits := strings.HasSuffix(note, cf.TextGivesDates)
+			if len(j.notes) < maxNotes && !isOfUnits && !slices.Contains(j.notes, note) {
 				j.notes = append(j.notes, note)
 			}
 		}
@@ -139,9 +152,10 @@ func (j *joining) describeParts(ctx context.Context, s *survey, table int, parts
 	for _, p := range parts {
 		f := j.describe(table, p)
 		switch {
-		case p.Key == j.along.key && s.coordinates.Len == 0:
-			err = errors.Join(p.Array.ReadBox(ctx, &s.coordinates, nil), p.Array.Raw().ReadBox(ctx, &s.stored, nil))
-		case j.along.positionIn(p.Array) < 0 && !p.Linked && !p.IsValue():
+		case p.Key == j.along.key && s.coordinates == nil:
+			s.coordinates, s.stored = new(value.Values), new(value.Values)
+			err = errors.Join(p.Array.ReadBox(ctx, s.coordinates, nil), p.Array.Raw().ReadBox(ctx, s.stored, nil))
+		case j.along.positionIn(p.Array) < 0 && j.isCompared(p):
 			f.digest, err = digest(ctx, p.Array)
 		}
 		if err != nil {
@@ -150,6 +164,13 @@ func (j *joining) describeParts(ctx context.Context, s *survey, table int, parts
 		s.forms = append(s.forms, f)
 	}
 	return nil
+}
+
+// isCompared reports whether a part that lacks the joined dimension gains it only if it
+// differs between the inputs. Values always do. What attributes name is the same in all
+// the files of a series, but not where each file is one index of a new dimension.
+func (j *joining) isCompared(p model.Part) bool {
+	return !p.IsValue() && (!p.Linked || j.along.isNew)
 }
 
 func (j *joining) describe(table int, p model.Part) form {

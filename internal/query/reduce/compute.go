@@ -49,6 +49,10 @@ func (r *reduction) computation(a *model.Array, result *value.Type) *model.Compu
 	if a.Chunks() != nil {
 		c.Grid = j.resultGrid(a.Chunks())
 	}
+	if r.groups != nil {
+		kept := c.Box
+		c.Box, c.Parts = elements, func(region grid.Region) [][]grid.Run { return j.acrossGroups(region, c.Grid, kept) }
+	}
 	return c
 }
 
@@ -66,63 +70,6 @@ func (j *job) cutLayers(chunks grid.Grid, elements int64) {
 	j.section = (sectionDepth-1)/j.depth + 1
 }
 
-// resultGrid returns the boxes of the result that need the same chunks of the input.
-func (j *job) resultGrid(chunks grid.Grid) grid.Grid {
-	cuts, cells := slices.Clone(chunks), int64(1)
-	for dim, x := range j.chosen {
-		if j.isReduced(dim) {
-			cuts[dim] = grid.Cuts{Len: 1}
-		} else {
-			cells *= max(x.Thickest(chunks[dim]), 1)
-		}
-	}
-	if g := j.groups; g != nil && g.count() > 0 {
-		room := j.input.Dataset().Resources().Memory() / 8 / cellBytes / cells
-		cuts[g.axis] = g.cuts(j.chosen[g.axis], chunks[g.axis], max(room, 1))
-	}
-	return cuts
-}
-
-// cuts parts the groups wherever no chunk holds times from both sides, and at least
-// after every so many.
-func (g *grouping) cuts(times grid.Indices, chunks grid.Cuts, most int64) grid.Cuts {
-	// reach[i] is the last group that shares a chunk with group i.
-	reach := make([]int32, g.count())
-	for position := int64(0); position < times.N; {
-		_, end := times.Around(position, chunks)
-		if first, last := extremes(g.of[position:end]); first <= last {
-			reach[first] = max(reach[first], last)
-		}
-		position = end
-	}
-	edges, tied := []int64{0}, int32(0)
-	for i, last := range reach {
-		tied = max(tied, last)
-		if next := int64(i + 1); int(tied) <= i || next-edges[len(edges)-1] >= most {
-			edges = append(edges, next)
-		}
-	}
-	return grid.Cuts{Edges: edges}
-}
-
-// extremes returns the least and the greatest group, the first above the last if there is none.
-func extremes(groups []int32) (first, last int32) {
-	first, last = 1<<31-1, -1
-	for _, group := range groups {
-		if group >= 0 {
-			first, last = min(first, group), max(last, group)
-		}
-	}
-	return first, last
-}
-
-// A box is the cells of the result that are being worked out.
-type box struct {
-	region  grid.Region
-	strides []int64
-	slots   []int32 // the position in the box of each group, or -1
-}
-
 // scratch is the memory that adding up one section needs.
 type scratch struct {
 	totals
@@ -134,56 +81,22 @@ type scratch struct {
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 func (j *job) compute(ctx context.Context, region grid.Region, dst *value.Values) error {
-	b := box{region: region, strides: grid.DenseStrides(region.Shape(), 1)}
-	if g := j.groups; g != nil {
-		b.slots = slices.Repeat([]int32{-1}, int(g.count()))
-		for position := range region[g.axis].N {
-			b.slots[region[g.axis].At(position)] = int32(position)
-		}
-	}
+	b := j.newBox(region)
 	all := scratches.Get().(*scratch)
 	defer scratches.Put(all)
 	all.reset(j.tallying(), region.Len())
 	sections := j.sectionsFor(b)
-	room := j.input.Dataset().Resources().Memory() / 4 / (region.Len() * (cellBytes + 16*j.depth))
+	layer := region.Len() * j.depth // the values that it gives the box
+	if j.groups != nil {
+		layer /= region[j.groups.axis].N
+	}
+	room := j.input.Dataset().Resources().Memory() / 4 / (region.Len()*cellBytes + 16*layer)
 	for wave := range slices.Chunk(sections, int(min(max(room, 1), 4*int64(runtime.GOMAXPROCS(0))))) {
 		if err := j.addSections(ctx, b, wave, &all.totals); err != nil {
 			return err
 		}
 	}
 	return j.finish(&all.totals, dst)
-}
-
-// sectionsFor returns the sections that hold values for a box.
-func (j *job) sectionsFor(b box) (sections []int64) {
-	for layer := range j.layers.Len() {
-		isNew := len(sections) == 0 || sections[len(sections)-1] != layer/j.section
-		if isNew && j.wanted(b, layer) != nil {
-			sections = append(sections, layer/j.section)
-		}
-	}
-	return sections
-}
-
-// wanted returns a layer's positions along the reduced dimensions, less the times at
-// either end that the box has no group for. It returns nil if none is left.
-func (j *job) wanted(b box, layer int64) []grid.Run {
-	sides := j.layers.Sides(layer)
-	if j.groups == nil {
-		return sides
-	}
-	times := &sides[j.groups.axis]
-	isWanted := func(position int64) bool { return j.groups.of[position] >= 0 && b.slots[j.groups.of[position]] >= 0 }
-	for times.N > 0 && !isWanted(times.Start) {
-		*times = grid.Range(times.Start+1, times.N-1)
-	}
-	for times.N > 0 && !isWanted(times.Last()) {
-		times.N--
-	}
-	if times.N == 0 {
-		return nil
-	}
-	return sides
 }
 
 func (j *job) addSections(ctx context.Context, b box, sections []int64, into *totals) error {

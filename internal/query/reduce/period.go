@@ -36,7 +36,19 @@ type grouping struct {
 	axis   int
 	times  *model.Variable
 	of     []int32 // the group of each position, or -1 for a missing time
+	spans  []span  // of each group
 	labels *model.Variable
+}
+
+// A span is the positions from first up to end.
+type span struct{ first, end int64 }
+
+// with returns the least span that also holds another, which is not empty.
+func (s span) with(other span) span {
+	if s.end == 0 {
+		return other
+	}
+	return span{min(s.first, other.first), max(s.end, other.end)}
 }
 
 func (g *grouping) count() int64 { return g.labels.Dims[0].Len }
@@ -57,7 +69,7 @@ func (r *reduction) group(ctx context.Context, t *model.Table, required bool) (*
 		return nil, inTable(t, invalid("grouping by %s needs the dimension %q among those that are reduced", r.By, r.axes[column.SoleAxis()].Dim.Name))
 	}
 	times := column.Array.Decoded()
-	axis := times.Type().TimeAxis()
+	axis := times.Dates()
 	if axis == nil || times.Type().Cell() != 1 {
 		return nil, times.Fail(errkind.ErrSelection, "its values are no dates, so they cannot be grouped by %s", r.By)
 	}
@@ -97,9 +109,11 @@ func (g *grouping) sort(ctx context.Context, times *model.Array, axis *calendar.
 	for rank, date := range dates {
 		ranks[found[p.key(date)]] = int32(rank)
 	}
+	g.spans = make([]span, len(dates))
 	for i, met := range g.of {
 		if met >= 0 {
-			g.of[i] = ranks[met]
+			group := ranks[met]
+			g.of[i], g.spans[group] = group, g.spans[group].with(span{int64(i), int64(i) + 1})
 		}
 	}
 	return dates, err
@@ -108,51 +122,40 @@ func (g *grouping) sort(ctx context.Context, times *model.Array, axis *calendar.
 // label returns the coordinates of the groups.
 func label(by string, dates []calendar.Date, times *model.Array, along model.Dim) *model.Variable {
 	p, n := periods[by], int64(len(dates))
-	memory := &storage.Memory{Shape: []int64{n}, Size: 8}
 	if p.start == 0 {
 		keys := make([]int32, n)
 		for i, date := range dates {
 			keys[i] = int32(p.key(date))
 		}
-		memory.Block.Data, memory.Size = rawbytes.Of(keys), 4
-		return &model.Variable{Name: by, Dims: []model.Dim{{Name: by, Len: n}}, Type: datatype.Int32, Storage: memory}
+		return inMemory(model.Dim{Name: by, Len: n}, datatype.Int32, rawbytes.Of(keys))
 	}
-	v := &model.Variable{
-		Name: times.Name(), Group: times.Variable().Group, Dims: []model.Dim{{Name: times.Name(), Len: n, Unlimited: along.Unlimited}},
-		Type: datatype.Float64, Storage: memory,
-		Attrs: times.Attrs().Without(model.CodingAttrs...).Without("bounds", "climatology", "actual_range"),
-	}
-	// The starts count in the file's own units, where those give them exactly.
-	coding, axis := times.Coding(), times.Type().TimeAxis()
 	starts := make([]calendar.Instant, n)
 	for i, date := range dates {
-		starts[i], _ = axis.Calendar.Instant(date.Truncate(p.start))
+		starts[i], _ = times.Dates().Calendar.Instant(date.Truncate(p.start))
 	}
-	numbers, exact := countIn(coding.Calendar, starts)
-	if exact || times.Type().Kind == value.Number {
-		memory.Block.Data = rawbytes.Of(numbers)
-		v.Coding = func(value.Attrs) value.Coding { return value.Coding{Clock: coding.Clock, Calendar: coding.Calendar} }
-		return v
-	}
-	stamps := make([]int64, n)
-	for i, start := range starts {
-		stamps[i], _ = axis.Ints(calendar.Period{First: start, Last: start})
-	}
-	v.Type, memory.Block.Data = datatype.Int64, rawbytes.Of(stamps)
-	v.Coding = func(value.Attrs) value.Coding { return times.Type().Identity() }
+	v := startsLike(times, starts, model.Dim{Name: times.Name(), Len: n, Unlimited: along.Unlimited})
+	v.Attrs = times.Attrs().Without(model.CodingAttrs...).Without("bounds", "climatology", "actual_range")
 	return v
 }
 
-// countIn returns instants as the numbers of an axis, and whether those give them back.
-func countIn(axis *calendar.Axis, instants []calendar.Instant) (numbers []float64, exact bool) {
-	if axis == nil {
-		return nil, false
+// startsLike counts instants in the file's own units, where those give them exactly.
+func startsLike(times *model.Array, starts []calendar.Instant, along model.Dim) *model.Variable {
+	if times.Coding().Calendar != nil {
+		if v, exact := times.Counting(starts, along); exact || times.Type().Kind == value.Number {
+			return v
+		}
 	}
-	exact = true
-	for _, instant := range instants {
-		x := axis.Number(instant)
-		back, ok := axis.Instant(x)
-		numbers, exact = append(numbers, x), exact && ok && back == instant
+	stamps := make([]int64, len(starts))
+	for i, start := range starts {
+		stamps[i], _ = times.Dates().Ints(calendar.Period{First: start, Last: start})
 	}
-	return numbers, exact
+	v := inMemory(along, datatype.Int64, rawbytes.Of(stamps))
+	v.Group, v.Coding = times.Variable().Group, func(value.Attrs) value.Coding { return times.Type().Identity() }
+	return v
+}
+
+// inMemory returns the coordinates of a dimension.
+func inMemory(along model.Dim, number *datatype.Type, data []byte) *model.Variable {
+	memory := &storage.Memory{Block: storage.Block{Data: data}, Shape: []int64{along.Len}, Size: number.Size()}
+	return &model.Variable{Name: along.Name, Dims: []model.Dim{along}, Type: number, Storage: memory}
 }

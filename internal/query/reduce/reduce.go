@@ -72,16 +72,22 @@ func Apply(ctx context.Context, tables []*model.Table, o Options) ([]*model.Tabl
 	if err := o.Check(); err != nil || o.Method == "" {
 		return tables, err
 	}
-	for _, name := range o.Dims {
-		if !slices.ContainsFunc(tables, func(t *model.Table) bool { return t.FindAxis(name) >= 0 }) {
-			return nil, inTable(tables[0], invalid("there is no dimension %q to take the %s along; the dimensions are %s",
-				name, o.Method, dimNames(tables[0])))
+	leading, unknown := -1, slices.Clone(o.Dims)
+	for i, t := range tables {
+		found, others := t.FindAxes(o.Dims)
+		unknown = slices.DeleteFunc(unknown, func(name string) bool { return !slices.Contains(others, name) })
+		if leading < 0 && slices.Contains(found, true) {
+			leading = i
 		}
+	}
+	if len(unknown) > 0 {
+		return nil, inTable(tables[0], invalid("there is no dimension %q to take the %s along; the dimensions are %s",
+			unknown[0], o.Method, dimNames(tables[0])))
 	}
 	var results []*model.Table
 	var leftOut []error
 	for i, t := range tables {
-		result, err := reduceTable(ctx, t, o, i == 0)
+		result, err := reduceTable(ctx, t, o, i == leading)
 		if errors.Is(err, errNoNumbers) {
 			leftOut = append(leftOut, err)
 		} else if err != nil {
@@ -94,7 +100,7 @@ func Apply(ctx context.Context, tables []*model.Table, o Options) ([]*model.Tabl
 		return nil, leftOut[0]
 	}
 	for _, err := range leftOut {
-		results[0].Dataset().Resources().Note(err.Error() + "; it is left out")
+		results[0] = results[0].WithNote(err.Error() + "; it is left out")
 	}
 	return results, nil
 }
@@ -125,17 +131,12 @@ type reduction struct {
 var errNoNumbers = errors.New("no numbers")
 
 // reduceTable passes over the grouping and the weights if they do not suit a table,
-// unless it is the leading one.
+// unless it is the first that is reduced.
 func reduceTable(ctx context.Context, t *model.Table, o Options, leading bool) (*model.Table, error) {
 	plain := t.WithTimes(value.TimesUTC)
 	r := &reduction{Options: o}
 	r.axes, _ = plain.Axes()
-	r.reduced = make([]bool, len(r.axes))
-	for _, name := range o.Dims {
-		if at := plain.FindAxis(name); at >= 0 {
-			r.reduced[at] = true
-		}
-	}
+	r.reduced, _ = plain.FindAxes(o.Dims)
 	if !slices.Contains(r.reduced, true) {
 		return t, nil
 	}
@@ -171,7 +172,7 @@ func (r *reduction) derive() (*model.Table, error) {
 	var refusal error
 	var leftOut []string
 	for _, p := range r.table.Parts(nil, false) {
-		if p.Role != model.RoleValue || r.groups != nil && p.Array.Variable() == r.groups.times {
+		if p.Role != model.RoleValue || p.Array.Type().Kind == value.Struct || r.groups != nil && p.Array.Variable() == r.groups.times {
 			continue
 		}
 		if v := r.variable(p.Array, d.Axes); v != nil {
@@ -186,6 +187,9 @@ func (r *reduction) derive() (*model.Table, error) {
 	}
 	if len(leftOut) > 0 {
 		d.Notes = append(d.Notes, fmt.Sprintf("left out %s, whose values have no %s", display.Names(leftOut), r.Method))
+	}
+	if r.Weight != "" && r.weights == nil {
+		d.Notes = append(d.Notes, fmt.Sprintf("the %s of %s is not weighted, since the weights lie along other dimensions", r.Method, r.table.ValueNames()))
 	}
 	return r.table.Derive(d)
 }

@@ -1,12 +1,14 @@
 package reduce_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,6 +20,7 @@ import (
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/query/reduce"
+	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/value"
 )
@@ -199,6 +202,43 @@ func TestPeriodsAreLabelledInTheirCalendar(t *testing.T) {
 			assert.Equal(t, "time: sum (by "+by+")", methods)
 		}
 	}
+}
+
+func TestMonthsBefore1582AreJulian(t *testing.T) {
+	dim, attrs := model.Dim{Name: "time", Len: 3}, value.Attrs{{Name: "units", Value: "days since 0850-01-01"}}
+	table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"time"}, By: "year-month"}, "",
+		along(formattest.Numbers("v", datatype.Int8, []int8{1, 2, 4}), nil, dim),
+		along(formattest.Numbers("time", datatype.Float64, []float64{0, 30, 31}), attrs, dim))
+	require.NoError(t, err)
+	assert.Equal(t, []float64{3, 4}, floatsOf(t, table.Values()[0].Array))
+	assert.Equal(t, []float64{0, 31}, floatsOf(t, table.Axis(0).Array.Raw()))
+}
+
+func TestManyPeriodsTakeOnePass(t *testing.T) {
+	const days, n = 50, 300_000
+	times, ones := make([]int32, n), make([]int8, n)
+	for i := range times {
+		times[i], ones[i] = int32(i%days), 1
+	}
+	dim := model.Dim{Name: "time", Len: n}
+	v := along(formattest.Numbers("v", datatype.Int8, ones), nil, dim)
+	counted := &countedReads{Array: v.Storage}
+	v.Storage = counted
+	table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"time"}, By: "day"}, "", v,
+		along(formattest.Numbers("time", datatype.Int32, times), value.Attrs{{Name: "units", Value: "days since 2000-01-01"}}, dim))
+	require.NoError(t, err)
+	assert.Equal(t, slices.Repeat([]float64{n / days}, days), floatsOf(t, table.Values()[0].Array))
+	assert.EqualValues(t, n, counted.elements.Load())
+}
+
+type countedReads struct {
+	storage.Array
+	elements atomic.Int64
+}
+
+func (c *countedReads) Read(ctx context.Context, r storage.Request) error {
+	c.elements.Add(r.Region.Len())
+	return c.Array.Read(ctx, r)
 }
 
 func TestRefusals(t *testing.T) {

@@ -12,9 +12,10 @@ type line struct {
 type walk struct {
 	shape          []int64
 	cells, weights []int64 // strides; 0 where they do not change
-	// Along the dimension grouped, unless that is -1, position i goes to the cell slots[groups[i]].
-	grouped       int
-	groups, slots []int32
+	// Along the dimension grouped, unless that is -1, position i goes to the slot of groups[i].
+	grouped int
+	groups  []int32
+	slots   slots
 }
 
 // each hands the box to add in lines that are as long as can be.
@@ -45,10 +46,10 @@ func (w *walk) descend(dim, inner int, l line, add func(line)) {
 	for i := range int(w.shape[dim]) {
 		slot := i
 		if dim == w.grouped {
-			if w.groups[i] < 0 || w.slots[w.groups[i]] < 0 {
-				continue
-			}
-			slot = int(w.slots[w.groups[i]])
+			slot = w.slots.of(w.groups[i])
+		}
+		if slot < 0 {
+			continue
 		}
 		next := l
 		next.first = l.first*int(w.shape[dim]) + i

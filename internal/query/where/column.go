@@ -14,7 +14,7 @@ import (
 // into the positions there, or into -1 for a null.
 type descent func(v *value.Values, positions []int64) *value.Values
 
-// descend follows the steps after a column's name, which must end at a single value.
+// descend follows the steps after a column's name, which must end at one value, list or record.
 func descend(s *syntax, t *value.Type) (*value.Type, []descent, error) {
 	var path []descent
 	for steps := s.steps; ; steps = steps[1:] {
@@ -28,10 +28,6 @@ func descend(s *syntax, t *value.Type) (*value.Type, []descent, error) {
 			t, path, steps = &single, append(path, within), steps[rank:]
 		}
 		switch {
-		case len(steps) == 0 && t.Kind == value.List:
-			return nil, nil, faultf(s.at, "%q holds lists: take one item, as in %s[0]", s.value, s.value)
-		case len(steps) == 0 && t.Kind == value.Struct:
-			return nil, nil, faultf(s.at, "%q holds records: take one of the fields %s, after a dot", s.value, fieldNames(t))
 		case len(steps) == 0:
 			return t, path, nil
 		case t.Kind == value.List && steps[0].field == "":
@@ -178,13 +174,25 @@ func column(s *syntax, number int, whole *value.Type) (*expression, error) {
 		return nil, err
 	}
 	how, ok := loadables[t.Number]
-	if !ok {
+	switch {
+	case t.Kind == value.List:
+		return nil, faultf(s.at, "%q holds lists: take one item, as in %s[0]", s.value, s.value)
+	case t.Kind == value.Struct:
+		return nil, faultf(s.at, "%q holds records: take one of the fields %s, after a dot", s.value, fieldNames(t))
+	case !ok:
 		return nil, faultf(s.at, "%q holds values of type %v, which have no order", s.value, t)
 	}
-	e := &expression{
-		class: how.class, at: s.at, single: t.Number == datatype.Float32,
-		axis: t.TimeAxis(), stamp: t.Kind == value.Time || t.Kind == value.Date,
+	e := loaded(s, number, path, how)
+	e.single, e.axis, e.stamp = t.Number == datatype.Float32, t.TimeAxis(), t.Kind == value.Time || t.Kind == value.Date
+	if t.Kind == value.Duration { // in seconds, as a table shows it
+		return arithmetic("/", s.at, e, integer(int64(time.Second/t.Unit), s.at))
 	}
+	return e, nil
+}
+
+// loaded returns the values at the end of a path from one of a frame's columns.
+func loaded(s *syntax, number int, path []descent, how loadable) *expression {
+	e := &expression{class: how.class, at: s.at}
 	e.eval = func(f *frame) *vector {
 		v, src := f.push(how.class), f.columns[number]
 		var positions []int64
@@ -202,10 +210,7 @@ func column(s *syntax, number int, whole *value.Type) (*expression, error) {
 		markNulls(f, v, src, positions)
 		return v
 	}
-	if t.Kind == value.Duration { // in seconds, as a table shows it
-		return arithmetic("/", s.at, e, integer(int64(time.Second/t.Unit), s.at))
-	}
-	return e, nil
+	return e
 }
 
 func markNulls(f *frame, dst *vector, src *value.Values, positions []int64) {

@@ -42,6 +42,9 @@ type binder struct {
 }
 
 func (b *binder) bind(s *syntax) (*expression, error) {
+	if s.operator == "is null" && s.operands[0].isName() {
+		return b.isNull(s.operands[0])
+	}
 	operands := make([]*expression, len(s.operands))
 	for i, operand := range s.operands {
 		var err error
@@ -51,7 +54,7 @@ func (b *binder) bind(s *syntax) (*expression, error) {
 	}
 	switch s.operator {
 	case "":
-		if s.kind == numeral || s.kind == text {
+		if !s.isName() {
 			return literal(s.token)
 		}
 		return b.column(s)
@@ -102,17 +105,50 @@ func between(at int, tested, low, high *expression) (*expression, error) {
 	return connect("and", above, below), nil
 }
 
-func (b *binder) column(s *syntax) (*expression, error) {
+// number returns the place among the columns of the one that a name stands for.
+func (b *binder) number(s *syntax) (int, error) {
 	c, err := b.table.Lookup(s.value)
 	switch {
 	case err != nil:
-		return nil, err
+		return 0, err
 	case c == nil:
-		return nil, b.unknown(s)
+		return 0, b.unknown(s)
 	case !slices.Contains(b.names, s.value):
 		b.names, b.columns = append(b.names, s.value), append(b.columns, c)
 	}
-	return column(s, slices.Index(b.names, s.value), c.Type)
+	return slices.Index(b.names, s.value), nil
+}
+
+func (b *binder) column(s *syntax) (*expression, error) {
+	number, err := b.number(s)
+	if err != nil {
+		return nil, err
+	}
+	c := b.columns[number]
+	e, err := column(s, number, c.Type)
+	if err != nil || len(c.Array.Fields()) > 0 {
+		return e, err
+	}
+	// A date means what it does in a selection: what the output shows, or would without raw.
+	if coding := c.Array.Decoded().Coding(); c.Array.IsRaw() && !coding.Scaled && !coding.Unsigned {
+		e.axis = coding.Calendar
+	} else if c.Type.Kind == value.Time && b.table.Times() == value.TimesText {
+		e.axis = c.Array.Dates()
+	}
+	return e, nil
+}
+
+// isNull tests a column of any type, also of lists or of records.
+func (b *binder) isNull(s *syntax) (*expression, error) {
+	number, err := b.number(s)
+	if err != nil {
+		return nil, err
+	}
+	_, path, err := descend(s, b.columns[number].Type)
+	if err != nil {
+		return nil, err
+	}
+	return isNull(loaded(s, number, path, loadable{truths, func(*vector, *value.Values, int, []int64) {}})), nil
 }
 
 func (b *binder) unknown(s *syntax) error {

@@ -35,6 +35,8 @@ type syntax struct {
 	steps    []step // from a named column to a value within it
 }
 
+func (s *syntax) isName() bool { return s.operator == "" && s.kind != numeral && s.kind != text }
+
 // A step takes a field of a struct or, without one, an index of a cell or a list.
 type step struct {
 	field string
