@@ -37,6 +37,9 @@ type Place struct {
 	// Failure returns the first error that Object's ReadAt has met, other than the
 	// end of the object. A parser may have taken it for a fault of the file.
 	Failure func() error
+	// Unchanged returns an [ErrChanged] if the Store has been written anew since its
+	// first keys were read. It takes a round trip.
+	Unchanged func() error
 	// Detach lets the place outlive its context.
 	Detach func()
 	io.Closer

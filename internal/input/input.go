@@ -211,7 +211,7 @@ func (f *File) explain(err error) error {
 }
 
 // Unchanged returns a [blob.ErrChanged] if the file has been written to since it
-// was opened. A remote file needs no such check, since each read makes it.
+// was opened. That goes for a store too, whether local or remote.
 func (f *File) Unchanged() error {
 	for _, check := range f.checks {
 		if err := check(); err != nil {

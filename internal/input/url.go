@@ -27,6 +27,7 @@ func (f *File) openURL(ctx context.Context) error {
 		return fmt.Errorf("%s: %w", f.Name, err)
 	}
 	f.OnClose(place)
+	f.checks = append(f.checks, place.Unchanged)
 	f.Store, f.Key, f.place = place.Store, place.Key, place
 	if place.Object != nil {
 		f.Reader, f.Size = place.Object, place.Size

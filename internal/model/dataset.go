@@ -2,6 +2,8 @@ package model
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/storage"
 )
 
@@ -93,10 +96,14 @@ func (d *Dataset) Watch(unchanged func() error) { d.unchanged = unchanged }
 // Outcome returns the error of reading the dataset, which may be nil, unless its file
 // has changed meanwhile: what was read is then a mixture, and any error a symptom.
 func (d *Dataset) Outcome(err error) error {
-	if d.unchanged == nil {
+	if d.unchanged == nil || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return cmp.Or(d.unchanged(), err)
+	check := d.unchanged()
+	if errors.Is(check, blob.ErrChanged) {
+		return check
+	}
+	return cmp.Or(err, check)
 }
 
 // Close releases the dataset's files. A second call does nothing.

@@ -34,6 +34,7 @@ type Store struct {
 	spoolLimit int64
 	noted      sync.Once
 	reads      atomic.Int32 // calls of ReadRanges under way
+	watch      watch
 
 	// life ends every request when the store is closed.
 	life   context.Context
@@ -54,7 +55,7 @@ func (c *Client) newStore(ctx context.Context, folder address, name string, spoo
 }
 
 func (s *Store) place() *blob.Place {
-	return &blob.Place{Store: s, Closer: s, Failure: func() error { return nil }, Detach: func() { s.detach() }}
+	return &blob.Place{Store: s, Closer: s, Failure: func() error { return nil }, Unchanged: s.unchanged, Detach: func() { s.detach() }}
 }
 
 // Remote says that every call is a round trip.
@@ -91,6 +92,7 @@ func (s *Store) Open(_ context.Context, key string) (blob.Object, error) {
 	if err := blob.CheckKey(key); err != nil {
 		return nil, err
 	}
+	s.watch.asking(key)
 	return s.object(key, s.folder.child(key)).open(), nil
 }
 
@@ -156,6 +158,7 @@ func (s *Store) get(ctx context.Context, key string, buf []byte, limit int64) (d
 	ctx, stop := s.bind(ctx)
 	defer stop()
 	o := &object{store: s, address: s.folder.child(key), key: key}
+	s.watch.asking(key)
 	inRanges := false
 	err = o.ask(ctx, "", func(resp *http.Response) error {
 		plain, size, err := wholeBody(resp)
@@ -170,6 +173,9 @@ func (s *Store) get(ctx context.Context, key string, buf []byte, limit int64) (d
 		data, err = readAll(plain, buf, size, limit)
 		if isPage(resp) && (errors.Is(err, errkind.ErrMalformed) || startsWithTag(data)) {
 			return errPage
+		}
+		if err == nil {
+			s.watch.add(key, resp.Header, data)
 		}
 		return err
 	})
