@@ -260,7 +260,10 @@ func (f *File) settle() error {
 	f.mu.Lock()
 	latest, err := f.requests, f.checkOpen()
 	f.mu.Unlock()
-	if latest != nil {
+	if latest != nil && !latest.isDone() {
+		if isInRequest() {
+			return f.View().named(invalid("a call that Start runs can use no collective method of a File but ReadOrdered and WriteOrdered"))
+		}
 		<-latest.done
 	}
 	return err

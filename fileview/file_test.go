@@ -168,6 +168,15 @@ func TestRequestsRunInOrderBesideTheProgramsMessages(t *testing.T) {
 	})) // Close waits for the second
 }
 
+func TestARequestCannotWaitForItself(t *testing.T) {
+	assert.Equal(t, "012", withFile(t, "", WriteOnly, false, func(ctx context.Context, f *File, rank int) {
+		for _, method := range []func(context.Context) error{f.Sync, f.Close} {
+			assert.ErrorIs(t, errorOf(f.Start(func(comm.Comm) (int64, error) { return 0, method(ctx) }).Wait()), ErrInvalid)
+		}
+		assert.NoError(t, errorOf(f.WriteOrdered(ctx, f.Comm(), raw([]byte{'0' + byte(rank)}))))
+	}))
+}
+
 func TestARequestOnAPlainCommEndsAtOnce(t *testing.T) {
 	ctx := t.Context()
 	f, err := Open(ctx, struct{ comm.Comm }{comm.Self()}, filepath.Join(t.TempDir(), "data"), WriteOnly|Create)

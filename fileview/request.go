@@ -1,6 +1,11 @@
 package fileview
 
-import "github.com/dtio/dtio/comm"
+import (
+	"reflect"
+	"runtime"
+
+	"github.com/dtio/dtio/comm"
+)
 
 // A Request is a collective call that runs in the background.
 type Request struct {
@@ -21,7 +26,8 @@ type Request struct {
 //
 // Every rank starts the same calls in the same order, and they run one after
 // another. A call may use any view or cursor, [File.ReadOrdered] and
-// [File.WriteOrdered], but no other collective method of f.
+// [File.WriteOrdered], but no other collective method of f: those wait for the
+// started calls, so within one they return [ErrInvalid].
 //
 // If the file's Comm is not a [comm.Duplicator], the call ends before Start returns.
 func (f *File) Start(call func(c comm.Comm) (int64, error)) *Request {
@@ -39,7 +45,7 @@ func (f *File) Start(call func(c comm.Comm) (int64, error)) *Request {
 			<-earlier.done
 		}
 		if r.err == nil {
-			r.n, r.err = call(c)
+			r.n, r.err = callInRequest(call, c)
 		}
 	}
 	if f.background == nil {
@@ -48,6 +54,33 @@ func (f *File) Start(call func(c comm.Comm) (int64, error)) *Request {
 		go run(f.background)
 	}
 	return r
+}
+
+// callInRequest is the frame by which [isInRequest] knows a request's goroutine.
+//
+//go:noinline
+func callInRequest(call func(comm.Comm) (int64, error), c comm.Comm) (int64, error) { return call(c) }
+
+// isInRequest reports whether the caller is within a call that Start runs. Only the
+// stack can tell, since such a call has the same File and context as the program.
+func isInRequest() bool {
+	const deepest = 256
+	callers, entry := make([]uintptr, deepest), reflect.ValueOf(callInRequest).Pointer()
+	for _, pc := range callers[:runtime.Callers(0, callers)] {
+		if function := runtime.FuncForPC(pc - 1); function != nil && function.Entry() == entry {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Request) isDone() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
 }
 
 // Wait returns the result of the call, once there is one. It may be called again.
