@@ -1,9 +1,12 @@
 package main
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/dtio/dtio/internal/storage"
 )
 
 // leastGarbage is made between two collections. A small job never makes so much,
@@ -27,4 +30,11 @@ func paceCollector(converting bool) {
 		runtime.AddCleanup(new([64]byte), pace, struct{}{}) // after the next collection
 	}
 	pace(struct{}{})
+}
+
+// limitGarbage keeps the process near a budget for buffers. Each core pools the
+// buffers of the last chunk that it decoded, and only collections free those.
+func limitGarbage(budget int64) {
+	budget = min(max(budget, storage.DefaultMemory), math.MaxInt64/2)
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), budget+budget/4))
 }

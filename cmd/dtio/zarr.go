@@ -36,6 +36,7 @@ func (f *zarrFlags) zarrFlag() string {
 // writeStore carries out a job whose output is a Zarr store.
 func (cmd *convertCommand) writeStore(ctx context.Context, job convert.Job, target output.Target) error {
 	options := writer.Options{Chunks: cmd.Chunks, Shards: cmd.Shards, Compression: job.Format.Compression, Progress: job.Progress}
+	options.Budget = limitGarbage
 	if cmd.ZarrVersion != nil {
 		options.Version = *cmd.ZarrVersion
 	}

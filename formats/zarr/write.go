@@ -47,9 +47,10 @@ func WithProgress(report func(fraction float64)) Option {
 // the fill value is left out. The folder appears whole or not at all; if something
 // is at the path already, the error is an [io/fs.ErrExist].
 //
-// Write keeps to the dataset's limits on memory and on temporary files. A chunk
-// too large for the first is a [formats.ErrUnsupported], an option that does not
-// suit the table a [formats.ErrSelection], and a column of lists a [formats.ErrValue].
+// Write keeps to the dataset's limits on memory and on temporary files, though the
+// default for memory grows to hold a large chunk of the input. A chunk too large for
+// the limit is a [formats.ErrUnsupported], an option that does not suit the table a
+// [formats.ErrSelection], and a column of lists a [formats.ErrValue].
 func Write(ctx context.Context, path string, t *formats.Table, opts ...Option) error {
 	return WriteAll(ctx, path, []*formats.Table{t}, opts...)
 }

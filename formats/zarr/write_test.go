@@ -20,6 +20,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/zarr"
+	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
@@ -247,6 +248,53 @@ func TestAnInputChunkBeyondTheBudgetIsRefused(t *testing.T) {
 	err := zarr.WriteAll(t.Context(), filepath.Join(t.TempDir(), "out.zarr"), selectAll(t, small), zarr.WithChunks(lengths{"a": 1}))
 	assert.ErrorIs(t, err, formats.ErrUnsupported)
 	assert.ErrorContains(t, err, "a chunk of the input")
+}
+
+// storeOf returns a store of version 2 with one array of bytes, in one chunk.
+func storeOf(t *testing.T, length int, codec string, chunk []byte) *dtio.Dataset {
+	folder := t.TempDir()
+	document := fmt.Appendf(nil, `{"zarr_format": 2, "shape": [100], "chunks": [%d], "dtype": "|u1", "order": "C",
+		"fill_value": 7, "compressor": {"id": %q}}`, length, codec)
+	require.NoError(t, os.WriteFile(filepath.Join(folder, ".zarray"), document, 0o666))
+	if chunk != nil {
+		require.NoError(t, os.WriteFile(filepath.Join(folder, "0"), chunk, 0o666))
+	}
+	return open(t, folder)
+}
+
+func TestTheDefaultBudgetGrowsToHoldAnInputChunk(t *testing.T) {
+	ds := storeOf(t, 64<<20, "zstd", nil)
+	assert.Equal(t, formattest.Values(t, ds, "data"), formattest.Values(t, open(t, write(t, ds)), "data"))
+	assert.Contains(t, fmt.Sprint((*model.Dataset)(ds).ReadNotes()), "raised to 256")
+}
+
+func TestAChunkThatCannotFillItsShapeIsRefusedUndecoded(t *testing.T) {
+	for _, codec := range []string{"zstd", "zlib", "gzip", "blosc", "lz4"} {
+		a, err := storeOf(t, 400<<20, codec, make([]byte, 100)).Array("data")
+		require.NoError(t, err)
+		_, err = dtio.Read[uint8](t.Context(), a)
+		assert.ErrorIs(t, err, formats.ErrMalformed)
+		assert.ErrorContains(t, err, `chunk "0": it is damaged: its codecs cannot make 419,430,400 bytes of the 100`)
+	}
+}
+
+func TestNetCDFsDefaultFillStaysMissingWithoutAFillValue(t *testing.T) {
+	for _, version := range []int{2, 3} {
+		ds := (*formats.Dataset)(model.NewDataset(model.Header{Coordinates: true, Vars: []*model.Variable{{
+			Name: "v", Type: datatype.Int16, Dims: []model.Dim{{Name: "n", Len: 3}},
+			Coding:  cf.Variable{Type: datatype.Int16, DefaultFill: true}.Coding,
+			Storage: &storage.Memory{Block: storage.Block{Data: rawbytes.Of([]int16{1, -32767, 0})}, Shape: []int64{3}, Size: 2},
+		}}}))
+		want := formattest.Values(t, ds, "v")
+		require.NotContains(t, want, "32767")
+		for range 2 { // a copy of the copy too
+			ds = open(t, write(t, ds, zarr.WithVersion(version), zarr.WithChunks(lengths{"n": 1})))
+			assert.Equal(t, want, formattest.Values(t, ds, "v"))
+			a, err := ds.Array("v")
+			require.NoError(t, err)
+			assert.Empty(t, a.Attrs())
+		}
+	}
 }
 
 func ExampleWrite() {

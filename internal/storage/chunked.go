@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// maxChunkBytes is the largest chunk that is decoded, unless the budget is larger still.
-	maxChunkBytes = 1 << 30
+	// MaxChunkBytes is the largest chunk that is decoded, unless the budget is larger still.
+	MaxChunkBytes = 1 << 30
 	// locateBatch chunks are located at a time.
 	locateBatch = 8192
 )
@@ -166,7 +166,7 @@ func (r *chunkedRead) takeCached() error {
 
 // checkDecodable refuses chunks that are too large to hold in memory.
 func (r *chunkedRead) checkDecodable() error {
-	if limit := max(r.Resources.Memory(), maxChunkBytes); r.bytes > limit {
+	if limit := max(r.Resources.Memory(), MaxChunkBytes); r.bytes > limit {
 		return errkind.WithHint(errkind.Errorf(errkind.ErrUnsupported, "each of its chunks takes %s bytes, more than the limit of %s",
 			display.Thousands(r.bytes), display.Thousands(limit)), "memory", "raises it")
 	}

@@ -32,6 +32,9 @@ type Chunked struct {
 	// zero, that they have Items: about so many bytes for each element.
 	Nullable  bool
 	ItemBytes int64
+	// MaxDecoded, if not nil, returns the most bytes that a chunk of so many can
+	// decode to. One that falls short is refused before memory is taken for it.
+	MaxDecoded func(packed int64) int64
 
 	// File holds the chunks whose Ref has no Key, and Store those that have one.
 	File  io.ReaderAt

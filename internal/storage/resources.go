@@ -62,6 +62,9 @@ func (r *Resources) LimitMemory(bytes int64) { r.memory.Store(max(bytes, 0)) }
 // Memory returns the budget for the buffers of a scan.
 func (r *Resources) Memory() int64 { return cmp.Or(r.memory.Load(), DefaultMemory) }
 
+// IsMemoryChosen reports whether the budget was set, and is not the default.
+func (r *Resources) IsMemoryChosen() bool { return r.memory.Load() > 0 }
+
 // LimitSpool bounds the temporary files that scans may make; 0 is the default.
 func (r *Resources) LimitSpool(bytes int64) {
 	r.mu.Lock()

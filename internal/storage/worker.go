@@ -10,6 +10,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/blob"
+	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -151,6 +152,12 @@ func (w *worker) used(r *chunkedRead, i int) span {
 }
 
 func (w *worker) decode(ctx context.Context, r *chunkedRead, i int, packed []byte) error {
+	// The codecs say more exactly what is wrong with a chunk that costs little to try.
+	const large = 1 << 20
+	if w.bytes >= large && r.MaxDecoded != nil && r.MaxDecoded(int64(len(packed))) < w.bytes {
+		return errkind.Errorf(errkind.ErrMalformed, "it is damaged: its codecs cannot make %s bytes of the %s that it has",
+			display.Thousands(w.bytes), display.Thousands(int64(len(packed))))
+	}
 	ref, used := &r.refs[i], w.used(r, i)
 	keep := r.cached && r.Resources.cache.admits(r.keyOf(ref), w.bytes, r.remote)
 	var direct []byte

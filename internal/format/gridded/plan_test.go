@@ -105,7 +105,7 @@ func TestMissingValuesKeepTheirMeaningInEitherFormat(t *testing.T) {
 		plain, rich string
 	}{
 		"a default fill": {
-			coded(variable("v", []int16{-32767, 1}, x), byDefault), "int16 [-32767 1]", "int16 [-32767 1] _FillValue=[-32767]",
+			coded(variable("v", []int16{-32767, 1}, x), byDefault), "int16 [-32767 1]", "int16 [-32767 1]",
 		},
 		"an unused default fill": {coded(variable("v", []int16{0, 1}, x), byDefault), "int16 [0 1]", "int16 [0 1]"},
 		"a value that looks like it": {

@@ -91,13 +91,12 @@ func (v *Var) declareMissing(format Format, meant value.Coding) (lacksDefault, o
 // planDefaultFill deals with the value that is missing by default in NetCDF but in
 // no other format, where the variable has no _FillValue.
 func (v *Var) planDefaultFill(format Format, meant value.Coding, meansMissing bool) {
-	isFloat := !value.IsInteger(v.Type)
 	switch {
 	case len(cf.Numbers(v.Attrs, fillAttr)) > 0:
-	case format.Rich && meansMissing && isFloat && !v.IsCoordinate:
-		v.setFill(v.candidate(0))
+	case format.Rich && meansMissing && meant.Calendar == nil:
+		v.DefaultFill = true
 	case format.Rich && meansMissing:
-		// A needless _FillValue would make xarray read integers as floats.
+		// xarray fails on a time that is so far off, unless it is declared missing.
 		v.survey = func(each func(func(*value.Values)) error) error {
 			taken, _, err := v.findCandidates(each)
 			if taken[0] {

@@ -25,6 +25,9 @@ type Var struct {
 	Type  *datatype.Type
 	Width int64  // the bytes of the longest string
 	Fill  []byte // the _FillValue in native form, or nil
+	// DefaultFill says that NetCDF's default fill is missing, though a rich format has none.
+	// A _FillValue would say so too, but to readers that take it for a number in the source.
+	DefaultFill bool
 	// IsCoordinate says that the variable tells where the others' values lie.
 	IsCoordinate bool
 

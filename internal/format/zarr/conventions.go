@@ -42,6 +42,7 @@ func (t *tree) applyConventions(v *model.Variable, a *meta.Array) error {
 		return attrs
 	}, nil)
 	rules := cf.Variable{Name: v.Name, Dims: a.DimNames, Type: v.Type, UntypedAttrs: true, Group: neighbours}
+	rules.DefaultFill = a.Attrs.Get(meta.DefaultFillAttr) == "true"
 	v.Unit = rules.InheritedUnits(v.Attrs)
 	v.Coding = func(attrs value.Attrs) value.Coding {
 		coding := rules.Coding(attrs)

@@ -29,7 +29,7 @@ func maxDecoded(codec Codec, packed int64) int64 {
 		return packed
 	case LZF:
 		return times(packed, 88) // 264 bytes in 3
-	case LZ4Block, lz4Blocks:
+	case LZ4Block, LZ4Sized, lz4Blocks:
 		return times(packed, 255)
 	case Zlib, Gzip:
 		return times(packed, 1032) // 258 bytes in 2 bits

@@ -51,7 +51,7 @@ func New(store blob.Store, prefix string, a *meta.Array) (*storage.Chunked, erro
 	located.cell, located.perKey = cell, quotients(a.Chunk, cell.shape)
 	chunked := &storage.Chunked{
 		Chunks: located, Store: store, Shape: a.Shape, Grid: grid.Regular(cell.shape...),
-		Size: element.size, Fill: element.fillBlock(),
+		Size: element.size, Fill: element.fillBlock(), MaxDecoded: cell.maxDecoded,
 	}
 	if !slices.IsSorted(cell.order) {
 		chunked.Order = cell.order

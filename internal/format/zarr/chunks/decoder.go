@@ -75,6 +75,18 @@ func (d *decoder) mostBytes() int64 {
 	return min(most, math.MaxInt32)
 }
 
+// maxDecoded returns the most bytes of elements that so many stored ones can give.
+func (d *decoder) maxDecoded(packed int64) int64 {
+	if d.shard != nil {
+		return math.MaxInt64 // its inner chunks may be absent
+	}
+	most := d.codecs.MaxDecoded(packed, 0)
+	if d.varies {
+		most, _ = checked.Product(most/lengthSize, d.size)
+	}
+	return most
+}
+
 // decode fills dst.Data, of which only the bytes from lo up to hi will be read.
 // Strings are added to those that dst has.
 func (d *decoder) decode(dst *storage.Block, packed []byte, lo, hi int64) error {

@@ -6,6 +6,9 @@ import (
 	"github.com/dtio/dtio/internal/storage"
 )
 
+// lengthSize bytes stand before each string, and before them all.
+const lengthSize = 4
+
 // items returns the bytes of b's strings.
 func items(b *storage.Block) *storage.Block {
 	if b.Items == nil {
@@ -31,7 +34,6 @@ func appendString(b *storage.Block, text []byte) []byte {
 // decodeStrings reads vlen-utf8 and vlen-bytes: a count, and then each string
 // after its length. The strings stay where the codecs put them.
 func (d *decoder) decodeStrings(dst *storage.Block, packed []byte) error {
-	const lengthSize = 4
 	heap := items(dst)
 	at := len(heap.Data)
 	decoded, err := d.decodeUnsized(heap.Data[at:], packed)

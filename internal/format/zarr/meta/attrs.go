@@ -17,13 +17,17 @@ import (
 // kind, and so is given as its JSON text.
 const JSONComment = "JSON"
 
+// DefaultFillAttr is true for an array in which NetCDF's default fill is missing.
+// xarray hides the attributes that start with "_nc".
+const DefaultFillAttr = "_nc_default_fill"
+
 // Attributes converts an object of attributes, less those that only say how a
 // writer laid out the store.
 func Attributes(object pyjson.Value) value.Attrs {
 	var attrs value.Attrs
 	places := map[string]int{}
 	for name, v := range object.Members() {
-		if name == "_ARRAY_DIMENSIONS" || name == "_NCProperties" || strings.HasPrefix(strings.ToLower(name), "_nczarr_") {
+		if name == "_ARRAY_DIMENSIONS" || name == "_NCProperties" || name == DefaultFillAttr || strings.HasPrefix(strings.ToLower(name), "_nczarr_") {
 			continue
 		}
 		attr := value.Attr{Name: name, Value: attrValue(v)}

@@ -1,9 +1,11 @@
 package writer
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/format/dtype"
 	"github.com/dtio/dtio/internal/format/gridded"
 	"github.com/dtio/dtio/internal/format/zarr/meta"
@@ -47,7 +49,14 @@ func newArray(v *gridded.Var, o Options) (*array, error) {
 	if fill, ok := v.Array.Attrs().Get(fillAttr); ok && d.Kind == 'S' {
 		a.attrs = append(slices.Clip(a.attrs.Without(fillAttr)), fill)
 	}
+	if missing, _ := a.attrs.Float(missingAttr); v.DefaultFill && math.IsNaN(missing) {
+		// The NaN becomes the _FillValue, beside which there is no default.
+		a.attrs = append(slices.Clip(a.attrs), value.Attr{Name: fillAttr, Value: a.typ.Typed([]any{cf.DefaultFill(v.Type)}, true)})
+	}
 	a.chooseFill()
+	if _, hasFill := a.attrs.Get(fillAttr); v.DefaultFill && !hasFill {
+		a.markDefaultFill(cf.DefaultFill(v.Type))
+	}
 	a.codec, err = newCodec(o.Compression, shuffled)
 	return a, err
 }

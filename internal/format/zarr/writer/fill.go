@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dtio/dtio/internal/format/zarr/meta"
 	"github.com/dtio/dtio/internal/value"
 )
 
@@ -36,6 +37,15 @@ func (a *array) chooseFill() {
 	}
 	if a.fill == nil {
 		a.fill = make([]byte, a.typ.Size)
+	}
+}
+
+// markDefaultFill says that NetCDF's default fill is missing. As version 2's fill
+// value it would be missing to xarray too, which it is not in a NetCDF file.
+func (a *array) markDefaultFill(number any) {
+	a.attrs = append(slices.Clip(a.attrs), value.Attr{Name: meta.DefaultFillAttr, Value: []bool{true}})
+	if a.version == 3 && a.elementOf(missingAttr) == nil {
+		a.fill = a.typ.Element(number)
 	}
 }
 

@@ -22,6 +22,8 @@ type Options struct {
 	Compression    string // blosc, zstd, gzip or none
 	// Progress, if not nil, receives the fraction that is done, one call at a time.
 	Progress func(fraction float64)
+	// Budget, if not nil, receives the bytes that buffers may take, before any is taken.
+	Budget func(bytes int64)
 }
 
 func (o Options) version() int { return cmp.Or(o.Version, 3) }

@@ -37,12 +37,9 @@ type source struct {
 // newSource returns a source that needs about a quarter of so much memory, unless
 // a single chunk needs more. The Zarr array has elements of a size.
 func newSource(v *gridded.Var, size, memory int64) *source {
-	s := &source{v: v, rank: len(v.Array.Dims()), size: size, chunk: v.Array.ChunkShape()}
+	s := &source{v: v, rank: len(v.Array.Dims()), size: size, chunk: v.Array.ChunkShape(), chunkBytes: inputChunkBytes(v)}
 	for _, d := range v.Dims[s.rank:] {
 		s.size *= max(d.Len, 1)
-	}
-	if stored := v.Array.Variable(); s.chunk != nil && len(stored.Filters) > 0 {
-		s.chunkBytes = product(stored.ElemSize(), s.chunk)
 	}
 	bytes := min(tileBytes, memory/16)
 	// A tile is in memory as it is stored, after each codec, and as values.

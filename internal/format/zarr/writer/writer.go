@@ -41,7 +41,7 @@ func Write(ctx context.Context, folder Folder, o Options, tables ...*model.Table
 	if err := o.checkNames(plan); err != nil {
 		return fmt.Errorf("%s: %w", dataset.Header().Name, err)
 	}
-	rechunker := &rechunk.Rechunker{Memory: dataset.Resources().Memory(), SpoolLimit: dataset.Resources().SpoolRoom()}
+	rechunker := &rechunk.Rechunker{Memory: budgetFor(plan, dataset.Resources()), SpoolLimit: dataset.Resources().SpoolRoom()}
 	defer func() { err = errors.Join(err, rechunker.Close()) }()
 
 	// Every array is planned before any is read, so that a refusal comes at once.
@@ -56,6 +56,9 @@ func Write(ctx context.Context, folder Folder, o Options, tables ...*model.Table
 		return err
 	}
 	shareProgress(tasks, o.Progress)
+	if o.Budget != nil {
+		o.Budget(rechunker.Memory)
+	}
 	for _, t := range tasks {
 		if err := rechunker.Run(ctx, t.job); err != nil {
 			return err
