@@ -18,7 +18,8 @@ import (
 // Array survey all the files, and join what they choose: along the unlimited
 // dimension, else the time, else a table's rows, and in the order of that
 // dimension's coordinates. A file in which the selection is empty is passed over.
-// Only a few files are open at any time.
+// Only a few files are open at any time, and one or two more for each selection until
+// the dataset is closed.
 func OpenMany(ctx context.Context, names []string, opts ...Option) (*Dataset, error) {
 	if len(names) == 0 {
 		return nil, errkind.Errorf(errkind.ErrNotFound, "there are no files to open")

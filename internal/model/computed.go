@@ -24,9 +24,9 @@ type Computation struct {
 	Remote bool
 	// Box is about how many elements to work out at a time, if not the usual number.
 	Box int64
-	// Parts, unless nil, cuts a region into boxes of positions that Compute takes
-	// one at a time.
-	Parts func(grid.Region) [][]grid.Run
+	// Parts, unless nil, shares out the positions of a region, in runs whose step is 1.
+	// Compute never takes from two parts at once.
+	Parts func(grid.Region) []grid.Region
 	// Compute puts the values of a region of Dims into dst, in C order. Many
 	// goroutines call it at once.
 	Compute func(ctx context.Context, region grid.Region, dst *value.Values) error
@@ -152,19 +152,17 @@ func (c *computed) Read(ctx context.Context, r storage.Request) error {
 	task := func(i int) error {
 		s := boxScratches.Get().(*boxScratch)
 		defer boxScratches.Put(s)
-		part := r.Part(boxes[i])
-		own := part.Region[:len(c.Dims)]
+		own := indicesAt(r.Region, boxes[i])
 		if err := c.Compute(ctx, own, &s.values); err != nil {
 			return err
 		}
 		result := storage.Memory{Shape: append(own.Shape(), c.Type.Shape...)}
 		result.Block, result.Size = s.values.AsBlock(c.Type, &s.block)
-		copy(part.Region, grid.Whole(own.Shape()...))
 		if result.Block.Items != nil {
 			delivering.Lock()
 			defer delivering.Unlock()
 		}
-		return result.Read(ctx, part)
+		return deliver(ctx, &result, r, boxes[i], nil, nil)
 	}
 	// A box is held packed, stored and decoded.
 	room := int(min(max(r.Resources.Memory()/(3*8*largest), 1), remoteBoxes))
@@ -174,10 +172,38 @@ func (c *computed) Read(ctx context.Context, r storage.Request) error {
 	return parallel.DoAtMost(ctx, len(boxes), min(room, runtime.GOMAXPROCS(0)), task)
 }
 
-// boxes cuts a request into what Compute takes, and also returns the most elements in one.
-func (c *computed) boxes(r storage.Request) (boxes [][]grid.Run, largest int64) {
-	region, bits := r.Region[:len(c.Dims)], grid.Whole(r.Region[len(c.Dims):].Shape()...).Sides()
-	parts, elements := [][]grid.Run{region.Sides()}, cmp.Or(c.Box, usualBox)
+// indicesAt returns those that a region has at some positions along its first dimensions.
+func indicesAt(region, positions grid.Region) grid.Region {
+	indices := make(grid.Region, len(positions))
+	for dim, x := range positions {
+		indices[dim] = region[dim].Pick(x.Runs...)
+	}
+	return indices
+}
+
+// deliver copies the values of some of a request's positions to where those go, one
+// box of runs at a time. The runs so far are sides in the request, and own among the values.
+func deliver(ctx context.Context, values *storage.Memory, r storage.Request, positions grid.Region, sides []grid.Run, own grid.Region) error {
+	if len(sides) == len(positions) {
+		part := r.Part(append(sides, r.Region[len(sides):].Sides()...))
+		copy(part.Region, own)
+		return values.Read(ctx, part)
+	}
+	at := int64(0)
+	for _, run := range positions[len(sides)].Runs {
+		if err := deliver(ctx, values, r, positions, append(sides, run), append(own, grid.Of(grid.Range(at, run.N)))); err != nil {
+			return err
+		}
+		at += run.N
+	}
+	return nil
+}
+
+// boxes cuts a request's positions into what Compute takes, and also returns the
+// most elements in one.
+func (c *computed) boxes(r storage.Request) (boxes []grid.Region, largest int64) {
+	region := r.Region[:len(c.Dims)]
+	parts, elements := []grid.Region{grid.Whole(region.Shape()...)}, cmp.Or(c.Box, usualBox)
 	if c.Parts != nil {
 		parts = c.Parts(region)
 	}
@@ -185,13 +211,10 @@ func (c *computed) boxes(r storage.Request) (boxes [][]grid.Run, largest int64) 
 		elements *= remoteBoxes
 	}
 	for _, part := range parts {
-		tiles := region.Part(part).Tile(c.Grid, elements)
+		tiles := indicesAt(region, part).Tile(c.Grid, elements)
 		for i := range tiles.Len() {
-			sides := tiles.Sides(i)
-			for dim := range sides {
-				sides[dim].Start += part[dim].Start
-			}
-			boxes, largest = append(boxes, append(sides, bits...)), max(largest, grid.Count(sides))
+			box := part.Part(tiles.Sides(i))
+			boxes, largest = append(boxes, box), max(largest, box.Len())
 		}
 	}
 	return boxes, largest

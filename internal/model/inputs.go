@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/dtio/dtio/internal/blob"
 )
@@ -17,6 +18,8 @@ type Inputs struct {
 	// Dim is the dimension to join them along, or "" for the usual one.
 	Dim  string
 	Sort Sort
+	// Shared, unless nil, is where several joins of the inputs keep what they share.
+	Shared *atomic.Value
 }
 
 // A Sort is the order of joined inputs.
@@ -48,6 +51,6 @@ func (in Inputs) AtOnce() int {
 // StandingFor returns a dataset of many inputs, which d describes and which closes it.
 func (d *Dataset) StandingFor(inputs Inputs) *Dataset {
 	many := *d
-	many.header.Inputs = &inputs
+	inputs.Shared, many.header.Inputs = new(atomic.Value), &inputs
 	return &many
 }

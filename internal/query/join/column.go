@@ -1,6 +1,7 @@
 package join
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -122,16 +123,28 @@ func (c *column) computation(used []int) *model.Computation {
 	seams := c.cuts()
 	return &model.Computation{
 		Dims: dims, Type: c.typ, Grid: chunks, Remote: c.inputs.IsRemote(), Compute: c.compute,
-		Parts: func(region grid.Region) (parts [][]grid.Run) {
-			for position := int64(0); position < region[c.along].N; {
-				_, end := region[c.along].Around(position, seams)
-				sides := region.Sides()
-				sides[c.along] = grid.Range(position, end-position)
-				parts, position = append(parts, sides), end
-			}
-			return parts
-		},
+		Parts: func(region grid.Region) []grid.Region { return byInput(region, c.along, seams) },
 	}
+}
+
+// byInput returns the positions of a region that lie in each input, so that inputs
+// whose coordinates interleave are still read in few calls.
+func byInput(region grid.Region, along int, seams grid.Cuts) (parts []grid.Region) {
+	for _, layer := range region[along].Split(seams) {
+		slices.SortFunc(layer.Pieces, func(a, b grid.Piece) int { return cmp.Compare(a.Position, b.Position) })
+		var runs []grid.Run
+		for _, p := range layer.Pieces {
+			if last := len(runs) - 1; last >= 0 && runs[last].Last()+1 == p.Position {
+				runs[last].N += p.N
+			} else {
+				runs = append(runs, grid.Range(p.Position, p.N))
+			}
+		}
+		part := grid.Whole(region.Shape()...)
+		part[along] = grid.Of(runs...)
+		parts = append(parts, part)
+	}
+	return parts
 }
 
 // chunkCuts returns where the inputs' chunks begin along the joined dimension, and

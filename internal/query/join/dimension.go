@@ -17,6 +17,7 @@ type dimension struct {
 	name      string
 	unlimited bool
 	isNew     bool // no input has it, and each becomes one index
+	isAbsent  bool // the inputs have it, but none of the chosen variables does
 	// key is that of the part with its coordinates, or "".
 	key string
 	// bounds names the cell bounds of the scalar that gives a new dimension its coordinates.
@@ -51,6 +52,10 @@ func (j *joining) findDimension(ctx context.Context) error {
 	tables, err := whole.Tables(ctx, first.dataset)
 	if err != nil {
 		return err
+	}
+	if j.isConstantPart(ctx, first.dataset, tables) {
+		j.along.isAbsent = true
+		return nil
 	}
 	t, coordinate := j.choose(tables)
 	if t == nil {

@@ -77,6 +77,21 @@ func Join(ctx context.Context, inputs model.Inputs, r Request) (tables []*model.
 	if err := j.findDimension(ctx); err != nil {
 		return nil, err
 	}
+	if j.along.isAbsent {
+		tables, err = j.constant(ctx)
+	} else {
+		tables, err = j.join(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range tables {
+		tables[i] = t.WithTimes(form)
+	}
+	return tables, nil
+}
+
+func (j *joining) join(ctx context.Context) ([]*model.Table, error) {
 	if err := j.surveyAll(ctx); err != nil {
 		return nil, err
 	}
@@ -84,13 +99,7 @@ func Join(ctx context.Context, inputs model.Inputs, r Request) (tables []*model.
 	if err != nil {
 		return nil, err
 	}
-	if tables, err = j.derive(ctx, chosen); err != nil {
-		return nil, err
-	}
-	for i, t := range tables {
-		tables[i] = t.WithTimes(form)
-	}
-	return tables, nil
+	return j.derive(ctx, chosen)
 }
 
 // name stands for all the inputs in a message.

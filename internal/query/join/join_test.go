@@ -51,7 +51,7 @@ type files struct {
 
 func (f *files) Close() error { f.open.Add(-1); return nil }
 
-func (f *files) join(t *testing.T, inputs model.Inputs, s model.Selection) (*model.Table, error) {
+func (f *files) inputs(inputs model.Inputs) model.Inputs {
 	inputs.Names = slices.Sorted(maps.Keys(f.vars))
 	inputs.Open = func(_ context.Context, name string) (*model.Dataset, error) {
 		ds := model.NewDataset(model.Header{Name: name, Coordinates: true, Vars: f.vars[name]})
@@ -60,8 +60,12 @@ func (f *files) join(t *testing.T, inputs model.Inputs, s model.Selection) (*mod
 		f.most.Store(max(f.most.Load(), f.open.Add(1)))
 		return ds, nil
 	}
+	return inputs
+}
+
+func (f *files) join(t *testing.T, inputs model.Inputs, s model.Selection) (*model.Table, error) {
 	s.Vars = []string{"v"}
-	tables, err := join.Join(t.Context(), inputs, join.Request{Selection: s})
+	tables, err := join.Join(t.Context(), f.inputs(inputs), join.Request{Selection: s})
 	t.Cleanup(func() { assert.Zero(t, f.open.Load(), "files are left open") })
 	if err != nil {
 		return nil, err
@@ -251,4 +255,50 @@ func TestAnInputThatChangesIsAnError(t *testing.T) {
 	f.vars["1"] = []*model.Variable{variable("v", "x=2", []int8{1, 2})}
 	_, err = formattest.Words(table.Values()[0].Array)
 	assert.ErrorContains(t, err, "1: the file has changed")
+}
+
+func TestInputsThatInterleaveAreReadInFewCalls(t *testing.T) {
+	const inputs, times = 40, 50
+	f := &files{vars: map[string][]*model.Variable{}}
+	for input := range inputs {
+		own := make([]float64, times)
+		for i := range own {
+			own[i] = float64(i*inputs + input)
+		}
+		f.vars[fmt.Sprint(input)] = []*model.Variable{variable("v", fmt.Sprint("time=", times), own), days("2000-01-01", "noleap", own...)}
+	}
+	table, err := f.join(t, model.Inputs{}, model.Selection{})
+	require.NoError(t, err)
+	words, err := formattest.Words(table.Values()[0].Array)
+	require.NoError(t, err)
+	require.Len(t, words, inputs*times)
+	for i, word := range words {
+		require.Equal(t, fmt.Sprint(i), word)
+	}
+	assert.LessOrEqual(t, f.opens.Load(), int64(2*inputs+2))
+}
+
+func TestWhatLacksTheSeriesDimensionComesFromTheFirstInput(t *testing.T) {
+	month := func(day float64, mask ...int8) []*model.Variable {
+		return []*model.Variable{variable("v", "x=2", mask), variable("rain", "time=2,x=2", []int8{1, 2, 3, 4}), days("2000-01-01", "standard", day, day+1)}
+	}
+	got, _ := joined(t, map[string][]*model.Variable{"a": month(0, 1, 0), "b": month(31, 1, 0)}, model.Inputs{}, model.Selection{})
+	assert.Equal(t, "x: 0 1; v: 1 0", got)
+	got, _ = joined(t, map[string][]*model.Variable{"a": month(0, 1, 0), "b": month(31, 1, 1)}, model.Inputs{}, model.Selection{})
+	assert.Contains(t, got, "b does not match a: the chosen variables differ")
+}
+
+func TestSeveralJoinsShareTheirIdleInputs(t *testing.T) {
+	const joins = 5
+	f, shared := &files{vars: map[string][]*model.Variable{}}, new(atomic.Value)
+	for input := range 40 {
+		f.vars[fmt.Sprint(input)] = []*model.Variable{variable("v", "time=1", []int8{1}), days("2000-01-01", "noleap", float64(input))}
+	}
+	t.Cleanup(func() { assert.Zero(t, f.open.Load()) })
+	for range joins {
+		tables, err := join.Join(t.Context(), f.inputs(model.Inputs{Shared: shared}), join.Request{})
+		require.NoError(t, err)
+		t.Cleanup(func() { assert.NoError(t, tables[0].Dataset().Close()) })
+	}
+	assert.LessOrEqual(t, f.open.Load(), int64(16+joins))
 }

@@ -18,15 +18,21 @@ const maxIdle = 16
 type pool struct {
 	inputs model.Inputs
 
-	mu     sync.Mutex
+	*idlers
 	open   map[int]*opened
-	idle   []*opened // the latest last
 	owner  *model.Dataset
 	closed bool
 }
 
+// idlers are the inputs that nothing reads, of all the joins of one dataset of many files.
+type idlers struct {
+	mu   sync.Mutex // guards their pools too
+	idle []*opened  // the latest last
+}
+
 // An opened input is held from acquire until release.
 type opened struct {
+	pool    *pool
 	input   int
 	holders int
 
@@ -36,7 +42,13 @@ type opened struct {
 	parts   [][]model.Part // of each table
 }
 
-func newPool(inputs model.Inputs) *pool { return &pool{inputs: inputs, open: map[int]*opened{}} }
+func newPool(inputs model.Inputs) *pool {
+	p := &pool{inputs: inputs, idlers: new(idlers), open: map[int]*opened{}}
+	if inputs.Shared != nil && !inputs.Shared.CompareAndSwap(nil, p.idlers) {
+		p.idlers = inputs.Shared.Load().(*idlers)
+	}
+	return p
+}
 
 func (p *pool) acquire(ctx context.Context, input int) (*opened, error) {
 	p.mu.Lock()
@@ -46,7 +58,7 @@ func (p *pool) acquire(ctx context.Context, input int) (*opened, error) {
 	}
 	o := p.open[input]
 	if o == nil {
-		o = &opened{input: input}
+		o = &opened{pool: p, input: input}
 		p.open[input] = o
 	}
 	o.holders++
@@ -75,7 +87,7 @@ func (p *pool) release(o *opened) {
 	}
 	p.idle = append(p.idle, o)
 	if len(p.idle) > maxIdle {
-		_ = p.close(p.idle[0]) // it was only read
+		_ = p.idle[0].pool.close(p.idle[0]) // it was only read
 		p.idle = slices.Delete(p.idle, 0, 1)
 	}
 }
@@ -106,7 +118,7 @@ func (p *pool) belongTo(owner *model.Dataset) {
 func (p *pool) Close() (err error) {
 	p.mu.Lock()
 	owner, wasClosed := p.owner, p.closed
-	p.closed, p.idle = true, nil
+	p.closed, p.idle = true, slices.DeleteFunc(p.idle, func(o *opened) bool { return o.pool == p })
 	for _, o := range p.open {
 		err = errors.Join(err, p.close(o))
 	}

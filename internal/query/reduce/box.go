@@ -88,14 +88,14 @@ func (j *job) wanted(b box, layer int64) []grid.Run {
 // acrossGroups cuts a region of the result into parts with all its groups, each of which
 // has about so many cells. More groups in a box take no more values from a layer, and
 // save passes over the input.
-func (j *job) acrossGroups(region grid.Region, chunks grid.Grid, cells int64) (parts [][]grid.Run) {
+func (j *job) acrossGroups(region grid.Region, chunks grid.Grid, cells int64) (parts []grid.Region) {
 	axis, one := j.groups.axis, slices.Clone(region)
 	one[axis] = grid.All(1)
-	tiles := one.Tile(chunks, cells)
+	tiles, positions := one.Tile(chunks, cells), grid.Whole(region.Shape()...)
 	for i := range tiles.Len() {
 		sides := tiles.Sides(i)
 		sides[axis] = grid.Range(0, region[axis].N)
-		parts = append(parts, sides)
+		parts = append(parts, positions.Part(sides))
 	}
 	return parts
 }

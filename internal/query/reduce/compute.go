@@ -51,7 +51,7 @@ func (r *reduction) computation(a *model.Array, result *value.Type) *model.Compu
 	}
 	if r.groups != nil {
 		kept := c.Box
-		c.Box, c.Parts = elements, func(region grid.Region) [][]grid.Run { return j.acrossGroups(region, c.Grid, kept) }
+		c.Box, c.Parts = elements, func(region grid.Region) []grid.Region { return j.acrossGroups(region, c.Grid, kept) }
 	}
 	return c
 }

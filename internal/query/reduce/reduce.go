@@ -7,6 +7,7 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -114,7 +115,7 @@ func dimNames(t *model.Table) string {
 	for _, d := range t.Dims() {
 		names = append(names, d.Name)
 	}
-	return display.Names(names)
+	return cmp.Or(display.Names(names), "none")
 }
 
 // A reduction is the options, resolved for one table.

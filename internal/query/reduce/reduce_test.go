@@ -206,7 +206,7 @@ func TestPeriodsAreLabelledInTheirCalendar(t *testing.T) {
 
 func TestMonthsBefore1582AreJulian(t *testing.T) {
 	dim, attrs := model.Dim{Name: "time", Len: 3}, value.Attrs{{Name: "units", Value: "days since 0850-01-01"}}
-	table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"time"}, By: "year-month"}, "",
+	table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"time"}, By: "year-month"},
 		along(formattest.Numbers("v", datatype.Int8, []int8{1, 2, 4}), nil, dim),
 		along(formattest.Numbers("time", datatype.Float64, []float64{0, 30, 31}), attrs, dim))
 	require.NoError(t, err)
@@ -224,7 +224,7 @@ func TestManyPeriodsTakeOnePass(t *testing.T) {
 	v := along(formattest.Numbers("v", datatype.Int8, ones), nil, dim)
 	counted := &countedReads{Array: v.Storage}
 	v.Storage = counted
-	table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"time"}, By: "day"}, "", v,
+	table, err := reduced(t, reduce.Options{Method: reduce.Sum, Dims: []string{"time"}, By: "day"}, v,
 		along(formattest.Numbers("time", datatype.Int32, times), value.Attrs{{Name: "units", Value: "days since 2000-01-01"}}, dim))
 	require.NoError(t, err)
 	assert.Equal(t, slices.Repeat([]float64{n / days}, days), floatsOf(t, table.Values()[0].Array))
