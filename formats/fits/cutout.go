@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -74,6 +75,18 @@ func isTabulated(a model.Attr) bool {
 func cutsOf(t *model.Table, attrs model.Attrs) []axisCut {
 	region, dropped := t.Values()[0].Array.Chosen()
 	stated, isStated := attrs.Float("NAXIS")
+	isStack := t.Dataset().Header().Derived && stated == float64(len(region)-1)
+	describesMore := slices.ContainsFunc(descriptionsOf(attrs), func(d *description) bool { return float64(d.axes) > stated })
+	switch sources := t.Sources(); {
+	case isStack && dropped[0]:
+		region, dropped = region[1:], dropped[1:]
+	case isStack && describesMore: // the new axis is not the one that has its number
+		region[0], stated = grid.Indices{}, stated+1
+	case isStack:
+		stated++
+	case sources != nil && sources.SoleAxis() >= 0: // one header does not count the pixels of several images
+		region[sources.SoleAxis()] = grid.Indices{}
+	}
 	hasCoordinates := slices.ContainsFunc(t.Columns(), func(c *model.Column) bool { return c.Role == model.RoleDimension && !c.IsIndex() })
 	if hasCoordinates || isStated && stated != float64(len(region)) {
 		return nil

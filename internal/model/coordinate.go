@@ -123,7 +123,7 @@ func (a *Array) coordinateNamed(name string, auxiliaries []*Array) *Array {
 		if x.dim.Name != name {
 			continue
 		}
-		if v := a.ds.coordinate(x.dim, a.group); v != nil {
+		if v := cmp.Or(x.labels, a.ds.coordinate(x.dim, a.group)); v != nil {
 			return newArray(a.ds, v).with(func(c *selection) { c.axes = []axis{x} }).decodedAs(a)
 		}
 		return indexArray(a.ds, x)

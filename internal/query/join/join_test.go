@@ -252,9 +252,11 @@ func TestAnInputThatChangesIsAnError(t *testing.T) {
 	}
 	table, err := f.join(t, model.Inputs{}, model.Selection{})
 	require.NoError(t, err)
-	f.vars["1"] = []*model.Variable{variable("v", "x=2", []int8{1, 2})}
+	for name := range f.vars { // which of them are still open depends on the scheduler
+		f.vars[name] = []*model.Variable{variable("v", "x=2", []int8{1, 2})}
+	}
 	_, err = formattest.Words(table.Values()[0].Array)
-	assert.ErrorContains(t, err, "1: the file has changed")
+	assert.ErrorContains(t, err, ": the file has changed")
 }
 
 func TestInputsThatInterleaveAreReadInFewCalls(t *testing.T) {

@@ -211,7 +211,9 @@ func TestMonthsBefore1582AreJulian(t *testing.T) {
 		along(formattest.Numbers("time", datatype.Float64, []float64{0, 30, 31}), attrs, dim))
 	require.NoError(t, err)
 	assert.Equal(t, []float64{3, 4}, floatsOf(t, table.Values()[0].Array))
-	assert.Equal(t, []float64{0, 31}, floatsOf(t, table.Axis(0).Array.Raw()))
+	starts, err := table.Values()[0].Array.Coordinate("time")
+	require.NoError(t, err)
+	assert.Equal(t, []float64{0, 31}, floatsOf(t, starts.Raw()))
 }
 
 func TestManyPeriodsTakeOnePass(t *testing.T) {
