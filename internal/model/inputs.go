@@ -39,7 +39,7 @@ func (in Inputs) AsksForJoin() bool { return in.Dim != "" || in.Sort != SortUsua
 // IsRemote reports whether any input lies across a network.
 func (in Inputs) IsRemote() bool { return slices.ContainsFunc(in.Names, blob.IsURL) }
 
-// AtOnce returns how many inputs to open side by side.
+// AtOnce returns how many inputs to open side by side. It looks at every name.
 func (in Inputs) AtOnce() int {
 	const most = 16
 	if in.IsRemote() {

@@ -162,7 +162,7 @@ func (w Walk) ahead(ctx context.Context, p *prepared) iter.Seq2[int, *fetched] {
 				}
 			}
 		}()
-		inputs, reach := w.unskipped(), 1
+		inputs, reach, farthest := w.unskipped(), 1, 2*w.Inputs.AtOnce()
 		for i, input := range inputs {
 			for next := i + len(pending); next < min(i+reach, len(inputs)); next++ {
 				fetch := sync.OnceValue(func() *fetched { return w.fetch(ctx, p, w.Inputs.Names[inputs[next]]) })
@@ -174,7 +174,7 @@ func (w Walk) ahead(ctx context.Context, p *prepared) iter.Seq2[int, *fetched] {
 			if !yield(input, f) {
 				return
 			}
-			reach = min(2*reach, 2*w.Inputs.AtOnce()) // a reader of a few rows opens few files
+			reach = min(2*reach, farthest) // a reader of a few rows opens few files
 		}
 	}
 }
