@@ -41,6 +41,16 @@ func TestInteropXarrayZarrPythonAndTensorstore(t *testing.T) {
 		}
 	}
 	add(shared.Path(t, "files/awkward/float_prof.nc"), zarr.WithVersion(2)) // its characters have a _FillValue
+	unwritten := filepath.Join(t.TempDir(), "unwritten.nc")                 // most of its values are default fills
+	const script = `import netCDF4, sys
+with netCDF4.Dataset(sys.argv[1], "w") as d:
+    d.createDimension("x", 4)
+    for kind in "i2", "u8", "f4", "f8":
+        d.createVariable(kind, kind, "x")[0] = 1`
+	require.NoError(t, exec.CommandContext(t.Context(), os.Getenv("DTIO_PYTHON"), "-c", script, unwritten).Run())
+	for _, version := range []int{2, 3} {
+		add(unwritten, zarr.WithVersion(version), zarr.WithChunks(lengths{"x": 2}))
+	}
 	add(sample, chunks, zarr.WithShards(lengths{"time": 1, "lat": 49}))
 
 	python := os.Getenv("DTIO_PYTHON")

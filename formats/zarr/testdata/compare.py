@@ -27,6 +27,7 @@ def check_xarray(source, store):
             xarray.testing.assert_allclose(copy, variable, atol=1e-6 * float(abs(variable).max()))
         else:
             xarray.testing.assert_equal(copy, variable)
+        assert not any(key.startswith("_nc") for key in copy.attrs), name
         for key, value in variable.attrs.items():
             np.testing.assert_equal(np.ravel(copy.attrs[key]), np.ravel(value), f"{name}: {key}")
         for key in "dtype", "scale_factor", "add_offset", "calendar":

@@ -42,10 +42,16 @@ func (t *tree) applyConventions(v *model.Variable, a *meta.Array) error {
 		return attrs
 	}, nil)
 	rules := cf.Variable{Name: v.Name, Dims: a.DimNames, Type: v.Type, UntypedAttrs: true, Group: neighbours}
-	rules.DefaultFill = a.Attrs.Get(meta.DefaultFillAttr) == "true"
+	defaultFill, err := t.defaultFillOf(v, a)
+	if err != nil {
+		return err
+	}
 	v.Unit = rules.InheritedUnits(v.Attrs)
 	v.Coding = func(attrs value.Attrs) value.Coding {
 		coding := rules.Coding(attrs)
+		if defaultFill != nil {
+			coding.Missing = append(coding.Missing, defaultFill)
+		}
 		if v.Type == datatype.Int64 && (coding.Clock != nil || isTimeLike(attrs)) {
 			coding.Missing = append(coding.Missing, int64(math.MinInt64)) // xarray's NaT
 		}
@@ -57,6 +63,19 @@ func (t *tree) applyConventions(v *model.Variable, a *meta.Array) error {
 		return *err
 	}
 	return nil
+}
+
+// defaultFillOf returns NetCDF's default fill if a variable's group says that it is
+// missing there, and else nil. It says so only of arrays that name their dimensions.
+func (t *tree) defaultFillOf(v *model.Variable, a *meta.Array) (any, error) {
+	if t.root.isArray || len(a.DimNames) != len(a.Shape) {
+		return nil, nil
+	}
+	group, err := t.node(t.ctx, v.Group)
+	if group == nil || !group.listsDefaultFill(v.Name) {
+		return nil, err
+	}
+	return cf.DefaultFill(v.Type), nil
 }
 
 // isTimeLike reports whether xarray would make times or durations of the values.

@@ -22,6 +22,9 @@ type node struct {
 	once     sync.Once
 	parsed   *meta.Array
 	parseErr error
+
+	listOnce  sync.Once
+	defaulted map[string]bool
 }
 
 // array interprets the metadata of an array.
@@ -40,6 +43,18 @@ func (n *node) array() (*meta.Array, error) {
 		return nil, n.parseErr
 	}
 	return n.parsed, nil
+}
+
+// listsDefaultFill reports whether a group's [meta.DefaultFillAttr] names an array.
+func (n *node) listsDefaultFill(name string) bool {
+	n.listOnce.Do(func() {
+		n.defaulted = map[string]bool{}
+		for _, item := range n.attrs.Get(meta.DefaultFillAttr).Items() {
+			listed, _ := item.Text()
+			n.defaulted[listed] = true
+		}
+	})
+	return n.defaulted[name]
 }
 
 func parse(key string, data []byte) (pyjson.Value, error) {

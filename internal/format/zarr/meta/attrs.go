@@ -17,8 +17,8 @@ import (
 // kind, and so is given as its JSON text.
 const JSONComment = "JSON"
 
-// DefaultFillAttr is true for an array in which NetCDF's default fill is missing.
-// xarray hides the attributes that start with "_nc".
+// DefaultFillAttr lists the arrays of a group in which NetCDF's default fill is missing.
+// xarray hides a group's attributes that start with "_nc", but in version 3 not an array's.
 const DefaultFillAttr = "_nc_default_fill"
 
 // Attributes converts an object of attributes, less those that only say how a

@@ -1,7 +1,6 @@
 package writer
 
 import (
-	"math"
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
@@ -28,6 +27,8 @@ type array struct {
 	// fill is the element that an absent chunk stands for. In version 2 it would
 	// also mean a missing value, so there it is nil unless it does.
 	fill []byte
+	// defaultFill is NetCDF's default fill if that is missing, and else nil.
+	defaultFill []byte
 }
 
 // newArray describes a variable, but for its chunks and shards.
@@ -49,14 +50,10 @@ func newArray(v *gridded.Var, o Options) (*array, error) {
 	if fill, ok := v.Array.Attrs().Get(fillAttr); ok && d.Kind == 'S' {
 		a.attrs = append(slices.Clip(a.attrs.Without(fillAttr)), fill)
 	}
-	if missing, _ := a.attrs.Float(missingAttr); v.DefaultFill && math.IsNaN(missing) {
-		// The NaN becomes the _FillValue, beside which there is no default.
-		a.attrs = append(slices.Clip(a.attrs), value.Attr{Name: fillAttr, Value: a.typ.Typed([]any{cf.DefaultFill(v.Type)}, true)})
+	if v.DefaultFill {
+		a.defaultFill = a.typ.Element(cf.DefaultFill(v.Type))
 	}
 	a.chooseFill()
-	if _, hasFill := a.attrs.Get(fillAttr); v.DefaultFill && !hasFill {
-		a.markDefaultFill(cf.DefaultFill(v.Type))
-	}
 	a.codec, err = newCodec(o.Compression, shuffled)
 	return a, err
 }

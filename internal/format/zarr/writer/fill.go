@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dtio/dtio/internal/format/zarr/meta"
 	"github.com/dtio/dtio/internal/value"
 )
 
@@ -32,20 +31,14 @@ func (a *array) chooseFill() {
 	if a.typ.IsReal() {
 		a.fill = a.elementOf(missingAttr)
 	}
+	if a.fill == nil {
+		a.fill = a.defaultFill
+	}
 	if a.fill == nil && a.typ.Kind == 'f' {
 		a.fill = a.typ.Element(math.NaN())
 	}
 	if a.fill == nil {
 		a.fill = make([]byte, a.typ.Size)
-	}
-}
-
-// markDefaultFill says that NetCDF's default fill is missing. As version 2's fill
-// value it would be missing to xarray too, which it is not in a NetCDF file.
-func (a *array) markDefaultFill(number any) {
-	a.attrs = append(slices.Clip(a.attrs), value.Attr{Name: meta.DefaultFillAttr, Value: []bool{true}})
-	if a.version == 3 && a.elementOf(missingAttr) == nil {
-		a.fill = a.typ.Element(number)
 	}
 }
 

@@ -112,18 +112,26 @@ func shareProgress(tasks []*task, progress func(fraction float64)) {
 // consolidated copy by which a store without listings is read.
 func writeMetadata(folder Folder, version int, attrs value.Attrs, tasks []*task) error {
 	var files, byName object
+	var defaulted []string
 	for _, t := range tasks {
+		if t.defaultFill != nil {
+			defaulted = append(defaulted, t.name)
+		}
 		for _, document := range t.documents() {
 			files = append(files, member{t.name + "/" + document.name, document.value})
 			byName = append(byName, member{t.name, document.value})
 		}
 	}
+	rootAttrs := jsonAttrs(attrs.Without(meta.DefaultFillAttr))
+	if defaulted != nil {
+		rootAttrs = append(rootAttrs, member{meta.DefaultFillAttr, defaulted})
+	}
 	if version == 2 {
-		files = slices.Concat(object{{meta.GroupV2, object{{"zarr_format", 2}}}, {meta.AttrsV2, jsonAttrs(attrs)}}, files)
+		files = slices.Concat(object{{meta.GroupV2, object{{"zarr_format", 2}}}, {meta.AttrsV2, rootAttrs}}, files)
 		files = append(files, member{meta.ConsolidatedV2, object{{"zarr_consolidated_format", 1}, {"metadata", slices.Clone(files)}}})
 	} else {
 		files = append(files, member{meta.NodeV3, object{
-			{"zarr_format", 3}, {"node_type", "group"}, {"attributes", jsonAttrs(attrs)},
+			{"zarr_format", 3}, {"node_type", "group"}, {"attributes", rootAttrs},
 			{"consolidated_metadata", object{{"kind", "inline"}, {"must_understand", false}, {"metadata", byName}}},
 		}})
 	}
