@@ -37,7 +37,7 @@ func Salvage(ctx context.Context, path string, items []Item, opts ...Option) (lo
 	for _, w := range wants {
 		first := slices.IndexFunc(w.regions, func(region int) bool { return flaws[region] != nil })
 		if first >= 0 {
-			lost[w.name], w.skipped = damageIn(path, flaws[w.regions[first]]), true
+			lost[w.name], w.skipped = damageIn(f.path, flaws[w.regions[first]]), true
 		}
 	}
 	if err := f.fill(ctx, wants); err != nil {

@@ -105,6 +105,21 @@ func TestRanksLoadACheckpointFromAURL(t *testing.T) {
 	assert.EqualError(t, err, server.URL+"/a.nc: a URL needs the option WithRemote")
 }
 
+func TestSalvageNamesAURLWithoutItsSecrets(t *testing.T) {
+	path, saved := filepath.Join(t.TempDir(), "a.nc"), make([]int32, 10_000)
+	items := []checkpoint.Item{checkpoint.Slice("x", &saved)}
+	require.NoError(t, checkpoint.Save(t.Context(), path, items))
+	damaged, err := os.ReadFile(path)
+	require.NoError(t, err)
+	damaged[len(damaged)/2]++
+	url := webtest.Serve(t, webtest.Bytes(damaged)).URL + "/a.nc"
+	lost, err := checkpoint.Salvage(t.Context(), url+"?token=hush", items, checkpoint.WithRemote(remote.NewClient()))
+	require.NoError(t, err)
+	require.Contains(t, lost, "x")
+	assert.ErrorContains(t, lost["x"], url)
+	assert.NotContains(t, lost["x"].Error(), "hush")
+}
+
 func TestTheCallersClientSendsTheRequests(t *testing.T) {
 	server := webtest.ServeTLS(t, webtest.Files(os.DirFS(filepath.Join(shared.Root(), "testdata"))))
 	ds, err := dtio.Open(server.URL+"/sst.nc", dtio.WithRemote(remote.NewClient(remote.WithHTTPClient(server.Client()))))

@@ -48,6 +48,9 @@ func (cmd *verifyCommand) Run(ctx context.Context, c *console) error {
 }
 
 func (c *console) verify(ctx context.Context, name string) error {
+	if err := blob.CheckScheme(name); err != nil {
+		return err
+	}
 	file, err := checkpoint.Open(ctx, name, checkpoint.WithRemote(c.remote))
 	if err != nil {
 		return err

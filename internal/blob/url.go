@@ -1,8 +1,13 @@
 package blob
 
 import (
+	"io/fs"
 	"net/url"
+	"os"
+	"regexp"
 	"strings"
+
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // Scheme returns "http", "https", "s3" or "gs" for such a URL, and else "".
@@ -40,4 +45,20 @@ func Redact(name string) string {
 	}
 	authority, _, _ = strings.Cut(rest, "/")
 	return scheme + "://" + rest[strings.LastIndex(authority, "@")+1:]
+}
+
+// urlStart matches the start of a URL of any scheme, even a mistyped one, but no drive's letter.
+var urlStart = regexp.MustCompile(`^\s*[A-Za-z][A-Za-z0-9+]+:/+`)
+
+// CheckScheme refuses a name that is no path and looks like a URL, but not one that
+// can be read. It repeats only the start, since the rest may hold a password or a token.
+func CheckScheme(name string) error {
+	start := urlStart.FindString(name)
+	if start == "" || IsURL(name) {
+		return nil
+	}
+	if _, err := os.Lstat(name); err == nil {
+		return nil
+	}
+	return errkind.Errorf(fs.ErrNotExist, "the input that starts with %q is no http, https, s3 or gs URL, and no file", start)
 }

@@ -64,6 +64,9 @@ const (
 
 // Open opens the path or the URL of a file or a folder, or standard input for "-".
 func Open(ctx context.Context, name string, o Options) (*File, error) {
+	if err := blob.CheckScheme(name); err != nil {
+		return nil, err
+	}
 	f := &File{Options: o, Name: name}
 	return f.finish(ctx, f.open(ctx))
 }

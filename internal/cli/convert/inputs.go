@@ -42,6 +42,9 @@ func match(ctx context.Context, in string, network blob.Network) ([]string, erro
 	if blob.IsURL(in) {
 		return network.Glob(ctx, in)
 	}
+	if err := blob.CheckScheme(in); err != nil {
+		return nil, err
+	}
 	matches, err := filepath.Glob(in)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", in, err)
