@@ -4,8 +4,10 @@ import (
 	"context"
 	"iter"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Batch is some neighbouring values of an array. Its slices are only valid
@@ -47,7 +49,7 @@ func eachBatch[T Element](ctx context.Context, a *model.Array, n int64, visit fu
 		return err
 	}
 	if n < 0 {
-		return a.Fail(model.ErrSelection, "a batch cannot have %d values", n)
+		return a.Fail(errkind.ErrSelection, "a batch cannot have %d values", n)
 	}
 	cell := a.Type().Cell()
 	elements := max(n/max(cell, 1), 1)
@@ -62,7 +64,7 @@ func eachBatch[T Element](ctx context.Context, a *model.Array, n int64, visit fu
 	missing := make([]bool, len(values))
 	scan := model.NewScan([]*model.Column{a.AsColumn()}, model.ScanOptions{})
 	defer scan.Close()
-	var decoded model.Values
+	var decoded value.Values
 	for first := int64(0); first < a.Len(); first += elements {
 		if err := scan.ReadElements(ctx, 0, &decoded, first, min(elements, a.Len()-first)); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
@@ -67,7 +68,7 @@ func readInto[T Element](ctx context.Context, a *model.Array, values []T, missin
 		return checked.NotNil("array", a)
 	}
 	if n := a.Count(); int64(len(values)) != n {
-		return a.Fail(model.ErrSelection, "it has %d values, but the slice to read them into has %d", n, len(values))
+		return a.Fail(errkind.ErrSelection, "it has %d values, but the slice to read them into has %d", n, len(values))
 	}
 	if objects, ok := objectsOf(values); ok {
 		return a.ReadObjects(ctx, objects, missing)
@@ -98,7 +99,7 @@ func allocateAll[T Element](a *model.Array) ([]T, error) {
 
 func allocate[T Element](a *model.Array, n int64) ([]T, error) {
 	if n > min(math.MaxInt, 1<<46)/int64(reflect.TypeFor[T]().Size()) {
-		return nil, a.Fail(model.ErrUnsupported, "its %d values exceed this machine's address space: read it in slices", n)
+		return nil, a.Fail(errkind.ErrUnsupported, "its %d values exceed this machine's address space: read it in slices", n)
 	}
 	return make([]T, n), nil
 }

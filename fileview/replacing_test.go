@@ -18,7 +18,7 @@ import (
 // Finish is never called here, so only the copy itself can have replaced the values.
 var readAtReplacing = engine.ReadAtReplacing.(func(*fileview.View, context.Context, segment.Buffer, int64, *engine.Replacing) (int64, error))
 
-func TestreadAtReplacingReplacesAsItCopies(t *testing.T) {
+func TestReadAtReplacingReplacesAsItCopies(t *testing.T) {
 	stored, err := segment.PackSlice([]float32{1, 0, -99, 0, 3, 0}, datatype.External32)
 	require.NoError(t, err)
 	everyOther, err := datatype.Vector(3, 1, 2, datatype.Float32)

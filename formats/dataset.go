@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Dataset is an open file.
@@ -55,7 +56,7 @@ type Attr struct {
 	Comment string
 }
 
-func exportAttrs(attrs model.Attrs) []Attr {
+func exportAttrs(attrs value.Attrs) []Attr {
 	exported := make([]Attr, len(attrs))
 	for i, a := range attrs {
 		exported[i] = Attr(a)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
 	"github.com/dtio/dtio/internal/cell"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // csvBatchBytes is small because text takes several times the room of values.
@@ -25,7 +25,7 @@ type csvSink struct {
 	pool     [scan.MaxWorkers]csvWorker
 }
 
-func (s *csvSink) begin(_ *scan.Plan, fields []model.Field) error {
+func (s *csvSink) begin(_ *scan.Plan, fields []value.Field) error {
 	var line []byte
 	for _, f := range fields {
 		line = append(s.appendText(line, []byte(f.Name)), ',')
@@ -105,14 +105,14 @@ func (w *csvWorker) Prepare(ctx context.Context, first, n int64) error {
 	return nil
 }
 
-func (w *csvWorker) appendCell(dst []byte, t *model.Type, v *model.Values, row int) []byte {
+func (w *csvWorker) appendCell(dst []byte, t *value.Type, v *value.Values, row int) []byte {
 	switch {
 	case cell.IsNull(t, v, row):
 		return dst
-	case len(t.Shape) > 0 || t.Kind == model.List || t.Kind == model.Struct:
+	case len(t.Shape) > 0 || t.Kind == value.List || t.Kind == value.Struct:
 		w.nested = cell.Append(w.nested[:0], t, v, row, 0)
 		return appendField(dst, w.nested)
-	case t.Kind == model.Text:
+	case t.Kind == value.Text:
 		return w.sink.appendText(dst, v.Bytes(row))
 	}
 	return cell.Append(dst, t, v, row, 0)

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func parseCSV(t *testing.T, text []byte) [][]string {
@@ -34,6 +34,6 @@ func TestOtherTextIsUnchanged(t *testing.T) {
 }
 
 func TestALoneNullKeepsItsRow(t *testing.T) {
-	v := coded(variable("v", datatype.Int8, []int8{1, 9, 2}), model.Coding{Missing: []any{int64(9)}})
+	v := coded(variable("v", datatype.Int8, []int8{1, 9, 2}), value.Coding{Missing: []any{int64(9)}})
 	require.Equal(t, [][]string{{"v"}, {"1"}, {""}, {"2"}}, parseCSV(t, written(t, CSV, tableOf(t, "a", 3, v))))
 }

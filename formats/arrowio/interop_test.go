@@ -18,6 +18,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // python runs a script of testdata on a folder.
@@ -38,7 +39,7 @@ func edges(t *testing.T) *formats.Table {
 	const rows = 300_000
 	quietNaN := math.Float64frombits(0x7ff8 << 48) // the one that text reads back as
 	r := rand.New(rand.NewPCG(1, 1))
-	missing := model.Coding{Missing: []any{int64(9)}}
+	missing := value.Coding{Missing: []any{int64(9)}}
 	orNull := func(v uint64) uint64 { return []uint64{v, v, 9}[r.IntN(3)] }
 	return tableOf(t, "edges", rows,
 		variable("id", datatype.Int64, sequence(rows, func(i int) int64 { return int64(i) - 1000 })),
@@ -58,7 +59,7 @@ func TestInteropPeersReadOurFiles(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name+"."+string(format)), written(t, format, table, opts...), 0o600))
 	}
 	odd := variable("a: 'b', é😀", datatype.Int8, []int8{1})
-	odd.Attrs = model.Attrs{{Name: "units", Value: "km/s"}, {Name: "long_name", Value: "two\nlines, \"quoted\" #"}}
+	odd.Attrs = value.Attrs{{Name: "units", Value: "km/s"}, {Name: "long_name", Value: "two\nlines, \"quoted\" #"}}
 	for name, table := range map[string]*formats.Table{
 		"kinds": everyKind(t), "edges": edges(t), "odd": tableOf(t, "odd", 1, odd),
 		"grid":  choose(t, grid(3, 701, 1013), model.Selection{Slice: ":,1:"}),

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dtio/dtio/formats/arrowio/internal/records"
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // recordBytes is the size of an Arrow record.
@@ -32,7 +32,7 @@ type ipcSink struct {
 	pool [scan.MaxWorkers]ipcWorker
 }
 
-func (s *ipcSink) begin(p *scan.Plan, fields []model.Field) (err error) {
+func (s *ipcSink) begin(p *scan.Plan, fields []value.Field) (err error) {
 	s.schema, err = records.Schema(fields, p.Table.Attrs(), time.Second)
 	if err != nil {
 		return inFile(p, err)

@@ -23,6 +23,7 @@ import (
 	"github.com/dtio/dtio/formats/npy"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
 )
 
 var inputFormats = []Format{Parquet, IPCFile, IPCStream}
@@ -148,7 +149,7 @@ func TestTimesLoseTheUnitsOfTheirFirstFile(t *testing.T) {
 }
 
 func TestOnlyColumnsWithNullsAreNullable(t *testing.T) {
-	missing := model.Coding{Missing: []any{int64(9)}}
+	missing := value.Coding{Missing: []any{int64(9)}}
 	table := tableOf(t, "a", 2,
 		coded(variable("full", datatype.Int8, []int8{1, 2, 3, 4}, model.Dim{Len: 2}), missing),
 		coded(variable("holed", datatype.Int8, []int8{1, 9}), missing))

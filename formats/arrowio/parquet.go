@@ -12,6 +12,7 @@ import (
 	"github.com/dtio/dtio/formats/arrowio/internal/records"
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 type parquetSink struct {
@@ -23,7 +24,7 @@ type parquetSink struct {
 	pool   [scan.MaxWorkers]groupWorker
 }
 
-func (s *parquetSink) begin(p *scan.Plan, fields []model.Field) (err error) {
+func (s *parquetSink) begin(p *scan.Plan, fields []value.Field) (err error) {
 	// Parquet's coarsest timestamps count milliseconds.
 	s.schema, err = records.Schema(fields, p.Table.Attrs(), time.Millisecond)
 	if err != nil {
@@ -61,7 +62,7 @@ type groupWorker struct {
 	sink    *parquetSink
 	plan    *groupPlan
 	batch   model.Batch
-	extra   [2]model.Values // what the batch does not hold
+	extra   [2]value.Values // what the batch does not hold
 	builder records.Builder
 	encoder *pages.Encoder
 }
@@ -99,12 +100,12 @@ func (w *groupWorker) addColumn(ctx context.Context, i int, r route, first int64
 	return w.addValues(i, &w.batch.Values[i])
 }
 
-func (w *groupWorker) array(i int, v *model.Values, rows int) (arrow.ArrayData, error) {
+func (w *groupWorker) array(i int, v *value.Values, rows int) (arrow.ArrayData, error) {
 	data, err := w.builder.Column(w.sink.schema.Field(i).Type, w.plan.Fields[i], v, rows)
 	return data, inFile(w.plan.Plan, err)
 }
 
-func (w *groupWorker) addValues(i int, v *model.Values) error {
+func (w *groupWorker) addValues(i int, v *value.Values) error {
 	data, err := w.array(i, v, w.batch.Rows)
 	if err == nil {
 		w.encoder.Add(data)

@@ -15,6 +15,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func readParquet(t *testing.T, file []byte) arrow.Table {
@@ -45,7 +46,7 @@ func TestParquetRoutes(t *testing.T) {
 
 func TestSmallIntegersUnderEveryCoding(t *testing.T) {
 	const rows = 1 << 17
-	for _, c := range []model.Coding{
+	for _, c := range []value.Coding{
 		{}, {Unsigned: true}, {FlipSign: true, Missing: []any{int64(5)}}, {Min: int64(-3), Max: int64(100)},
 		{Scaled: true, Scale: -0.5}, {Scaled: true, Scale: 0, Offset: 4}, {Unsigned: true, Scaled: true, Scale: 1e38, Single: true},
 	} {
@@ -74,7 +75,7 @@ func TestParquetKeepsTypesAndMetadata(t *testing.T) {
 }
 
 func TestSecondsThatMillisecondsCannotHold(t *testing.T) {
-	seconds, err := model.NumpyTime("s", false)
+	seconds, err := value.NumpyTime("s", false)
 	require.NoError(t, err)
 	err = Write(t.Context(), io.Discard, Parquet, tableOf(t, "a.npy", 1, coded(variable("t", datatype.Int64, []int64{1 << 60}), seconds)))
 	require.ErrorIs(t, err, formats.ErrValue)

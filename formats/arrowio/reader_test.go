@@ -12,6 +12,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func recordsOf(t testing.TB, table *formats.Table, opts ...Option) (all []arrow.Record) {
@@ -64,7 +65,7 @@ func TestMetadata(t *testing.T) {
 	require.Equal(t, map[string]string{"units": "K", "scale_factor": "0.25"}, schema.Field(3).Metadata.ToMap())
 
 	v := variable("v", datatype.Int8, []int8{1})
-	v.Unit, v.Attrs = "Jy", model.Attrs{
+	v.Unit, v.Attrs = "Jy", value.Attrs{
 		{Name: "HISTORY", Value: "one"}, {Name: "HISTORY", Value: "two"}, {Name: "ARROW:extension:name", Value: "x"},
 	}
 	require.Equal(t, map[string]string{"units": "Jy", "HISTORY": "one\ntwo"},

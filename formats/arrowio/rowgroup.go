@@ -11,6 +11,8 @@ import (
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A row group ends at whichever of these comes first. They do not depend on
@@ -77,7 +79,7 @@ func cycles(c *model.Column, rows int64) bool {
 
 // isScalar reports whether a cell of type t is one value of one Parquet column,
 // and not text or a bool.
-func isScalar(t *model.Type) bool {
+func isScalar(t *value.Type) bool {
 	switch t.Number {
 	case nil, datatype.Bool, datatype.Complex64, datatype.Complex128:
 		return false
@@ -97,20 +99,20 @@ func (g *groupPlan) size() {
 			g.rows = min(g.rows, g.Table.BatchRows(groupBytes/2))
 		}
 	}
-	g.rows = max(min(g.rows, model.BatchBytes(len(g.routes), groupBytes)/max(g.rowBytes, 1)), 1)
+	g.rows = max(min(g.rows, storage.BatchBytes(len(g.routes), groupBytes)/max(g.rowBytes, 1)), 1)
 }
 
 // heldBytes returns the bytes that a cell takes, with its levels if it is
 // nested. If that is not fixed, it is the least.
-func heldBytes(t *model.Type, nested bool) (bytes int64, fixed bool) {
+func heldBytes(t *value.Type, nested bool) (bytes int64, fixed bool) {
 	const levelBytes, offsetBytes = 4, 4
 	nested, fixed = nested || len(t.Shape) > 0, true
 	switch t.Kind {
-	case model.Text:
+	case value.Text:
 		bytes, fixed = 2*offsetBytes+t.Chars, t.Chars > 0
-	case model.List:
+	case value.List:
 		bytes, fixed = offsetBytes+levelBytes, false
-	case model.Struct:
+	case value.Struct:
 		for _, f := range t.Fields {
 			n, ok := heldBytes(f.Type, true)
 			bytes, fixed = bytes+n, fixed && ok
@@ -127,7 +129,7 @@ func heldBytes(t *model.Type, nested bool) (bytes int64, fixed bool) {
 // wantsLookup reports whether c is stored as a small integer, with enough rows
 // in a group to repay decoding every value that the integer can have.
 func (g *groupPlan) wantsLookup(c *model.Column) bool {
-	if g.DropsRows() || c.Type.Kind != model.Number || !isScalar(c.Type) {
+	if g.DropsRows() || c.Type.Kind != value.Number || !isScalar(c.Type) {
 		return false
 	}
 	stored := c.Raw().Type
@@ -155,11 +157,11 @@ func newLookup(c *model.Column, as arrow.DataType) (*pages.Lookup, error) {
 	if stored.Size() == 2 {
 		all = rawbytes.Of(wide)
 	}
-	var decoded model.Values
+	var decoded value.Values
 	if err := c.Decode(&decoded, all); err != nil {
 		return nil, err
 	}
-	data, err := new(records.Builder).Column(as, model.Field{Name: c.Name, Type: c.Type}, &decoded, keys)
+	data, err := new(records.Builder).Column(as, value.Field{Name: c.Name, Type: c.Type}, &decoded, keys)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/arrowio/internal/scan"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Format is a kind of output. Its value is the usual extension of such files.
@@ -34,7 +36,7 @@ var ErrMismatch = scan.ErrMismatch
 // A sink is the part of a Writer that knows a format.
 type sink interface {
 	// begin writes what precedes the rows, given the first table and the file's fields.
-	begin(*scan.Plan, []model.Field) error
+	begin(*scan.Plan, []value.Field) error
 	// workers starts the plan's scan. It returns the rows in a batch of this
 	// table, and the source of the workers that write them.
 	workers(*scan.Plan) (batch int64, worker func(int) scan.Worker, err error)
@@ -48,10 +50,10 @@ type Writer struct {
 	config config
 	sink   sink
 	first  string        // the file of the first table
-	fields []model.Field // its columns; nil before it
+	fields []value.Field // its columns; nil before it
 	// previewed has the columns of the first table previewed, with the types that
 	// later ones have added.
-	previewed []model.Field
+	previewed []value.Field
 	err       error
 }
 
@@ -75,10 +77,10 @@ func NewWriter(w io.Writer, format Format, opts ...Option) (*Writer, error) {
 		codecs = []string{"none"}
 		s = &csvSink{w: w, verbatim: c.verbatim}
 	default:
-		return nil, model.Errorf(model.ErrUnsupported, "%q is no table format: use parquet, arrow, arrows or csv", format)
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "%q is no table format: use parquet, arrow, arrows or csv", format)
 	}
 	if c.codec != "" && !slices.Contains(codecs, c.codec) {
-		return nil, model.Errorf(model.ErrUnsupported,
+		return nil, errkind.Errorf(errkind.ErrUnsupported,
 			"%s output has no compression %q: use %s", format, c.codec, strings.Join(codecs, ", "))
 	}
 	return &Writer{config: c, sink: s}, nil
@@ -133,7 +135,7 @@ func (w *Writer) append(ctx context.Context, table *formats.Table, first, n int6
 	}
 	t := plan.Table
 	if first < 0 || n < 0 || n > t.Rows()-first {
-		return model.Errorf(model.ErrSelection, "%s: %d rows from row %d on lie outside the table's %d", plan.File, n, first, t.Rows())
+		return errkind.Errorf(errkind.ErrSelection, "%s: %d rows from row %d on lie outside the table's %d", plan.File, n, first, t.Rows())
 	}
 	// A file that is cut short fails before any of its rows reach a pipe.
 	if err := cmp.Or(ctx.Err(), t.Check()); err != nil {

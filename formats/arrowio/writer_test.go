@@ -19,12 +19,13 @@ import (
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
 )
 
 var allFormats = []Format{Parquet, IPCFile, IPCStream, CSV}
 
-func source(data []byte) *model.Source {
-	return model.NewSource(bytes.NewReader(data), int64(len(data)))
+func source(data []byte) *storage.Source {
+	return storage.NewSource(bytes.NewReader(data), int64(len(data)))
 }
 
 // variable returns a variable, or a column, with a source of its own.
@@ -32,8 +33,8 @@ func variable[T any](name string, typ *datatype.Type, values []T, dims ...model.
 	return &model.Variable{Name: name, Type: typ, Dims: dims, Source: source(rawbytes.Of(values))}
 }
 
-func coded(v *model.Variable, c model.Coding, attrs ...model.Attr) *model.Variable {
-	v.Coding, v.Attrs = func(model.Attrs) model.Coding { return c }, attrs
+func coded(v *model.Variable, c value.Coding, attrs ...value.Attr) *model.Variable {
+	v.Coding, v.Attrs = func(value.Attrs) value.Coding { return c }, attrs
 	return v
 }
 
@@ -48,7 +49,7 @@ func texts(name string, values ...string) *model.Variable {
 		}
 	}
 	array := &storage.Memory{Block: storage.Block{Data: data, Valid: valid}, Shape: []int64{int64(len(values))}, Size: width}
-	return &model.Variable{Name: name, Kind: model.Text, Type: datatype.Char, Width: width, Storage: array}
+	return &model.Variable{Name: name, Kind: value.Text, Type: datatype.Char, Width: width, Storage: array}
 }
 
 // lists returns a column of lists of int16.
@@ -59,7 +60,7 @@ func lists(name string, values ...[]int16) *model.Variable {
 		descriptors, heap = append(descriptors, int64(len(list)), int64(2*len(heap))), append(heap, list...)
 	}
 	v := variable(name, datatype.Int64, descriptors)
-	v.Kind, v.Item, v.HeapSize = model.List, variable("", datatype.Int16, heap), int64(2*len(heap))
+	v.Kind, v.Item, v.HeapSize = value.List, variable("", datatype.Int16, heap), int64(2*len(heap))
 	return v
 }
 
@@ -71,7 +72,7 @@ func choose(t testing.TB, ds *model.Dataset, s model.Selection) *formats.Table {
 
 // tableOf returns a table of records from a file of the given name.
 func tableOf(t testing.TB, file string, rows int64, columns ...*model.Variable) *formats.Table {
-	data := &model.Variable{Name: "data", Kind: model.Struct, Dims: []model.Dim{{Name: "row", Len: rows}}, Fields: columns}
+	data := &model.Variable{Name: "data", Kind: value.Struct, Dims: []model.Dim{{Name: "row", Len: rows}}, Fields: columns}
 	return choose(t, model.NewDataset(model.Header{Name: file, Vars: []*model.Variable{data}}), model.Selection{})
 }
 
@@ -87,7 +88,7 @@ func sequence[T any](n int64, at func(i int) T) []T {
 // latitude -80 is missing.
 func grid(times, lats, lons int64) *model.Dataset {
 	dims := []model.Dim{{Name: "time", Len: times}, {Name: "lat", Len: lats}, {Name: "lon", Len: lons}}
-	hours := model.Coding{Clock: &model.Clock{Kind: model.Time, Unit: time.Microsecond, Step: 3600e6}}
+	hours := value.Coding{Clock: &value.Clock{Kind: value.Time, Unit: time.Microsecond, Step: 3600e6}}
 	r := rand.New(rand.NewPCG(1, 1))
 	stored := sequence(times*lats*lons, func(i int) int16 {
 		if i/50%3 == 0 {
@@ -95,17 +96,17 @@ func grid(times, lats, lons int64) *model.Dataset {
 		}
 		return int16(r.IntN(3000) - 1500)
 	})
-	packing := model.Coding{Missing: []any{int64(-999)}, Scaled: true, Scale: 0.25, Offset: 10, Single: true}
+	packing := value.Coding{Missing: []any{int64(-999)}, Scaled: true, Scale: 0.25, Offset: 10, Single: true}
 	return model.NewDataset(model.Header{
-		Name: "grid.nc", Dims: dims, Coordinates: true, Attrs: model.Attrs{{Name: "title", Value: "a grid"}},
+		Name: "grid.nc", Dims: dims, Coordinates: true, Attrs: value.Attrs{{Name: "title", Value: "a grid"}},
 		Vars: []*model.Variable{
 			coded(variable("time", datatype.Int64, sequence(times, func(i int) int64 { return int64(24 * i) }), dims[0]), hours,
-				model.Attr{Name: "units", Value: "hours since 1970-01-01"}),
+				value.Attr{Name: "units", Value: "hours since 1970-01-01"}),
 			coded(variable("lat", datatype.Float32, sequence(lats, func(i int) float32 { return float32(i) - 80 }), dims[1]),
-				model.Coding{Missing: []any{-80.0}}),
+				value.Coding{Missing: []any{-80.0}}),
 			variable("lon", datatype.Float64, sequence(lons, func(i int) float64 { return float64(i) / 4 }), dims[2]),
 			coded(variable("sst", datatype.Int16, stored, dims...), packing,
-				model.Attr{Name: "units", Value: "K"}, model.Attr{Name: "scale_factor", Value: []float32{0.25}}),
+				value.Attr{Name: "units", Value: "K"}, value.Attr{Name: "scale_factor", Value: []float32{0.25}}),
 		},
 	})
 }
@@ -114,13 +115,13 @@ func grid(times, lats, lons int64) *model.Dataset {
 // missing where that can be.
 func everyKind(t testing.TB) *formats.Table {
 	clock := func(unit string, duration bool) *model.Variable {
-		c, err := model.NumpyTime(unit, duration)
+		c, err := value.NumpyTime(unit, duration)
 		require.NoError(t, err)
 		name := map[bool]string{false: "at_", true: "for_"}[duration] + unit
 		return coded(variable(name, datatype.Int64, []int64{-1, 1500, -1 << 63}), c)
 	}
-	missing := model.Coding{Missing: []any{int64(9)}}
-	nested := &model.Variable{Name: "nested", Kind: model.Struct, Fields: []*model.Variable{
+	missing := value.Coding{Missing: []any{int64(9)}}
+	nested := &model.Variable{Name: "nested", Kind: value.Struct, Fields: []*model.Variable{
 		coded(variable("i", datatype.Int8, []int8{-1, 2, 9}), missing), texts("s", `a"b`, "", "null"),
 	}}
 	return tableOf(t, "kinds", 3,
@@ -174,7 +175,7 @@ func TestTableWithoutRows(t *testing.T) {
 }
 
 func TestDropNull(t *testing.T) {
-	missing := model.Coding{Missing: []any{int64(9)}}
+	missing := value.Coding{Missing: []any{int64(9)}}
 	table := tableOf(t, "a", 5,
 		coded(variable("v", datatype.Int16, []int16{9, 9, 9, 1, 9, 9, 9, 9, 9, 9}, model.Dim{Len: 2}), missing),
 		texts("s", "null", "null", "null", "", "last"))
@@ -189,9 +190,9 @@ func TestDropNull(t *testing.T) {
 }
 
 func packed(name string, scale float64, units string, stored ...int16) *model.Variable {
-	return coded(variable(name, datatype.Int16, stored), model.Coding{Scaled: true, Scale: scale, Missing: []any{int64(9)}},
-		model.Attr{Name: "units", Value: units}, model.Attr{Name: "scale_factor", Value: []float64{scale}},
-		model.Attr{Name: "TSCAL", Value: []float64{scale}})
+	return coded(variable(name, datatype.Int16, stored), value.Coding{Scaled: true, Scale: scale, Missing: []any{int64(9)}},
+		value.Attr{Name: "units", Value: units}, value.Attr{Name: "scale_factor", Value: []float64{scale}},
+		value.Attr{Name: "TSCAL", Value: []float64{scale}})
 }
 
 func TestManyTables(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 var asciiForm = lazyregexp.New(`^([AIFED])(\d{1,9})(?:\.(\d{1,3}))?(?:E\d+)?$`)
@@ -30,11 +31,11 @@ func (u *hdu) asciiColumn(c *model.Variable, number string, _ int64) (int64, err
 	c.Width, _ = strconv.ParseInt(match[2], 10, 64)
 	switch match[1] {
 	case "A":
-		c.Kind, c.Type, c.TrimBlanks = model.Text, datatype.Char, true
+		c.Kind, c.Type, c.TrimBlanks = value.Text, datatype.Char, true
 	case "I":
-		c.Kind, c.Type = model.Numeral, datatype.Int64
+		c.Kind, c.Type = value.Numeral, datatype.Int64
 	default:
-		c.Kind, c.Type = model.Numeral, datatype.Float64
+		c.Kind, c.Type = value.Numeral, datatype.Float64
 		c.Decimals, _ = strconv.Atoi(match[3])
 	}
 	c.Coding, c.Refusal = u.asciiCoding(c.Kind, number)
@@ -42,16 +43,16 @@ func (u *hdu) asciiColumn(c *model.Variable, number string, _ int64) (int64, err
 }
 
 // asciiCoding differs from a binary column's in that TNULL is text, and marks text too.
-func (u *hdu) asciiCoding(kind model.Kind, number string) (coding func(model.Attrs) model.Coding, err error) {
-	scaled := func(model.Attrs) model.Coding { return model.Coding{} }
-	if kind == model.Numeral {
+func (u *hdu) asciiCoding(kind value.Kind, number string) (coding func(value.Attrs) value.Coding, err error) {
+	scaled := func(value.Attrs) value.Coding { return value.Coding{} }
+	if kind == value.Numeral {
 		scaled, err = u.coding(datatype.Float64, columnScaling, number)
 		if err != nil {
 			return nil, err
 		}
 	}
 	null := u.text("TNULL" + number)
-	return func(attrs model.Attrs) model.Coding {
+	return func(attrs value.Attrs) value.Coding {
 		c := scaled(attrs)
 		if _, ok := attrs.Get("TNULL"); ok {
 			c.Missing = []any{null}

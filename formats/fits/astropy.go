@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Between these comments astropy describes a table's columns by name.
@@ -14,7 +15,7 @@ const (
 
 // withoutAstropyColumns takes astropy's description out of the comments. It
 // cannot open a table that lacks a column which is described there.
-func withoutAstropyColumns(attrs model.Attrs) (kept model.Attrs) {
+func withoutAstropyColumns(attrs value.Attrs) (kept value.Attrs) {
 	for _, a := range attrs {
 		if a.Name == "COMMENT" {
 			lines := commentLines(a.Value)

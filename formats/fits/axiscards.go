@@ -8,7 +8,7 @@ import (
 
 	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/lazyregexp"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A description is the cards of one system of world coordinates: the plain one, or
@@ -21,7 +21,7 @@ type description struct {
 
 // An axisCard belongs to axis i. In a matrix j is its column, and in PV and PS the parameter.
 type axisCard struct {
-	model.Attr
+	value.Attr
 	stem string
 	i, j int
 }
@@ -36,7 +36,7 @@ var (
 	pixelDistortion = lazyregexp.New(`^([AB]_ORDER|AMDX1)$`)
 )
 
-func descriptionsOf(attrs model.Attrs) (all []*description) {
+func descriptionsOf(attrs value.Attrs) (all []*description) {
 	for _, a := range attrs {
 		match := numberedKeyword.FindStringSubmatch(draftElement.ReplaceAllString(a.Name, "${1}${2}_${3}"))
 		if match == nil {
@@ -63,8 +63,8 @@ func descriptionsOf(attrs model.Attrs) (all []*description) {
 // remainingAxes returns the cards for the world coordinates that still vary only
 // along evenly spaced pixels, under their axes' new numbers. It also names the
 // others that vary along an axis of the output.
-func remainingAxes(attrs model.Attrs, cuts []axisCut) (kept model.Attrs, lost []string) {
-	isDistorted := slices.ContainsFunc(attrs, func(a model.Attr) bool { return pixelDistortion.MatchString(a.Name) })
+func remainingAxes(attrs value.Attrs, cuts []axisCut) (kept value.Attrs, lost []string) {
+	isDistorted := slices.ContainsFunc(attrs, func(a value.Attr) bool { return pixelDistortion.MatchString(a.Name) })
 	for _, d := range descriptionsOf(attrs) {
 		remains := d.remaining(cuts, isDistorted)
 		for i := 1; i <= d.axes && d.letter == ""; i++ {
@@ -146,7 +146,7 @@ func (d *description) remaining(cuts []axisCut, isDistorted bool) []bool {
 
 // renumbered returns the cards of the axes that remain. The output's other axes
 // get the defaults spelled out, since readers expect every axis to have its cards.
-func (d *description) renumbered(cuts []axisCut, remains []bool) (attrs model.Attrs) {
+func (d *description) renumbered(cuts []axisCut, remains []bool) (attrs value.Attrs) {
 	numbers, count := make([]int, len(cuts)+1), 0
 	for i, cut := range cuts {
 		if !cut.dropped {
@@ -208,8 +208,8 @@ func (d *description) stepOf(c axisCard) axisCard {
 }
 
 func (d *description) defaultCards(i int, hasCD bool) []axisCard {
-	zero, one := model.Attr{Value: []float64{0}}, model.Attr{Value: []float64{1}}
-	cards := []axisCard{{model.Attr{Value: ""}, "CTYPE", i, 0}, {zero, "CRPIX", i, 0}, {zero, "CRVAL", i, 0}}
+	zero, one := value.Attr{Value: []float64{0}}, value.Attr{Value: []float64{1}}
+	cards := []axisCard{{value.Attr{Value: ""}, "CTYPE", i, 0}, {zero, "CRPIX", i, 0}, {zero, "CRVAL", i, 0}}
 	switch {
 	case d.scalesInPC(i):
 		return append(cards, axisCard{one, "CDELT", i, 0}, axisCard{one, "PC", i, i})

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 var numberTypes = map[byte]*datatype.Type{
@@ -25,7 +27,7 @@ func (u *hdu) binaryColumn(c *model.Variable, number string, previous int64) (in
 	}
 	c.Offset = previous
 	u.describeCell(c, form, number)
-	if c.Kind == model.List && c.Refusal == nil {
+	if c.Kind == value.List && c.Refusal == nil {
 		c.Item.Offset, c.HeapSize, c.Refusal = u.heap()
 	}
 	return previous + form.width, nil
@@ -51,11 +53,11 @@ func (u *hdu) describeCell(c *model.Variable, form tform, number string) {
 func (u *hdu) describeElement(v *model.Variable, code byte, number string) (err error) {
 	switch code {
 	case 'A':
-		v.Kind, v.Type, v.TrimBlanks = model.Text, datatype.Char, true
+		v.Kind, v.Type, v.TrimBlanks = value.Text, datatype.Char, true
 	case 'L':
-		v.Kind = model.Logical
+		v.Kind = value.Logical
 	case 'X':
-		v.Kind = model.Bits
+		v.Kind = value.Bits
 	default:
 		v.Type = numberTypes[code]
 		v.Coding, err = u.coding(v.Type, columnScaling, number)
@@ -65,7 +67,7 @@ func (u *hdu) describeElement(v *model.Variable, code byte, number string) (err 
 
 // describeList describes a column of variable-length arrays, but not their heap.
 func (u *hdu) describeList(c *model.Variable, form tform, number string) error {
-	c.Kind, c.Type, c.Item = model.List, descriptorTypes[form.list], &model.Variable{Rep: c.Rep}
+	c.Kind, c.Type, c.Item = value.List, descriptorTypes[form.list], &model.Variable{Rep: c.Rep}
 	if err := u.describeElement(c.Item, form.code, number); err != nil {
 		return err
 	}
@@ -77,8 +79,8 @@ func (u *hdu) describeList(c *model.Variable, form tform, number string) error {
 }
 
 // withNote returns a coding that also has a note.
-func withNote(coding func(model.Attrs) model.Coding, note string) func(model.Attrs) model.Coding {
-	return func(attrs model.Attrs) (c model.Coding) {
+func withNote(coding func(value.Attrs) value.Coding, note string) func(value.Attrs) value.Coding {
+	return func(attrs value.Attrs) (c value.Coding) {
 		if coding != nil {
 			c = coding(attrs)
 		}
@@ -99,7 +101,7 @@ func (u *hdu) heap() (start, size int64, err error) {
 		offset = rows
 	}
 	if offset < rows || offset > u.size {
-		return 0, 0, model.Errorf(model.ErrMalformed, "THEAP is %d, but the heap must start between bytes %d and %d of the data", offset, rows, u.size)
+		return 0, 0, errkind.Errorf(errkind.ErrMalformed, "THEAP is %d, but the heap must start between bytes %d and %d of the data", offset, rows, u.size)
 	}
 	return u.start + offset, u.size - offset, nil
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/lazyregexp"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // cardWriter builds a header. Of cards with one keyword, it keeps the first.
@@ -103,7 +103,7 @@ var structural = lazyregexp.New(`^(SIMPLE|XTENSION|BITPIX|NAXIS\d*|EXTEND|GROUPS
 	`BSCALE|BZERO|BLANK|BUNIT|CHECKSUM|DATASUM|DATAMIN|DATAMAX|INHERIT|NEXTEND|ZIMAGE|ZTABLE|` +
 	`(TTYPE|TFORM|TBCOL|TUNIT|TSCAL|TZERO|TNULL|TDISP|TDIM)\d*)$`)
 
-func (h *cardWriter) addAttrs(attrs model.Attrs) {
+func (h *cardWriter) addAttrs(attrs value.Attrs) {
 	for _, a := range attrs {
 		// Readers ignore a keyword's case, and blanks around it.
 		key := strings.ToUpper(strings.TrimSpace(a.Name))
@@ -125,7 +125,7 @@ func commentLines(value any) []string {
 }
 
 // addAttr writes several values, and floats that no card holds, as text.
-func (h *cardWriter) addAttr(a model.Attr) {
+func (h *cardWriter) addAttr(a value.Attr) {
 	values := reflect.ValueOf(a.Value)
 	switch {
 	case a.Name == "COMMENT" || a.Name == "HISTORY":

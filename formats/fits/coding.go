@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // scaling has the keywords that turn stored values into physical ones.
@@ -35,14 +36,14 @@ type statedCoding struct {
 
 // coding reads the keywords with a column's number, or none, after them. The
 // function that it returns applies those that are still among the attributes.
-func (h *header) coding(stored *datatype.Type, keys scaling, number string) (func(model.Attrs) model.Coding, error) {
+func (h *header) coding(stored *datatype.Type, keys scaling, number string) (func(value.Attrs) value.Coding, error) {
 	scale, scaleErr := h.realOr(keys.scale+number, 1)
 	zero, zeroErr := h.realOr(keys.zero+number, 0)
 	if err := cmp.Or(scaleErr, zeroErr); err != nil {
 		return nil, err
 	}
 	if isComplex(stored) && (scale != 1 || zero != 0) {
-		return nil, model.Errorf(model.ErrUnsupported, "it has complex values with TSCAL or TZERO, which dtio does not apply")
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "it has complex values with TSCAL or TZERO, which dtio does not apply")
 	}
 	s := &statedCoding{keys: keys, stored: stored, scale: scale, zero: zero}
 	s.doubts = h.doubts(keys.scale+number, keys.zero+number, keys.null+number)
@@ -75,8 +76,8 @@ func (s *statedCoding) readNull(h *header, key string) {
 	}
 }
 
-func (s *statedCoding) apply(attrs model.Attrs) model.Coding {
-	c := model.Coding{Scale: 1, Notes: s.doubts}
+func (s *statedCoding) apply(attrs value.Attrs) value.Coding {
+	c := value.Coding{Scale: 1, Notes: s.doubts}
 	if _, ok := attrs.Get(s.keys.scale); ok {
 		c.Scale = s.scale
 	}

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/lazyregexp"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // column is a leaf on its way into a FITS file.
@@ -25,8 +26,8 @@ func newColumn(leaf *records.Leaf, isImage bool) (*column, error) {
 	t := leaf.Type
 	if c.isList() {
 		t = t.Item
-		if t.Kind != model.Number || len(t.Shape)+len(leaf.Shape) > 0 {
-			return nil, leaf.Errorf(model.ErrUnsupported,
+		if t.Kind != value.Number || len(t.Shape)+len(leaf.Shape) > 0 {
+			return nil, leaf.Errorf(errkind.ErrUnsupported,
 				"a FITS cell holds one list of numbers or bools, not %s: leave it out with --columns, or write Parquet", leaf.Type)
 		}
 	}
@@ -34,10 +35,10 @@ func newColumn(leaf *records.Leaf, isImage bool) (*column, error) {
 	return c, nil
 }
 
-func (c *column) isList() bool { return c.Type.Kind == model.List }
+func (c *column) isList() bool { return c.Type.Kind == value.List }
 
 // see surveys a batch of the column.
-func (c *column) see(v *model.Values) error {
+func (c *column) see(v *value.Values) error {
 	if c.isList() {
 		for i := range v.Len {
 			c.longest = max(c.longest, int64(v.Offsets[i+1]-v.Offsets[i]))
@@ -78,7 +79,7 @@ func (c *column) field(heap int64) (f records.Field, err error) {
 // descriptors encodes each list as its count and its offset in the heap.
 func descriptors[T int32 | int64](c *column) records.Encoder {
 	next, size := T(c.heapStart), T(c.unit.Size())
-	return records.Map(2, func(dst []T, v *model.Values, i int) error {
+	return records.Map(2, func(dst []T, v *value.Values, i int) error {
 		dst[0], dst[1] = T(v.Offsets[i+1]-v.Offsets[i]), next
 		next += dst[0] * size
 		return nil
@@ -143,7 +144,7 @@ func (c *column) addScaling(h *cardWriter, keys scaling, number string) {
 		return
 	}
 	for _, a := range c.Array.Attrs() {
-		declaresNull := a.Name == keys.null && c.Array.Variable().Kind != model.Numeral && isInteger(c.unit)
+		declaresNull := a.Name == keys.null && c.Array.Variable().Kind != value.Numeral && isInteger(c.unit)
 		if a.Name == keys.scale || a.Name == keys.zero || declaresNull {
 			a.Name += number
 			h.addAttr(a)
@@ -163,9 +164,9 @@ func (c *column) growth() []string {
 
 func (c *column) unitName() string {
 	switch c.Type.Kind {
-	case model.Duration:
+	case value.Duration:
 		return c.Type.UnitSymbol()
-	case model.Time, model.Date:
+	case value.Time, value.Date:
 		return ""
 	}
 	return c.Array.Units()

@@ -8,6 +8,7 @@ import (
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 var (
@@ -33,7 +34,7 @@ type axisCut struct {
 
 // imageAttrs returns the attributes that hold for the chosen pixels, and says which
 // world coordinates it had to leave out.
-func imageAttrs(t *model.Table) (attrs model.Attrs, notes []string) {
+func imageAttrs(t *model.Table) (attrs value.Attrs, notes []string) {
 	c := t.Values()[0]
 	attrs, notes = withoutLookups(slices.Concat(c.DecodedAttrs().Without("units"), t.Attrs()))
 	cuts := cutsOf(t, attrs)
@@ -44,11 +45,11 @@ func imageAttrs(t *model.Table) (attrs model.Attrs, notes []string) {
 	if lost != nil {
 		notes = append(notes, "the output lacks the world coordinates "+strings.Join(lost, ", ")+", which its header cannot give for these pixels")
 	}
-	return append(slices.DeleteFunc(attrs, func(a model.Attr) bool { return worldKeyword.MatchString(a.Name) }), kept...), notes
+	return append(slices.DeleteFunc(attrs, func(a value.Attr) bool { return worldKeyword.MatchString(a.Name) }), kept...), notes
 }
 
 // withoutLookups takes out the distortions that the output would only refer to.
-func withoutLookups(attrs model.Attrs) (kept model.Attrs, notes []string) {
+func withoutLookups(attrs value.Attrs) (kept value.Attrs, notes []string) {
 	var kinds []string
 	for _, a := range attrs {
 		if lookupKeyword.MatchString(a.Name) && (strings.Contains(a.Name, "DIS") || a.Name == "AXISCORR") {
@@ -59,20 +60,20 @@ func withoutLookups(attrs model.Attrs) (kept model.Attrs, notes []string) {
 		return attrs, nil
 	}
 	loss := "the distortion in " + strings.Join(kinds, ", ") + " is left out"
-	kept = slices.DeleteFunc(attrs, func(a model.Attr) bool { return lookupKeyword.MatchString(a.Name) })
-	kept = append(kept, model.Attr{Name: "HISTORY", Value: "dtio: " + loss})
+	kept = slices.DeleteFunc(attrs, func(a value.Attr) bool { return lookupKeyword.MatchString(a.Name) })
+	kept = append(kept, value.Attr{Name: "HISTORY", Value: "dtio: " + loss})
 	return kept, []string{loss + " of the output, whose world coordinates are off by that much"}
 }
 
 // isTabulated reports whether a card says that an axis's values lie in another HDU.
-func isTabulated(a model.Attr) bool {
+func isTabulated(a value.Attr) bool {
 	kind, _ := a.Value.(string)
 	return strings.HasPrefix(a.Name, "CTYPE") && strings.HasSuffix(kind, "-TAB")
 }
 
 // cutsOf returns what remains along each axis, NAXIS1 first. It returns nil if the
 // table's axes are not those that the attributes count pixels along.
-func cutsOf(t *model.Table, attrs model.Attrs) []axisCut {
+func cutsOf(t *model.Table, attrs value.Attrs) []axisCut {
 	region, dropped := t.Values()[0].Array.Chosen()
 	stated, isStated := attrs.Float("NAXIS")
 	isStack := t.Dataset().Header().Derived && stated == float64(len(region)-1)
@@ -113,7 +114,7 @@ func isBox(cuts []axisCut) bool {
 }
 
 // moveOrigins makes the world coordinates follow a box.
-func moveOrigins(attrs model.Attrs, cuts []axisCut) model.Attrs {
+func moveOrigins(attrs value.Attrs, cuts []axisCut) value.Attrs {
 	if slices.ContainsFunc(cuts, func(cut axisCut) bool { return cut.start != 0 }) {
 		attrs = withOrigins(attrs)
 	}
@@ -138,16 +139,16 @@ func moveOrigins(attrs model.Attrs, cuts []axisCut) model.Attrs {
 }
 
 // realOf returns an attribute that is one number, even if it is written in quotes.
-func realOf(a model.Attr) (float64, bool) {
+func realOf(a value.Attr) (float64, bool) {
 	if text, isText := a.Value.(string); isText {
 		return asReal(text)
 	}
-	return model.Attrs{a}.Float(a.Name)
+	return value.Attrs{a}.Float(a.Name)
 }
 
 // withOrigins spells out the origins that a header leaves at their default of
 // zero (FITS 4.0, section 8.2), since those must move too.
-func withOrigins(attrs model.Attrs) model.Attrs {
+func withOrigins(attrs value.Attrs) value.Attrs {
 	has := map[string]bool{}
 	for _, a := range attrs {
 		has[a.Name] = true
@@ -162,7 +163,7 @@ func withOrigins(attrs model.Attrs) model.Attrs {
 			origin = "LTV" + match[2]
 		}
 		if !has[origin] {
-			attrs, has[origin] = append(attrs, model.Attr{Name: origin, Value: []float64{0}}), true
+			attrs, has[origin] = append(attrs, value.Attr{Name: origin, Value: []float64{0}}), true
 		}
 	}
 	return attrs
@@ -170,11 +171,11 @@ func withOrigins(attrs model.Attrs) model.Attrs {
 
 // withAxisCount adds the WCSAXES that a header needs if it describes more axes than
 // the image has, as that of a plane of a cube does. It must come before the others.
-func withAxisCount(attrs model.Attrs, axes int) model.Attrs {
-	var counts model.Attrs
+func withAxisCount(attrs value.Attrs, axes int) value.Attrs {
+	var counts value.Attrs
 	for _, d := range descriptionsOf(attrs) {
 		if _, isStated := attrs.Get("WCSAXES" + d.letter); !isStated && d.axes > axes {
-			counts = append(counts, model.Attr{Name: "WCSAXES" + d.letter, Value: []int64{int64(d.axes)}})
+			counts = append(counts, value.Attr{Name: "WCSAXES" + d.letter, Value: []int64{int64(d.axes)}})
 		}
 	}
 	return append(counts, attrs...)

@@ -10,6 +10,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/testkit/formattest"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestWorldCoordinatesFollowTheSlice(t *testing.T) {
@@ -70,7 +71,7 @@ func TestEveryPixelKeepsTheCoordinatesThatRemain(t *testing.T) {
 	}
 }
 
-func headerAfter(t *testing.T, ds *formats.Dataset, opts ...formats.Option) (model.Attrs, []string) {
+func headerAfter(t *testing.T, ds *formats.Dataset, opts ...formats.Option) (value.Attrs, []string) {
 	a, err := formattest.Array(rewrite(t, ds, opts...), "0")
 	require.NoError(t, err)
 	return a.Attrs(), (*model.Dataset)(ds).ReadNotes()

@@ -22,6 +22,8 @@ import (
 
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 const (
@@ -40,7 +42,7 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	}
 	var vars []*model.Variable
 	var labels []label
-	source := model.NewSource(r, size)
+	source := storage.NewSource(r, size)
 	damage := w.walk(ctx, func(u *hdu) {
 		v := u.variable(source)
 		model.RefuseSizeless(v, size)
@@ -73,7 +75,7 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 // hasData is false for an image without pixels, which stands before extensions
 // only for its header. A table without rows is an answer, though an empty one.
 func hasData(v *model.Variable) bool {
-	return v.Kind == model.Struct || !slices.Contains(v.Dims, model.Dim{})
+	return v.Kind == value.Struct || !slices.Contains(v.Dims, model.Dim{})
 }
 
 // label is an HDU's EXTNAME and EXTVER.

@@ -9,7 +9,9 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 // hdu is a header and the place of its data.
@@ -54,7 +56,7 @@ func (h *header) pixels(typeKey, axesKey string) (bitpix int64, axes []int64, er
 		return 0, nil, err
 	}
 	if pixelTypes[bitpix] == nil {
-		return 0, nil, model.Errorf(model.ErrMalformed, "%s is %d, which is none of 8, 16, 32, 64, -32 and -64", typeKey, bitpix)
+		return 0, nil, errkind.Errorf(errkind.ErrMalformed, "%s is %d, which is none of 8, 16, 32, 64, -32 and -64", typeKey, bitpix)
 	}
 	axes, err = h.lengths(axesKey)
 	return bitpix, axes, err
@@ -73,7 +75,7 @@ func (h *header) lengths(key string) ([]int64, error) {
 func (h *header) upTo999(key string) (int, error) {
 	n, err := h.count(key)
 	if n > maxAxes {
-		return 0, model.Errorf(model.ErrMalformed, "%s is %d, more than the limit of %d", key, n, maxAxes)
+		return 0, errkind.Errorf(errkind.ErrMalformed, "%s is %d, more than the limit of %d", key, n, maxAxes)
 	}
 	return int(n), err
 }
@@ -99,7 +101,7 @@ func (u *hdu) measure() error {
 	values, ok2 := checked.Add(values, u.extra)
 	size, ok3 := checked.Product(values, u.groups, pixelTypes[u.bitpix].Size())
 	if !ok1 || !ok2 || !ok3 {
-		return model.Errorf(model.ErrMalformed, "the size that its header gives overflows 64 bits")
+		return errkind.Errorf(errkind.ErrMalformed, "the size that its header gives overflows 64 bits")
 	}
 	u.size = size
 	return nil
@@ -121,10 +123,10 @@ func (u *hdu) label() label {
 }
 
 // variable describes the HDU, with a refusal if it cannot be read.
-func (u *hdu) variable(source *model.Source) *model.Variable {
+func (u *hdu) variable(source *storage.Source) *model.Variable {
 	v := &model.Variable{Type: pixelTypes[u.bitpix], Rep: datatype.External32, Source: source, Offset: u.start}
 	refuse := func(detail, message string) {
-		v.Detail, v.Refusal = detail, model.Errorf(model.ErrUnsupported, "%s", message)
+		v.Detail, v.Refusal = detail, errkind.Errorf(errkind.ErrUnsupported, "%s", message)
 	}
 	switch extension := strings.ToUpper(u.text("XTENSION")); {
 	case u.primary && u.values["SIMPLE"] == false:
@@ -158,7 +160,7 @@ func (u *hdu) variable(source *model.Source) *model.Variable {
 // headerOnly describes an HDU without data, and returns its refusal.
 func headerOnly(v *model.Variable) error {
 	v.Detail, v.Dims = "header only", []model.Dim{{}}
-	return model.Errorf(model.ErrSelection, "this HDU is a header without data (NAXIS = 0)")
+	return errkind.Errorf(errkind.ErrSelection, "this HDU is a header without data (NAXIS = 0)")
 }
 
 func (u *hdu) image(v *model.Variable) (err error) {

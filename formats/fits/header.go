@@ -6,7 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // header is the cards of one HDU, in order.
@@ -23,7 +24,7 @@ func readHeader(file io.ReaderAt, size, offset, budget int64) (*header, int64, e
 	buffer := make([]byte, blockSize)
 	for at := offset; at < size; at += blockSize {
 		if at-offset >= budget {
-			return nil, 0, model.Errorf(model.ErrUnsupported,
+			return nil, 0, errkind.Errorf(errkind.ErrUnsupported,
 				"the headers exceed the limit of %d MiB each or %d MiB in all", maxHeaderBytes>>20, maxAllHeaderBytes>>20)
 		}
 		buffer = buffer[:min(blockSize, size-at)]
@@ -37,13 +38,13 @@ func readHeader(file io.ReaderAt, size, offset, budget int64) (*header, int64, e
 				return newHeader(lines), at + blockSize, nil
 			}
 			if strings.ContainsFunc(strings.TrimRight(line[:8], "\x00"), isControl) {
-				return nil, 0, model.Errorf(model.ErrMalformed,
+				return nil, 0, errkind.Errorf(errkind.ErrMalformed,
 					"the header has no END card, or is damaged: byte %d starts %q, which is no keyword", at+int64(i), line[:8])
 			}
 			lines = append(lines, line)
 		}
 	}
-	return nil, 0, model.Errorf(model.ErrTruncated, "the file ends at byte %d, before the header's END card: it is truncated", size)
+	return nil, 0, errkind.Errorf(errkind.ErrTruncated, "the file ends at byte %d, before the header's END card: it is truncated", size)
 }
 
 func isControl(r rune) bool { return r < ' ' && r != '\t' }
@@ -101,11 +102,11 @@ func (h *header) text(key string) string {
 // integer returns the value of a keyword that must be there.
 func (h *header) integer(key string) (int64, error) {
 	if h.values[key] == nil {
-		return 0, model.Errorf(model.ErrMalformed, "the header lacks the required keyword %s", key)
+		return 0, errkind.Errorf(errkind.ErrMalformed, "the header lacks the required keyword %s", key)
 	}
 	n, ok := asInteger(h.values[key])
 	if !ok {
-		return 0, model.Errorf(model.ErrMalformed, "%s is %q, which is not a 64-bit integer", key, h.text(key))
+		return 0, errkind.Errorf(errkind.ErrMalformed, "%s is %q, which is not a 64-bit integer", key, h.text(key))
 	}
 	return n, nil
 }
@@ -114,7 +115,7 @@ func (h *header) integer(key string) (int64, error) {
 func (h *header) count(key string) (int64, error) {
 	n, err := h.integer(key)
 	if n < 0 {
-		return 0, model.Errorf(model.ErrMalformed, "%s is %d, and cannot be negative", key, n)
+		return 0, errkind.Errorf(errkind.ErrMalformed, "%s is %d, and cannot be negative", key, n)
 	}
 	return n, err
 }
@@ -134,22 +135,22 @@ func (h *header) realOr(key string, absent float64) (float64, error) {
 	}
 	x, ok := asReal(h.values[key])
 	if !ok {
-		return 0, model.Errorf(model.ErrMalformed, "%s is %q, which is not a number", key, h.text(key))
+		return 0, errkind.Errorf(errkind.ErrMalformed, "%s is %q, which is not a number", key, h.text(key))
 	}
 	return x, nil
 }
 
 // attrs returns cards as attributes. The lines of commentary that share a
 // keyword make one attribute, and of other repeated keywords the first counts.
-func attrs(cards []card) model.Attrs {
-	var list model.Attrs
+func attrs(cards []card) value.Attrs {
+	var list value.Attrs
 	places := map[string]int{}
 	for _, c := range cards {
 		name := clean(cmp.Or(c.key, "COMMENT"))
 		i, seen := places[name]
 		if !seen {
 			i, places[name] = len(list), len(list)
-			list = append(list, model.Attr{Name: name, Comment: clean(c.comment)})
+			list = append(list, value.Attr{Name: name, Comment: clean(c.comment)})
 		}
 		lines, isCommentary := list[i].Value.([]string)
 		if c.commentary && (isCommentary || !seen) {
@@ -180,4 +181,4 @@ func attrValue(value any) any {
 }
 
 // clean makes UTF-8 of header text, which should be ASCII but often is not.
-func clean(text string) string { return model.UTF8([]byte(text)) }
+func clean(text string) string { return value.UTF8([]byte(text)) }

@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/records"
-	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // integerType says how FITS stores a type of integer.
@@ -52,7 +53,7 @@ type integers struct {
 	usesLeast, usesGreatest bool
 }
 
-func (e *element) chooseInteger(leaf *records.Leaf, t *model.Type) {
+func (e *element) chooseInteger(leaf *records.Leaf, t *value.Type) {
 	n := &integers{from: integerTypes[t.Number], to: integerTypes[t.Number]}
 	if t.Nullable {
 		e.survey = n.survey
@@ -60,7 +61,7 @@ func (e *element) chooseInteger(leaf *records.Leaf, t *model.Type) {
 	e.settle = func() error {
 		null, ok := n.chooseNull(t.Number)
 		if !ok {
-			return leaf.Errorf(model.ErrValue, "it has nulls, and uses the least and the greatest %s, which leaves no value to mark them: write Parquet", t.Number)
+			return leaf.Errorf(errkind.ErrValue, "it has nulls, and uses the least and the greatest %s, which leaves no value to mark them: write Parquet", t.Number)
 		}
 		e.store(n.to.stored)
 		e.zero = n.to.zero
@@ -93,7 +94,7 @@ func (t integerType) offset() int64 {
 	return zero
 }
 
-func (n *integers) survey(v *model.Values) error {
+func (n *integers) survey(v *value.Values) error {
 	n.nulls = n.nulls || v.Nulls > 0
 	n.loaded = n.from.load(n.loaded[:0], v.Data)
 	least, greatest := n.from.limits()
@@ -140,7 +141,7 @@ type stored interface{ uint8 | int16 | int32 | int64 }
 func encodeIntegers[T stored](n *integers, null int64) records.Encoder {
 	var out []T
 	offset := n.to.offset()
-	return func(v *model.Values, _ int64) ([]byte, error) {
+	return func(v *value.Values, _ int64) ([]byte, error) {
 		out = slices.Grow(out[:0], v.Len)[:v.Len]
 		if n.from.size == n.to.size {
 			narrow(out, rawbytes.As[T](v.Data), T(offset))

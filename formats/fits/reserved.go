@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/internal/lazyregexp"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A reservation gives keywords a meaning, and so limits their values.
@@ -35,7 +35,7 @@ var reservations = []reservation{
 
 // withReservedAsComments turns into comments those attributes of another format
 // that would be cards which the standard forbids, such as date = "Mon Jan 5 2004".
-func withReservedAsComments(attrs model.Attrs) model.Attrs {
+func withReservedAsComments(attrs value.Attrs) value.Attrs {
 	attrs = slices.Clone(attrs)
 	for i, a := range attrs {
 		key := strings.ToUpper(strings.TrimSpace(a.Name))
@@ -44,7 +44,7 @@ func withReservedAsComments(attrs model.Attrs) model.Attrs {
 		if !plainKeyword.MatchString(key) || !breaksReservation(key, a.Value) || a.Name == "EPOCH" && isNumber {
 			continue
 		}
-		attrs[i] = model.Attr{Name: "COMMENT", Value: a.Name + " = " + textOf(a.Value)}
+		attrs[i] = value.Attr{Name: "COMMENT", Value: a.Name + " = " + textOf(a.Value)}
 	}
 	return attrs
 }

@@ -19,9 +19,9 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/formats/netcdf"
-	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // askAstropy runs testdata/sky.py, and decodes what it prints.
@@ -105,9 +105,9 @@ func TestInteropFitsverifyFindsNothing(t *testing.T) {
 	foreign, err := netcdf.Open(t.Context(), "reserved_attrs.nc", bytes.NewReader(reserved), int64(len(reserved)))
 	require.NoError(t, err)
 	odd := formattest.Numbers("v", datatype.Int16, []int16{1, 2}, 1)
-	odd.Attrs = model.Attrs{{Name: "summary", Value: strings.Repeat("long ", 40)}}
+	odd.Attrs = value.Attrs{{Name: "summary", Value: strings.Repeat("long ", 40)}}
 	for _, key := range strings.Fields("date-end origin extver equinox radesys specsys mjd-obs blocked ptype1 tctyp1 bunit datamax blank") {
-		odd.Attrs = append(odd.Attrs, model.Attr{Name: key, Value: []int32{1, 2}})
+		odd.Attrs = append(odd.Attrs, value.Attr{Name: key, Value: []int32{1, 2}})
 	}
 	cube, lookup := mustOpen(t, sampleFile(t, "cube.fits")), openPath(t, shared.Path(t, "files/awkward/lookup_wcs.fits"))
 	outputs := map[string]string{

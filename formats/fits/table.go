@@ -6,8 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A columnReader describes the column with a number, given where the one before
@@ -29,10 +31,10 @@ func (u *hdu) table(v *model.Variable, describe columnReader) error {
 		columns[i] = &model.Variable{Name: u.text("TTYPE" + number), Unit: u.text("TUNIT" + number), Attrs: attrs(cards[i+1]), Rep: v.Rep}
 		end, err = describe(columns[i], number, end)
 		if err != nil {
-			return model.Errorf(model.ErrMalformed, "column %s: %w", number, err)
+			return errkind.Errorf(errkind.ErrMalformed, "column %s: %w", number, err)
 		}
 		if end > width || end < 0 {
-			return model.Errorf(model.ErrMalformed, "column %s (TFORM %q) does not fit in a row of NAXIS1 = %d bytes", number, u.text("TFORM"+number), width)
+			return errkind.Errorf(errkind.ErrMalformed, "column %s (TFORM %q) does not fit in a row of NAXIS1 = %d bytes", number, u.text("TFORM"+number), width)
 		}
 	}
 	// Spare bytes harm nothing, unless a TFORM is too narrow and shifts the columns after it.
@@ -40,7 +42,7 @@ func (u *hdu) table(v *model.Variable, describe columnReader) error {
 		v.Notes = []string{fmt.Sprintf("the table's columns take %d bytes, but NAXIS1 is %d: a TFORM may be wrong", end, width)}
 	}
 	nameColumns(columns)
-	v.Kind, v.Type, v.Width, v.Fields = model.Struct, nil, width, columns
+	v.Kind, v.Type, v.Width, v.Fields = value.Struct, nil, width, columns
 	v.Dims, v.Attrs = []model.Dim{{Name: "row", Len: rows}}, attrs(cards[0])
 	v.World = eventWorld(columns)
 	return nil
@@ -49,7 +51,7 @@ func (u *hdu) table(v *model.Variable, describe columnReader) error {
 // columnCount checks that the HDU has the shape of a table, and returns TFIELDS.
 func (u *hdu) columnCount() (int, error) {
 	if len(u.axes) != 2 || u.bitpix != 8 {
-		return 0, model.Errorf(model.ErrMalformed, "a table has NAXIS = 2 and BITPIX = 8, not %d and %d", len(u.axes), u.bitpix)
+		return 0, errkind.Errorf(errkind.ErrMalformed, "a table has NAXIS = 2 and BITPIX = 8, not %d and %d", len(u.axes), u.bitpix)
 	}
 	return u.upTo999("TFIELDS")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/fits/internal/tile"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
 )
@@ -25,10 +26,10 @@ func (u *hdu) tileTable() (t tile.Table, cells []tile.Cell, err error) {
 	}
 	t = tile.Table{File: u.file, Start: u.start, RowSize: u.axes[0], Rows: u.axes[1]}
 	if t.RowSize > maxTileRow {
-		return t, nil, model.Errorf(model.ErrUnsupported, "its table of tiles has rows of %d bytes, more than the limit of %d", t.RowSize, maxTileRow)
+		return t, nil, errkind.Errorf(errkind.ErrUnsupported, "its table of tiles has rows of %d bytes, more than the limit of %d", t.RowSize, maxTileRow)
 	}
 	if rows := t.Rows * t.RowSize; rows > 0 && rows > u.fileSize-u.start {
-		return t, nil, model.Errorf(model.ErrTruncated, "the file ends at byte %d, before the first of its tiles: it is truncated", u.fileSize)
+		return t, nil, errkind.Errorf(errkind.ErrTruncated, "the file ends at byte %d, before the first of its tiles: it is truncated", u.fileSize)
 	}
 	t.Heap, t.HeapSize, err = u.heap()
 	if err != nil {
@@ -39,7 +40,7 @@ func (u *hdu) tileTable() (t tile.Table, cells []tile.Cell, err error) {
 		text := u.text("TFORM" + strconv.Itoa(i+1))
 		form, err := parseTForm(text)
 		if err != nil || form.width > t.RowSize-end {
-			return t, nil, model.Errorf(model.ErrMalformed, "column %d of its table of tiles has the TFORM %q, which does not fit in a row of %d bytes", i+1, text, t.RowSize)
+			return t, nil, errkind.Errorf(errkind.ErrMalformed, "column %d of its table of tiles has the TFORM %q, which does not fit in a row of %d bytes", i+1, text, t.RowSize)
 		}
 		if form.repeat > 0 {
 			cells[i] = tile.Cell{Offset: end, Code: form.code, List: form.list}
@@ -94,7 +95,7 @@ func (h *header) tileShape(axes []int64) (shape, lengths []int64, err error) {
 			return nil, nil, err
 		}
 		if lengths[i] == 0 {
-			return nil, nil, model.Errorf(model.ErrMalformed, "%s is 0, but a tile has pixels", key)
+			return nil, nil, errkind.Errorf(errkind.ErrMalformed, "%s is 0, but a tile has pixels", key)
 		}
 	}
 	slices.Reverse(shape)
@@ -109,7 +110,7 @@ func (h *header) codecName(key string, known ...string) (string, error) {
 		name = tile.Rice
 	}
 	if !slices.Contains(known, name) {
-		return "", model.Errorf(model.ErrUnsupported, "%s is %q, and dtio decodes only %s", key, h.text(key), strings.Join(known, ", "))
+		return "", errkind.Errorf(errkind.ErrUnsupported, "%s is %q, and dtio decodes only %s", key, h.text(key), strings.Join(known, ", "))
 	}
 	return name, nil
 }
@@ -151,7 +152,7 @@ func (h *header) imageCodec() (c tile.Codec, err error) {
 			return c, err
 		}
 		if blockLen < 1 || blockLen > 1<<20 || size != 1 && size != 2 && size != 4 {
-			return c, model.Errorf(model.ErrUnsupported, "its Rice coding has blocks of %d pixels of %d bytes, but dtio decodes those of 1, 2 or 4 bytes, in blocks that have pixels", blockLen, size)
+			return c, errkind.Errorf(errkind.ErrUnsupported, "its Rice coding has blocks of %d pixels of %d bytes, but dtio decodes those of 1, 2 or 4 bytes, in blocks that have pixels", blockLen, size)
 		}
 		c.BlockLen, c.PixelSize = int(blockLen), size
 	}
@@ -179,17 +180,17 @@ func (u *hdu) findTiles(m *tile.Image) error {
 		list, number := lists[name], numbers[name]
 		switch isReal := strings.IndexByte("BIJKED", cell.Code) >= 0; {
 		case name == "NULL_PIXEL_MASK":
-			return model.Errorf(model.ErrUnsupported, "it keeps its nulls in a column NULL_PIXEL_MASK, which dtio does not read")
+			return errkind.Errorf(errkind.ErrUnsupported, "it keeps its nulls in a column NULL_PIXEL_MASK, which dtio does not read")
 		case list != nil && isReal && cell.List != 0:
 			*list = cell
 		case number != nil && isReal && cell.List == 0:
 			number.Exists, number.Cell = true, cell
 		case list != nil || number != nil:
-			return model.Errorf(model.ErrMalformed, "its column %s cannot have the TFORM %q", name, u.text("TFORM"+strconv.Itoa(i+1)))
+			return errkind.Errorf(errkind.ErrMalformed, "its column %s cannot have the TFORM %q", name, u.text("TFORM"+strconv.Itoa(i+1)))
 		}
 	}
 	if m.Compressed.Code == 0 {
-		return model.Errorf(model.ErrMalformed, "its table of tiles has no column COMPRESSED_DATA")
+		return errkind.Errorf(errkind.ErrMalformed, "its table of tiles has no column COMPRESSED_DATA")
 	}
 	// BLANK comes first for integers, and is what old writers gave quantized floats.
 	if blank, ok := asInteger(u.values["BLANK"]); ok && (isInteger(m.Type) || !m.Blank.Exists) {
@@ -208,7 +209,7 @@ func (h *header) readDither(m *tile.Image) (err error) {
 	}
 	dither, known := dithers[strings.ToUpper(h.text("ZQUANTIZ"))]
 	if !known {
-		return model.Errorf(model.ErrUnsupported, "ZQUANTIZ is %q, which is no way to quantize that dtio knows", h.text("ZQUANTIZ"))
+		return errkind.Errorf(errkind.ErrUnsupported, "ZQUANTIZ is %q, which is no way to quantize that dtio knows", h.text("ZQUANTIZ"))
 	}
 	m.Dither = dither
 	m.DitherOffset, err = h.countOr("ZDITHER0", 1)

@@ -17,10 +17,10 @@ import (
 
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/blob"
-	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/storage/filter"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // tiledFile builds a file whose HDU 1 has tiles in its one column. Of two cards
@@ -177,7 +177,7 @@ func TestACompressedTableHasTheHeaderOfTheTable(t *testing.T) {
 	for key := range header {
 		assert.False(t, strings.HasPrefix(key, "Z"), key)
 	}
-	assert.Contains(t, a.Fields()[2].Attrs(), model.Attr{Name: "TFORM", Value: "3E"})
+	assert.Contains(t, a.Fields()[2].Attrs(), value.Attr{Name: "TFORM", Value: "3E"})
 }
 
 func FuzzTiles(f *testing.F) {

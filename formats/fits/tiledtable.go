@@ -7,8 +7,10 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/fits/internal/tile"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/lazyregexp"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // compressedTable describes the table that the HDU holds (FITS 4.0, section 10.3).
@@ -23,7 +25,7 @@ func (u *hdu) compressedTable(v *model.Variable) error {
 		return err
 	}
 	if rows > 0 && (tileLen == 0 || (rows-1)/tileLen+1 != tiles.Rows) {
-		return model.Errorf(model.ErrMalformed, "it has %d tiles, which do not hold ZNAXIS2 = %d rows at ZTILELEN = %d each", tiles.Rows, rows, tileLen)
+		return errkind.Errorf(errkind.ErrMalformed, "it has %d tiles, which do not hold ZNAXIS2 = %d rows at ZTILELEN = %d each", tiles.Rows, rows, tileLen)
 	}
 	table := &hdu{header: u.tableHeader(), bitpix: 8, axes: []int64{width, rows}}
 	source := v.Source
@@ -61,7 +63,7 @@ func (u *hdu) tileColumn(c *model.Variable, column *tile.Column, form tform, num
 	}
 	column.Codec, column.Width, column.Values = tile.Codec{Name: name}, form.width, tile.Cell{Code: form.code, List: form.list}
 	column.Unit = cmp.Or(numberTypes[form.code], datatype.Uint8)
-	if c.Kind == model.List {
+	if c.Kind == value.List {
 		c.Heap, c.Width = column, tile.DescriptorSize
 	}
 	var shape []int64

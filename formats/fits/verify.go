@@ -11,7 +11,7 @@ import (
 
 	"github.com/dtio/dtio/formats/fits/internal/checksum"
 	"github.com/dtio/dtio/internal/blob"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // A Report says how much of a file [Verify] could check.
@@ -48,7 +48,7 @@ func Verify(ctx context.Context, name string, r io.ReaderAt, size int64) (Report
 		return report, ctx.Err()
 	}
 	if err == nil && w.notes != nil { // which is all that shows of an HDU whose first card is damaged
-		err = model.Errorf(model.ErrMalformed, "%s", w.notes[0])
+		err = errkind.Errorf(errkind.ErrMalformed, "%s", w.notes[0])
 	}
 	if err != nil {
 		problems = append(problems, fmt.Errorf("%s: %w", name, err))
@@ -76,15 +76,15 @@ func (w *walker) verify(ctx context.Context, u *hdu, buffer []byte) error {
 	hasDataSum := u.text("DATASUM") != ""
 	switch {
 	case hasDataSum && err != nil:
-		return model.Errorf(model.ErrMalformed, "its DATASUM is %q, which is no sum of 32 bits", u.text("DATASUM"))
+		return errkind.Errorf(errkind.ErrMalformed, "its DATASUM is %q, which is no sum of 32 bits", u.text("DATASUM"))
 	case hasDataSum && uint32(stated) != data:
-		return model.Errorf(model.ErrMalformed, "its data, from byte %d up to %d, has changed: the checksum is %d, but DATASUM is %d", u.start, u.start+u.size, data, stated)
+		return errkind.Errorf(errkind.ErrMalformed, "its data, from byte %d up to %d, has changed: the checksum is %d, but DATASUM is %d", u.start, u.start+u.size, data, stated)
 	case u.text("CHECKSUM") == "" || checksum.Add(header, data) == checksum.Balanced:
 		return nil
 	case hasDataSum:
-		return model.Errorf(model.ErrMalformed, "its header, from byte %d up to %d, has changed: the data matches DATASUM, but the whole does not match CHECKSUM", u.offset, u.start)
+		return errkind.Errorf(errkind.ErrMalformed, "its header, from byte %d up to %d, has changed: the data matches DATASUM, but the whole does not match CHECKSUM", u.offset, u.start)
 	}
-	return model.Errorf(model.ErrMalformed, "its header or its data, from byte %d up to %d, has changed: they do not match CHECKSUM", u.offset, u.start+u.size)
+	return errkind.Errorf(errkind.ErrMalformed, "its header or its data, from byte %d up to %d, has changed: they do not match CHECKSUM", u.offset, u.start+u.size)
 }
 
 // sum adds up bytes of the file. Padding that is absent at its end counts as fill.

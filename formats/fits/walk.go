@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // walker goes from header to header.
@@ -41,7 +41,7 @@ func (w *walker) walk(ctx context.Context, visit func(*hdu)) error {
 		budget -= u.start - offset
 		visit(u)
 		if u.isCut() {
-			return model.Errorf(model.ErrTruncated, "HDU %d has %d bytes of data from byte %d on, but the file ends at byte %d: it is truncated",
+			return errkind.Errorf(errkind.ErrTruncated, "HDU %d has %d bytes of data from byte %d on, but the file ends at byte %d: it is truncated",
 				index, u.size, u.start, w.size)
 		}
 		offset = u.start + padded(u.size)
@@ -63,7 +63,7 @@ func (w *walker) startsHDU(index int, offset int64) (bool, error) {
 	start := string(buffer)
 	switch {
 	case offset == 0 && !strings.HasPrefix("SIMPLE  ", start):
-		return false, model.Errorf(model.ErrMalformed, "it does not start with the keyword SIMPLE, as a FITS file does")
+		return false, errkind.Errorf(errkind.ErrMalformed, "it does not start with the keyword SIMPLE, as a FITS file does")
 	case offset == 0 || start != "" && strings.HasPrefix("XTENSION", start):
 		return true, nil
 	case strings.Trim(start, " \r\n\x00") != "":

@@ -7,10 +7,11 @@ import (
 
 	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // worldHeader returns the values of cards as text.
-func worldHeader(attrs model.Attrs) wcs.Header {
+func worldHeader(attrs value.Attrs) wcs.Header {
 	h := make(wcs.Header, len(attrs))
 	for _, a := range attrs {
 		if _, isCommentary := a.Value.([]string); !isCommentary {
@@ -21,19 +22,19 @@ func worldHeader(attrs model.Attrs) wcs.Header {
 }
 
 // imageWorld returns what reads the world coordinates of an image, whose axes start with NAXIS1.
-func imageWorld(axes []int64) func(model.Attrs) *wcs.System {
-	return func(attrs model.Attrs) *wcs.System { return wcs.Read(worldHeader(attrs), axes) }
+func imageWorld(axes []int64) func(value.Attrs) *wcs.System {
+	return func(attrs value.Attrs) *wcs.System { return wcs.Read(worldHeader(attrs), axes) }
 }
 
 // eventWorld returns what reads the world coordinates of a table in which two
 // columns count the pixels of an image of the sky (FITS 4.0, table 22). It returns
 // nil for any other table.
-func eventWorld(columns []*model.Variable) func(model.Attrs) *wcs.System {
+func eventWorld(columns []*model.Variable) func(value.Attrs) *wcs.System {
 	pair := []int{pixelColumn(columns, "RA", "X"), pixelColumn(columns, "DEC", "Y")}
 	if min(pair[0], pair[1]) < 0 {
 		return nil
 	}
-	return func(attrs model.Attrs) *wcs.System {
+	return func(attrs value.Attrs) *wcs.System {
 		system := wcs.Read(eventHeader(worldHeader(attrs), columns, pair), []int64{1, 1})
 		system.Columns = pair
 		return system
@@ -46,7 +47,7 @@ func pixelColumn(columns []*model.Variable, axis, usual string) int {
 	counts := func(c *model.Variable) bool {
 		kind, _ := c.Attrs.Text("TCTYP")
 		_, hasReference := c.Attrs.Get("TCRVL")
-		return strings.HasPrefix(kind, axis+"-") && hasReference && c.Refusal == nil && c.Kind == model.Number && len(c.Dims) == 0 && !isComplex(c.Type)
+		return strings.HasPrefix(kind, axis+"-") && hasReference && c.Refusal == nil && c.Kind == value.Number && len(c.Dims) == 0 && !isComplex(c.Type)
 	}
 	if i := slices.IndexFunc(columns, func(c *model.Variable) bool { return counts(c) && strings.EqualFold(c.Name, usual) }); i >= 0 {
 		return i

@@ -11,9 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // columnOf returns a column's number in each row.
@@ -21,7 +23,7 @@ func columnOf(t testing.TB, table *formats.Table, name string) []float64 {
 	t.Helper()
 	c, err := (*model.Table)(table).Column(name)
 	require.NoError(t, err)
-	var v model.Values
+	var v value.Values
 	require.NoError(t, c.Read(t.Context(), &v, 0, c.Rows()))
 	return v.Float64s(c.Type, nil)
 }
@@ -89,7 +91,7 @@ func TestSelectionOnACube(t *testing.T) {
 		assert.ErrorContains(t, err, cause)
 	}
 	_, err := ds.Select(t.Context(), formats.WithSlice(":,:2"), formats.WithSel("ra=150,dec=20.13"))
-	assert.ErrorIs(t, err, model.ErrEmpty)
+	assert.ErrorIs(t, err, errkind.ErrEmpty)
 }
 
 func TestWorldAxesFollowTheSlice(t *testing.T) {

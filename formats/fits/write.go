@@ -11,8 +11,10 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -61,7 +63,7 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	return out.writeTable(ctx)
 }
 
-func isPixel(t *model.Type) bool { return t.Kind == model.Number && !isComplex(t.Number) }
+func isPixel(t *value.Type) bool { return t.Kind == value.Number && !isComplex(t.Number) }
 
 // writer writes an image as a table of one column, without its header.
 type writer struct {
@@ -78,7 +80,7 @@ type writer struct {
 func (w *writer) chooseColumns(isImage bool) (records.Visitors, error) {
 	leaves := records.Leaves(w.cols)
 	if len(leaves) > maxAxes || isImage && len(w.table.Shape()) > maxAxes {
-		return nil, model.Errorf(model.ErrUnsupported, "%s: FITS holds at most %d columns or axes: choose fewer with --columns or --slice",
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "%s: FITS holds at most %d columns or axes: choose fewer with --columns or --slice",
 			w.table.Dataset().Header().Name, maxAxes)
 	}
 	surveys := records.Visitors{}
@@ -162,13 +164,13 @@ func (w *writer) writeTable(ctx context.Context) error {
 		attrs = withoutAstropyColumns(attrs)
 	}
 	w.addName(&h, attrs)
-	attrs = slices.DeleteFunc(slices.Clone(attrs), func(a model.Attr) bool { return numberedForColumn.MatchString(a.Name) })
+	attrs = slices.DeleteFunc(slices.Clone(attrs), func(a value.Attr) bool { return numberedForColumn.MatchString(a.Name) })
 	h.addAttrs(w.allowed(attrs))
 	return w.writeHDU(ctx, primary.seal(0), &h)
 }
 
 // addName names the HDU for a variable of another format.
-func (w *writer) addName(h *cardWriter, attrs model.Attrs) {
+func (w *writer) addName(h *cardWriter, attrs value.Attrs) {
 	_, named := attrs.Get("EXTNAME")
 	if !named && !isFITS(w.table.Dataset()) && w.table.Name() != "data" {
 		h.addText("EXTNAME", w.table.Name())
@@ -178,7 +180,7 @@ func (w *writer) addName(h *cardWriter, attrs model.Attrs) {
 func isFITS(d *model.Dataset) bool { return d.Header().Format == "fits" }
 
 // allowed returns the attributes in a form that the standard allows. Those of a FITS file stay as they are.
-func (w *writer) allowed(attrs model.Attrs) model.Attrs {
+func (w *writer) allowed(attrs value.Attrs) value.Attrs {
 	if isFITS(w.table.Dataset()) {
 		return attrs
 	}
@@ -208,7 +210,7 @@ func (w *writer) writeHeap(ctx context.Context, to io.Writer, c *column) error {
 	}
 	var buffer []byte
 	return w.source.Survey(ctx, records.Visitors{
-		c.Leaf: func(lists *model.Values) error {
+		c.Leaf: func(lists *value.Values) error {
 			data, err := c.encode(&lists.Children[0], 0)
 			if err != nil {
 				return err

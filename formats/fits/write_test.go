@@ -14,6 +14,7 @@ import (
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/testkit/formattest"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func rewrite(t *testing.T, ds *formats.Dataset, opts ...formats.Option) *formats.Dataset {
@@ -66,7 +67,7 @@ func TestWriteTableRoundTrip(t *testing.T) {
 	assert.False(t, stale)
 	first, second := table.Fields()[0], table.Fields()[1]
 	assert.Equal(t, []int64{1, 1, 1}, first.Shape())
-	assert.Contains(t, first.Attrs(), model.Attr{Name: "TCTYP", Value: "RA"})
+	assert.Contains(t, first.Attrs(), value.Attr{Name: "TCTYP", Value: "RA"})
 	assert.Equal(t, "m", second.Units())
 }
 
@@ -82,10 +83,10 @@ func TestAstropysListOfColumnsNeedsThemAll(t *testing.T) {
 
 func TestWriteSeveralVariables(t *testing.T) {
 	times := func(name, unit string, duration bool) *model.Variable {
-		coding, err := model.NumpyTime(unit, duration)
+		coding, err := value.NumpyTime(unit, duration)
 		require.NoError(t, err)
 		v := formattest.Numbers(name, datatype.Int64, []int64{-1, math.MinInt64})
-		v.Coding = func(model.Attrs) model.Coding { return coding }
+		v.Coding = func(value.Attrs) value.Coding { return coding }
 		return v
 	}
 	ds := formattest.Dataset(times("t", "ms", false), times("d", "D", false), times("Δ", "s", true))
@@ -101,22 +102,22 @@ func TestWriteRefusesOtherText(t *testing.T) {
 }
 
 func TestWriteLongLists(t *testing.T) {
-	c := &column{Leaf: &records.Leaf{Type: &model.Type{Kind: model.List}}, element: element{unit: datatype.Float64}, heapStart: 1 << 31}
+	c := &column{Leaf: &records.Leaf{Type: &value.Type{Kind: value.List}}, element: element{unit: datatype.Float64}, heapStart: 1 << 31}
 	field, err := c.field(1<<31 + 40)
 	require.NoError(t, err)
-	data, err := field.Encode(&model.Values{Len: 2, Offsets: []int32{0, 2, 5}}, 0)
+	data, err := field.Encode(&value.Values{Len: 2, Offsets: []int32{0, 2, 5}}, 0)
 	require.NoError(t, err)
 	assert.Equal(t, []int64{2, 1 << 31, 3, 1<<31 + 16}, rawbytes.As[int64](data), "a heap past 2 GiB takes Q descriptors")
 }
 
 func TestAttributesThatTheStandardForbidsBecomeComments(t *testing.T) {
 	v := formattest.Numbers("v", datatype.Uint8, []uint8{1})
-	v.Attrs = model.Attrs{
+	v.Attrs = value.Attrs{
 		{Name: "date", Value: "Mon Jan  5 2004"}, {Name: "epoch", Value: "1970-01-01"}, {Name: "object", Value: []int32{31}},
 		{Name: "date-obs", Value: "2004-01-05T10:00:00"}, {Name: "equinox", Value: []float32{2000}}, {Name: "summary", Value: strings.Repeat("long ", 30)},
 	}
 	attrs, _ := headerAfter(t, formattest.Dataset(v))
-	assert.Contains(t, attrs, model.Attr{Name: "COMMENT", Value: []string{"date = Mon Jan  5 2004", "epoch = 1970-01-01", "object = 31"}})
+	assert.Contains(t, attrs, value.Attr{Name: "COMMENT", Value: []string{"date = Mon Jan  5 2004", "epoch = 1970-01-01", "object = 31"}})
 	header := worldHeader(attrs)
 	assert.NotContains(t, header, "DATE")
 	assert.Equal(t, []string{"2004-01-05T10:00:00", "2000", "OGIP 1.0"}, []string{header["DATE-OBS"], header["EQUINOX"], header["LONGSTRN"]})

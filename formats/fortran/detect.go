@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // probeRecords is the number of good records with data that Detect takes as proof.
@@ -31,7 +31,7 @@ func Detect(r io.ReaderAt, size int64) bool {
 	}
 	// Among small integers a pair of markers can match by chance, but what
 	// follows them then neither matches nor points past the end.
-	return x.damage == nil || errors.Is(x.damage, model.ErrTruncated) || x.filled >= 3 || x.end > windowSize
+	return x.damage == nil || errors.Is(x.damage, errkind.ErrTruncated) || x.filled >= 3 || x.end > windowSize
 }
 
 // bestIndex scans the file with each form of marker. One that explains all that

@@ -31,6 +31,7 @@ import (
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/headerless"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 // maxListed is the number of runs that a dataset lists. The others are read by name.
@@ -41,7 +42,7 @@ type file struct {
 	*index
 	reader      io.ReaderAt
 	size        int64
-	source      *model.Source
+	source      *storage.Source
 	layout      headerless.Layout
 	eitherOrder bool
 }
@@ -53,7 +54,7 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...r
 	if err := checked.Input(name, r, size); err != nil {
 		return nil, err
 	}
-	f := &file{reader: r, size: size, source: model.NewSource(r, size)}
+	f := &file{reader: r, size: size, source: storage.NewSource(r, size)}
 	for _, opt := range opts {
 		opt(&f.layout)
 	}
@@ -84,7 +85,7 @@ func (f *file) open(ctx context.Context) (err error) {
 		return err
 	}
 	if f.records == 0 {
-		return errkind.WithHint(model.Errorf(model.ErrMalformed, "it does not start with a whole record between markers of 4 or 8 bytes: "+
+		return errkind.WithHint(errkind.Errorf(errkind.ErrMalformed, "it does not start with a whole record between markers of 4 or 8 bytes: "+
 			"it is truncated, or a stream or direct-access file"), "from raw", "reads those")
 	}
 	return nil
@@ -127,10 +128,10 @@ func (f *file) variable(s selection, name string) *model.Variable {
 func (f *file) describe(s selection) (*model.Variable, error) {
 	switch {
 	case !f.layout.IsGiven():
-		return nil, errkind.WithHint(model.Errorf(model.ErrSelection, "a Fortran record does not say what it holds, so it needs a type and a shape"),
+		return nil, errkind.WithHint(errkind.Errorf(errkind.ErrSelection, "a Fortran record does not say what it holds, so it needs a type and a shape"),
 			"dtype f4 --shape 360,180 --order F", "is one way to give them, and --type another")
 	case f.eitherOrder && !f.layout.HasByteOrder():
-		return nil, errkind.WithHint(model.Errorf(model.ErrSelection,
+		return nil, errkind.WithHint(errkind.Errorf(errkind.ErrSelection,
 			"its markers read the same in both byte orders: give the order in the dtype, as in '<f4' or '>f4'"), "datarep", "also gives it")
 	}
 	region, err := f.region(s)

@@ -7,7 +7,7 @@ import (
 	"math"
 	"sort"
 
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // maxRuns limits how often the size may change from one record to the next.
@@ -48,8 +48,8 @@ func scan(ctx context.Context, m *markers, wanted int64) (*index, error) {
 		if err == nil {
 			err = x.add(f, next)
 		}
-		if errors.Is(err, model.ErrTruncated) || errors.Is(err, model.ErrMalformed) ||
-			errors.Is(err, model.ErrUnsupported) {
+		if errors.Is(err, errkind.ErrTruncated) || errors.Is(err, errkind.ErrMalformed) ||
+			errors.Is(err, errkind.ErrUnsupported) {
 			x.damage = fmt.Errorf("record%d: %w", x.records, err)
 			break
 		}
@@ -63,7 +63,7 @@ func scan(ctx context.Context, m *markers, wanted int64) (*index, error) {
 func (x *index) add(f form, next int64) error {
 	if len(x.runs) == 0 || x.runs[len(x.runs)-1].form != f {
 		if len(x.runs) == maxRuns {
-			return model.Errorf(model.ErrUnsupported, "the record size changes more often than the limit of %d times", maxRuns)
+			return errkind.Errorf(errkind.ErrUnsupported, "the record size changes more often than the limit of %d times", maxRuns)
 		}
 		x.runs = append(x.runs, run{form: f, first: x.records, offset: x.end})
 	}
@@ -89,7 +89,7 @@ func (m *markers) record(offset int64) (f form, next int64, err error) {
 			f.piece = length
 		}
 		if !first && (length > f.piece || more && length != f.piece) {
-			return f, 0, model.Errorf(model.ErrUnsupported,
+			return f, 0, errkind.Errorf(errkind.ErrUnsupported,
 				"the subrecord at byte %d has %d bytes and the first has %d: only the last may differ, by being shorter",
 				offset, length, f.piece)
 		}
@@ -108,7 +108,7 @@ func (m *markers) record(offset int64) (f form, next int64, err error) {
 func (m *markers) subrecord(offset int64, first bool) (length int64, more bool, err error) {
 	room := m.size - offset - 2*m.width
 	if room < 0 {
-		return 0, false, model.Errorf(model.ErrTruncated,
+		return 0, false, errkind.Errorf(errkind.ErrTruncated,
 			"the file ends at byte %d, inside the markers that start at byte %d: it is truncated", m.size, offset)
 	}
 	head, err := m.at(offset)
@@ -117,7 +117,7 @@ func (m *markers) subrecord(offset int64, first bool) (length int64, more bool, 
 	}
 	length = max(head, -head)
 	if length > room || head == math.MinInt64 {
-		return 0, false, model.Errorf(model.ErrTruncated,
+		return 0, false, errkind.Errorf(errkind.ErrTruncated,
 			"the marker at byte %d announces %d bytes and a closing marker, but the file ends at byte %d: it is truncated",
 			offset, length, m.size)
 	}
@@ -127,7 +127,7 @@ func (m *markers) subrecord(offset int64, first bool) (length int64, more bool, 
 		want = -length
 	}
 	if err == nil && tail != want {
-		err = model.Errorf(model.ErrMalformed, "the marker at byte %d is %d, but its closing marker is %d: the file is damaged", offset, head, tail)
+		err = errkind.Errorf(errkind.ErrMalformed, "the marker at byte %d is %d, but its closing marker is %d: the file is damaged", offset, head, tail)
 	}
 	return length, head < 0, err
 }

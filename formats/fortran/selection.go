@@ -52,7 +52,7 @@ func (f *file) lookup(name string) (*model.Variable, error) {
 	}
 	stop = min(stop, f.records)
 	if s.first >= stop {
-		return nil, model.Errorf(model.ErrNotFound, "%s selects nothing: the records are record0 to record%d", name, f.records-1)
+		return nil, errkind.Errorf(errkind.ErrNotFound, "%s selects nothing: the records are record0 to record%d", name, f.records-1)
 	}
 	s.count = (stop-s.first-1)/s.step + 1
 	if err := f.checkStack(s); err != nil {
@@ -72,11 +72,11 @@ func (f *file) checkStack(s selection) error {
 		n := s.first + i*s.step
 		switch other, at := f.locate(n); {
 		case other.size != first.size:
-			return errkind.WithHint(model.Errorf(model.ErrSelection,
+			return errkind.WithHint(errkind.Errorf(errkind.ErrSelection,
 				"record%d has %d bytes and record%d has %d, so they do not stack: choose one, or equal ones, such as %s",
 				s.first, first.size, n, other.size, f.largestRun()), errkind.Setting(fmt.Sprint("var ", f.largestRun())), "does that")
 		case other != first || at != offset+i*(second-offset):
-			return model.Errorf(model.ErrSelection, "record%d does not lie as evenly in the file as those before it: end the range there", n)
+			return errkind.Errorf(errkind.ErrSelection, "record%d does not lie as evenly in the file as those before it: end the range there", n)
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // numberTypes has the Go type that holds the values of each numeric type.
@@ -21,7 +22,7 @@ var numberTypes = map[cdf.Type]reflect.Type{
 }
 
 // typeOfAttr returns the numeric type of an attribute, or 0.
-func typeOfAttr(a model.Attr) cdf.Type {
+func typeOfAttr(a value.Attr) cdf.Type {
 	for t, goType := range numberTypes {
 		if reflect.TypeOf(a.Value) == goType {
 			return t
@@ -30,13 +31,13 @@ func typeOfAttr(a model.Attr) cdf.Type {
 	return 0
 }
 
-func decodeAttrs(stored []cdf.Attr) model.Attrs {
-	attrs := make(model.Attrs, len(stored))
+func decodeAttrs(stored []cdf.Attr) value.Attrs {
+	attrs := make(value.Attrs, len(stored))
 	for i, a := range stored {
-		attrs[i].Name = model.UTF8([]byte(a.Name))
+		attrs[i].Name = value.UTF8([]byte(a.Name))
 		if a.Type == cdf.Char {
 			text, _, _ := bytes.Cut(a.Data, []byte{0})
-			attrs[i].Value = model.UTF8(text)
+			attrs[i].Value = value.UTF8(text)
 			continue
 		}
 		attrs[i].Value = reflect.MakeSlice(numberTypes[a.Type], int(a.Len()), int(a.Len())).Interface()
@@ -47,7 +48,7 @@ func decodeAttrs(stored []cdf.Attr) model.Attrs {
 
 // encodeAttrs gives every attribute a valid name of its own. Texts that share a
 // name, as FITS's HISTORY cards do, become the lines of one.
-func encodeAttrs(attrs model.Attrs, narrow bool) []cdf.Attr {
+func encodeAttrs(attrs value.Attrs, narrow bool) []cdf.Attr {
 	var encoded []cdf.Attr
 	names, texts := model.NameSet{}, map[string]int{}
 	for _, a := range attrs {
@@ -67,7 +68,7 @@ func encodeAttrs(attrs model.Attrs, narrow bool) []cdf.Attr {
 
 // encodeAttr writes numbers in their own type and all else as text. With
 // narrow, 64-bit integers that fit 32 bits take those, and so need no CDF-5.
-func encodeAttr(a model.Attr, narrow bool) cdf.Attr {
+func encodeAttr(a value.Attr, narrow bool) cdf.Attr {
 	name := cdf.SafeName(a.Name)
 	if wide, ok := a.Value.([]int64); ok && narrow && a.Name != "_FillValue" { // which has its variable's type
 		if short, ok := narrowed(wide); ok {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/format/checksums"
-	"github.com/dtio/dtio/internal/model"
 )
 
 // verifying returns r, or for a checkpoint a reader that verifies what it reads.
@@ -35,11 +35,11 @@ func (r checkpointReader) ReadAt(p []byte, off int64) (int, error) {
 func classifyDamage(err error) error {
 	switch damage, ok := errors.AsType[*checksums.DamageError](err); {
 	case ok && damage.Truncated:
-		return model.Errorf(model.ErrTruncated, "%w", err)
+		return errkind.Errorf(errkind.ErrTruncated, "%w", err)
 	case ok:
-		return model.Errorf(model.ErrMalformed, "%w", err)
+		return errkind.Errorf(errkind.ErrMalformed, "%w", err)
 	case errors.Is(err, checksums.ErrVersion):
-		return model.Errorf(model.ErrUnsupported, "%w", err)
+		return errkind.Errorf(errkind.ErrUnsupported, "%w", err)
 	}
 	return err
 }

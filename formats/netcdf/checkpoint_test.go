@@ -10,7 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/checkpoint"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func savedCheckpoint(t *testing.T, u []int16) []byte {
@@ -26,7 +28,7 @@ func readCheckpoint(t *testing.T, b []byte, names ...string) error {
 	for i := 0; i < len(names) && err == nil; i++ {
 		var a *model.Array
 		if a, err = (*model.Dataset)(ds).Array(names[i]); err == nil {
-			err = a.Read(t.Context(), new(model.Values), 0, a.Len())
+			err = a.Read(t.Context(), new(value.Values), 0, a.Len())
 		}
 	}
 	return err
@@ -44,17 +46,17 @@ func TestEveryFlippedBitOfACheckpointIsAnError(t *testing.T) {
 
 func TestTheKindsOfACheckpointsErrors(t *testing.T) {
 	b := savedCheckpoint(t, make([]int16, 50_000))
-	assert.ErrorIs(t, readCheckpoint(t, b[:len(b)-1]), model.ErrTruncated)
+	assert.ErrorIs(t, readCheckpoint(t, b[:len(b)-1]), errkind.ErrTruncated)
 
 	b[len(b)/2] ^= 1
 	assert.NoError(t, readCheckpoint(t, b, "dt"))
 	err := readCheckpoint(t, b, "u")
-	assert.ErrorIs(t, err, model.ErrMalformed)
+	assert.ErrorIs(t, err, errkind.ErrMalformed)
 	assert.ErrorIs(t, err, checkpoint.ErrDamaged)
 	assert.ErrorContains(t, err, `run.nc: variable "u": it is damaged in bytes`)
 
 	b[bytes.Index(b, []byte(checkpointAttr))+16+4+8+3] = 2
 	err = readCheckpoint(t, b)
-	assert.ErrorIs(t, err, model.ErrUnsupported)
+	assert.ErrorIs(t, err, errkind.ErrUnsupported)
 	assert.ErrorContains(t, err, "format version 2")
 }

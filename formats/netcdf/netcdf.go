@@ -18,8 +18,11 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/cf"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A checkpoint is a NetCDF file with this attribute, and with bookkeeping under
@@ -46,13 +49,13 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 	h := model.Header{Name: name, Format: "netcdf", Detail: file.Version.String(), Attrs: decodeAttrs(file.Attrs), Coordinates: true}
 	h.Notes = noteUncounted(file, r, size)
 	for _, d := range file.Dims {
-		dim := model.Dim{Name: model.UTF8([]byte(d.Name)), Len: d.Len}
+		dim := model.Dim{Name: value.UTF8([]byte(d.Name)), Len: d.Len}
 		if d.Len == 0 {
 			dim.Len, dim.Unlimited = file.Records, true
 		}
 		h.Dims = append(h.Dims, dim)
 	}
-	source, checkpoint := model.NewSource(r, size), isCheckpoint(h.Attrs)
+	source, checkpoint := storage.NewSource(r, size), isCheckpoint(h.Attrs)
 	for i := range file.Vars {
 		v := describe(file, &file.Vars[i], h.Dims, source)
 		v.Incidental = checkpoint && strings.HasPrefix(v.Name, checkpointPrefix)
@@ -65,13 +68,13 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64) (*formats
 
 // applyConventions has the numeric variables decoded by their CF attributes.
 func applyConventions(vars []*model.Variable, defaultFill bool) {
-	names, attrs := make([]string, len(vars)), make(map[string]model.Attrs, len(vars))
+	names, attrs := make([]string, len(vars)), make(map[string]value.Attrs, len(vars))
 	for i, v := range slices.Backward(vars) {
 		names[i], attrs[v.Name] = v.Name, v.Attrs
 	}
-	group := cf.NewGroup(func(name string) model.Attrs { return attrs[name] }, func() []string { return names })
+	group := cf.NewGroup(func(name string) value.Attrs { return attrs[name] }, func() []string { return names })
 	for _, v := range vars {
-		if v.Kind != model.Number {
+		if v.Kind != value.Number {
 			continue
 		}
 		rules := cf.Variable{Name: v.Name, Type: v.Type, DefaultFill: defaultFill, Group: group}
@@ -82,7 +85,7 @@ func applyConventions(vars []*model.Variable, defaultFill bool) {
 	}
 }
 
-func isCheckpoint(attrs model.Attrs) bool {
+func isCheckpoint(attrs value.Attrs) bool {
 	_, ok := attrs.Get(checkpointAttr)
 	return ok
 }
@@ -91,19 +94,19 @@ func isCheckpoint(attrs model.Attrs) bool {
 func classify(err error) error {
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return model.Errorf(model.ErrTruncated, "%w", err)
+		return errkind.Errorf(errkind.ErrTruncated, "%w", err)
 	case errors.Is(err, cdf.ErrLimit):
-		return model.Errorf(model.ErrUnsupported, "%w", err)
+		return errkind.Errorf(errkind.ErrUnsupported, "%w", err)
 	case errors.Is(err, cdf.ErrFormat):
-		return model.Errorf(model.ErrMalformed, "%w", err)
+		return errkind.Errorf(errkind.ErrMalformed, "%w", err)
 	}
 	return err
 }
 
 // describe says where a variable's values lie.
-func describe(file *cdf.Header, stored *cdf.Var, dims []model.Dim, source *model.Source) *model.Variable {
+func describe(file *cdf.Header, stored *cdf.Var, dims []model.Dim, source *storage.Source) *model.Variable {
 	v := &model.Variable{
-		Name: model.UTF8([]byte(stored.Name)), Attrs: decodeAttrs(stored.Attrs),
+		Name: value.UTF8([]byte(stored.Name)), Attrs: decodeAttrs(stored.Attrs),
 		Type: stored.Type.Basic(), Rep: datatype.External32, Source: source, Offset: stored.Begin,
 		Dims: make([]model.Dim, len(stored.Dims)), Strides: make([]int64, len(stored.Dims)),
 	}
@@ -116,7 +119,7 @@ func describe(file *cdf.Header, stored *cdf.Var, dims []model.Dim, source *model
 		v.Strides[0] = file.RecordSize
 	}
 	if stored.Type == cdf.Char {
-		v.Kind, v.Width = model.Text, 1
+		v.Kind, v.Width = value.Text, 1
 		// Characters along the record dimension lie apart, so each is a string.
 		if last := len(v.Dims) - 1; last >= 0 && !v.Dims[last].Unlimited {
 			return model.JoinCharacters(v)

@@ -18,12 +18,13 @@ import (
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // attrs pairs names with values.
-func attrs(pairs ...any) (as model.Attrs) {
+func attrs(pairs ...any) (as value.Attrs) {
 	for i := 0; i < len(pairs); i += 2 {
-		as = append(as, model.Attr{Name: pairs[i].(string), Value: pairs[i+1]})
+		as = append(as, value.Attr{Name: pairs[i].(string), Value: pairs[i+1]})
 	}
 	return as
 }
@@ -56,20 +57,20 @@ func array(t testing.TB, ds *model.Dataset, name string) *model.Array {
 
 // show returns an array's type, dimensions and decoded values, with _ for a null.
 func show(t testing.TB, a *model.Array) string {
-	var v model.Values
+	var v value.Values
 	require.NoError(t, a.Read(context.Background(), &v, 0, a.Len()))
 	text, typ := fmt.Sprint(a.Type(), a.Shape()), a.Type()
 	var numbers []float64
-	if typ.Kind != model.Text {
+	if typ.Kind != value.Text {
 		numbers = v.Float64s(typ, nil)
 	}
 	for i := range v.Len {
 		switch {
 		case v.IsNull(i):
 			text += " _"
-		case typ.Kind == model.Text:
+		case typ.Kind == value.Text:
 			text += fmt.Sprintf(" %q", v.Bytes(i))
-		case typ.Kind == model.Time:
+		case typ.Kind == value.Time:
 			text += typ.TimeOf(rawbytes.As[int64](v.Data)[i]).Format(" 2006-01-02T15:04:05.999999999")
 		default:
 			text += fmt.Sprint(" ", numbers[i])

@@ -16,7 +16,9 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/format/cdf"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func write(t *testing.T, w io.Writer, ds *model.Dataset, s model.Selection) error {
@@ -120,12 +122,12 @@ func TestRecordsOfAnySizeComeOutAsTheyWentIn(t *testing.T) {
 }
 
 // foreign returns a variable of some other format.
-func foreign[T any](values []T, coding model.Coding) *model.Variable {
+func foreign[T any](values []T, coding value.Coding) *model.Variable {
 	basic, _ := datatype.Of[T]()
 	data, _ := binary.Append(nil, binary.LittleEndian, values)
 	return &model.Variable{
 		Name: "v", Dims: []model.Dim{{Len: int64(len(values))}}, Type: basic, Rep: datatype.LittleEndian,
-		Source: model.NewSource(bytes.NewReader(data), int64(len(data))), Coding: func(model.Attrs) model.Coding { return coding },
+		Source: storage.NewSource(bytes.NewReader(data), int64(len(data))), Coding: func(value.Attrs) value.Coding { return coding },
 	}
 }
 
@@ -145,9 +147,9 @@ type conversion struct {
 }
 
 func conversions() map[string]conversion {
-	plain, nine := model.Coding{}, model.Coding{Missing: []any{int64(9)}}
-	seconds, _ := model.NumpyTime("s", false)
-	days, _ := model.NumpyTime("D", false)
+	plain, nine := value.Coding{}, value.Coding{Missing: []any{int64(9)}}
+	seconds, _ := value.NumpyTime("s", false)
+	days, _ := value.NumpyTime("D", false)
 	return map[string]conversion{
 		"int64":            {foreign([]int64{1}, plain), "CDF-5", "int64 [1] 1"},
 		"bool":             {foreign([]bool{true, false}, plain), "CDF-1", "int8 [2] 1 0"},
@@ -165,10 +167,10 @@ func conversions() map[string]conversion {
 			changed(foreign([]uint16{0xC100}, plain), func(v *model.Variable) { v.Type = datatype.Float16 }), "CDF-1", "float32 [1] -2.5",
 		},
 		"bits": {
-			changed(foreign([]uint8{0xA0}, plain), func(v *model.Variable) { v.Kind, v.Width = model.Bits, 3 }), "CDF-1", "int8 [1 3] 1 0 1",
+			changed(foreign([]uint8{0xA0}, plain), func(v *model.Variable) { v.Kind, v.Width = value.Bits, 3 }), "CDF-1", "int8 [1 3] 1 0 1",
 		},
 		"text": {
-			changed(foreign([]uint32{'東', 0}, plain), func(v *model.Variable) { v.Kind, v.Width = model.Text, 1 }), "CDF-1", `string [2] "東" ""`,
+			changed(foreign([]uint32{'東', 0}, plain), func(v *model.Variable) { v.Kind, v.Width = value.Text, 1 }), "CDF-1", `string [2] "東" ""`,
 		},
 		"attributes that decode": {
 			changed(foreign([]int16{2}, plain), func(v *model.Variable) { v.Attrs = attrs("scale_factor", []float64{3}, "NAXIS", []int64{1}) }),
@@ -186,14 +188,14 @@ func TestValuesOfOtherFormatsReadBackTheSame(t *testing.T) {
 }
 
 func TestAnotherFormatsPackingIsKeptUnderOtherNames(t *testing.T) {
-	packed := foreign([]int16{2}, model.Coding{})
+	packed := foreign([]int16{2}, value.Coding{})
 	packed.Attrs = attrs("scale_factor", "0.01", "_FillValue", "-999")
 	v := array(t, rewrite(t, datasetOf(packed), model.Selection{}), "v")
 	assert.Equal(t, attrs("source_scale_factor", "0.01", "source_FillValue", "-999"), v.Attrs())
 }
 
 func TestDurationsNameTheirNumpyType(t *testing.T) {
-	coding, _ := model.NumpyTime("ms", true)
+	coding, _ := value.NumpyTime("ms", true)
 	v := array(t, rewrite(t, datasetOf(foreign([]int64{1, math.MinInt64}, coding)), model.Selection{}), "v")
 	dtype, _ := v.Attrs().Text("dtype")
 	assert.Equal(t, "timedelta64[ms]", dtype)
@@ -201,12 +203,12 @@ func TestDurationsNameTheirNumpyType(t *testing.T) {
 }
 
 func TestTableBecomesAVariableForEachColumn(t *testing.T) {
-	table := foreign([]int8{1, 2, 3, 4, 5, 6, 7, 8}, model.Coding{})
-	table.Kind, table.Width, table.Dims = model.Struct, 4, []model.Dim{{Name: "row", Len: 2}}
+	table := foreign([]int8{1, 2, 3, 4, 5, 6, 7, 8}, value.Coding{})
+	table.Kind, table.Width, table.Dims = value.Struct, 4, []model.Dim{{Name: "row", Len: 2}}
 	table.Attrs = attrs("HISTORY", "one", "A/B", []bool{true}, "HISTORY", "two")
 	table.Fields = []*model.Variable{
 		{Name: "a/b", Type: datatype.Int8, Unit: "m", Dims: []model.Dim{{Len: 3}}},
-		{Name: "a", Offset: 3, Kind: model.Struct, Width: 1, Fields: []*model.Variable{{Name: "b", Type: datatype.Int8}}},
+		{Name: "a", Offset: 3, Kind: value.Struct, Width: 1, Fields: []*model.Variable{{Name: "b", Type: datatype.Int8}}},
 	}
 	ds := rewrite(t, datasetOf(table), model.Selection{})
 	assert.Equal(t, attrs("HISTORY", "one\ntwo", "A_B", "true"), ds.Header().Attrs)
@@ -217,8 +219,8 @@ func TestTableBecomesAVariableForEachColumn(t *testing.T) {
 }
 
 func TestNothingIsWrittenOfWhatCannotBe(t *testing.T) {
-	lists := changed(foreign([]int32{0, 0}, model.Coding{}), func(v *model.Variable) {
-		v.Kind, v.Item, v.Dims = model.List, &model.Variable{Type: datatype.Int8}, nil
+	lists := changed(foreign([]int32{0, 0}, value.Coding{}), func(v *model.Variable) {
+		v.Kind, v.Item, v.Dims = value.List, &model.Variable{Type: datatype.Int8}, nil
 	})
 	var out strings.Builder
 	assert.ErrorIs(t, write(t, &out, datasetOf(lists), model.Selection{}), formats.ErrValue)

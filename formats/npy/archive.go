@@ -14,7 +14,10 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/blob/compressed"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 const (
@@ -35,7 +38,7 @@ func isArchive(r io.ReaderAt) bool {
 // archive lists the members of a .npz file.
 type archive struct {
 	config
-	source  *model.Source
+	source  *storage.Source
 	headers io.LimitedReader // of the member at hand, with what is left for all
 }
 
@@ -45,7 +48,7 @@ func (c config) listArchive(ctx context.Context, list *model.Header, r io.Reader
 		return err
 	}
 	list.Format = "npz"
-	a := archive{config: c, source: model.NewSource(r, size), headers: io.LimitedReader{N: maxAllHeaderBytes}}
+	a := archive{config: c, source: storage.NewSource(r, size), headers: io.LimitedReader{N: maxAllHeaderBytes}}
 	places := map[string]int{}
 	for i, f := range members {
 		if ctx.Err() != nil {
@@ -56,12 +59,12 @@ func (c config) listArchive(ctx context.Context, list *model.Header, r io.Reader
 		}
 		v, err := a.member(f)
 		if a.headers.N == 0 {
-			return model.Errorf(model.ErrUnsupported, "its members' headers exceed the limit of %d MiB in all", maxAllHeaderBytes>>20)
+			return errkind.Errorf(errkind.ErrUnsupported, "its members' headers exceed the limit of %d MiB in all", maxAllHeaderBytes>>20)
 		}
 		if err != nil {
 			v = &model.Variable{Type: datatype.Uint8, Refusal: blob.ZipError(err)}
 		}
-		name := model.UTF8([]byte(f.Name))
+		name := value.UTF8([]byte(f.Name))
 		v.Name, v.Aliases = strings.TrimSuffix(name, ".npy"), []string{name}
 		// A member that was appended under an old name replaces it, as in numpy.
 		if i, seen := places[name]; seen {
@@ -101,19 +104,19 @@ func readDirectory(r io.ReaderAt, size int64) ([]*zip.File, error) {
 	}
 	switch {
 	case len(members) == 0 && len(z.File) > 0:
-		return nil, model.Errorf(model.ErrUnsupported, "it is a zip archive without .npy members, starting with %q: unzip it first", z.File[0].Name)
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "it is a zip archive without .npy members, starting with %q: unzip it first", z.File[0].Name)
 	case len(members) > maxMembers:
-		return nil, model.Errorf(model.ErrUnsupported, "it has %d members, more than the limit of %d", len(members), maxMembers)
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "it has %d members, more than the limit of %d", len(members), maxMembers)
 	}
 	return members, nil
 }
 
 func (a *archive) member(f *zip.File) (*model.Variable, error) {
 	if f.Flags&encryptedFlag != 0 {
-		return nil, model.Errorf(model.ErrUnsupported, "it is encrypted: unzip it first")
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "it is encrypted: unzip it first")
 	}
 	if f.Method != zip.Store && f.Method != zip.Deflate {
-		return nil, model.Errorf(model.ErrUnsupported, "it is compressed by zip method %d, not stored or deflated: unzip it first", f.Method)
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "it is compressed by zip method %d, not stored or deflated: unzip it first", f.Method)
 	}
 	stream, err := f.Open()
 	if err != nil {
@@ -140,12 +143,12 @@ func (a *archive) place(v *model.Variable, size int64, f *zip.File) error {
 	}
 	// The next member's bytes must not pass for this one's values.
 	if size > held-v.Offset {
-		return model.Errorf(model.ErrTruncated, "its header announces %d bytes of values but %d follow: it is truncated", size, held-v.Offset)
+		return errkind.Errorf(errkind.ErrTruncated, "its header announces %d bytes of values but %d follow: it is truncated", size, held-v.Offset)
 	}
 	model.RefuseSizeless(v, size)
 	if f.Method == zip.Deflate {
 		v.Detail = "deflated"
-		v.Source = model.LazySource(held, func(ctx context.Context) (io.ReaderAt, error) {
+		v.Source = storage.LazySource(held, func(ctx context.Context) (io.ReaderAt, error) {
 			r, err := a.inflate(ctx, f)
 			return r, blob.ZipError(err)
 		})

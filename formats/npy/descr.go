@@ -7,8 +7,10 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/dtype"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // variable describes the values after the header, and returns their size.
@@ -30,7 +32,7 @@ func (h *header) variable() (*model.Variable, int64, error) {
 		v.Strides = append(model.FortranStrides(h.shape, itemSize), cellStrides...)
 	}
 	v.Dims = slices.Concat(h.shape, v.Dims)
-	if v.Kind == model.Struct && len(v.Dims) == 1 {
+	if v.Kind == value.Struct && len(v.Dims) == 1 {
 		v.Dims[0].Name = "row"
 	}
 	v.Offset = h.size
@@ -43,7 +45,7 @@ func sizeOf(dims []model.Dim, itemSize int64) (int64, error) {
 	for _, d := range dims {
 		var ok bool
 		if room, ok = checked.Mul(room, max(d.Len, 1)); !ok {
-			return 0, model.Errorf(model.ErrMalformed, "the size that its header gives overflows 64 bits")
+			return 0, errkind.Errorf(errkind.ErrMalformed, "the size that its header gives overflows 64 bits")
 		}
 		size *= d.Len
 	}
@@ -57,7 +59,7 @@ func describe(descr any) (*model.Variable, int64, error) {
 	case string:
 		t, err := dtype.Parse(d)
 		if err != nil {
-			return nil, 0, model.Errorf(model.ErrUnsupported, "its dtype %.40q is unknown", d)
+			return nil, 0, errkind.Errorf(errkind.ErrUnsupported, "its dtype %.40q is unknown", d)
 		}
 		return t.Variable(datatype.Native), t.Size, nil
 	case []any:
@@ -67,7 +69,7 @@ func describe(descr any) (*model.Variable, int64, error) {
 			return describeSubarray(d[0], d[1])
 		}
 	}
-	return nil, 0, model.Errorf(model.ErrMalformed, "its header has a dtype that is neither a string nor a list of fields")
+	return nil, 0, errkind.Errorf(errkind.ErrMalformed, "its header has a dtype that is neither a string nor a list of fields")
 }
 
 func describeSubarray(descr, shape any) (*model.Variable, int64, error) {
@@ -78,7 +80,7 @@ func describeSubarray(descr, shape any) (*model.Variable, int64, error) {
 	}
 	dims, err := parseShape(shape)
 	if err != nil {
-		return nil, 0, model.Errorf(model.ErrMalformed, "its header is malformed: %w", err)
+		return nil, 0, errkind.Errorf(errkind.ErrMalformed, "its header is malformed: %w", err)
 	}
 	v.Dims = append(dims, v.Dims...)
 	size, err = sizeOf(dims, size)
@@ -86,7 +88,7 @@ func describeSubarray(descr, shape any) (*model.Variable, int64, error) {
 }
 
 func describeFields(fields []any) (*model.Variable, int64, error) {
-	record := &model.Variable{Kind: model.Struct}
+	record := &model.Variable{Kind: value.Struct}
 	names := map[string]bool{}
 	for i, entry := range fields {
 		field, size, err := describeField(entry)
@@ -100,7 +102,7 @@ func describeFields(fields []any) (*model.Variable, int64, error) {
 		field.Offset = record.Width
 		var ok bool
 		if record.Width, ok = checked.Add(record.Width, size); !ok {
-			return nil, 0, model.Errorf(model.ErrMalformed, "the size of its records overflows 64 bits")
+			return nil, 0, errkind.Errorf(errkind.ErrMalformed, "the size of its records overflows 64 bits")
 		}
 		if field.Name == "" {
 			if isVoid(entry) {
@@ -109,7 +111,7 @@ func describeFields(fields []any) (*model.Variable, int64, error) {
 			field.Name = fmt.Sprintf("f%d", i)
 		}
 		if names[field.Name] {
-			return nil, 0, model.Errorf(model.ErrMalformed, "its header has two fields named %q", field.Name)
+			return nil, 0, errkind.Errorf(errkind.ErrMalformed, "its header has two fields named %q", field.Name)
 		}
 		names[field.Name] = true
 		record.Fields = append(record.Fields, field)
@@ -122,7 +124,7 @@ func describeFields(fields []any) (*model.Variable, int64, error) {
 func describeField(entry any) (*model.Variable, int64, error) {
 	parts, _ := entry.(tuple)
 	if len(parts) < 2 || len(parts) > 3 {
-		return nil, 0, model.Errorf(model.ErrMalformed, "its header has a field that is not a name, a dtype and perhaps a shape")
+		return nil, 0, errkind.Errorf(errkind.ErrMalformed, "its header has a field that is not a name, a dtype and perhaps a shape")
 	}
 	label, title, descr := parts[0], any(nil), parts[1]
 	if pair, ok := label.(tuple); ok && len(pair) == 2 {
@@ -130,7 +132,7 @@ func describeField(entry any) (*model.Variable, int64, error) {
 	}
 	name, ok := label.(string)
 	if !ok {
-		return nil, 0, model.Errorf(model.ErrMalformed, "its header has a field whose name is not a string")
+		return nil, 0, errkind.Errorf(errkind.ErrMalformed, "its header has a field whose name is not a string")
 	}
 	if len(parts) == 3 {
 		descr = parts[1:]
@@ -141,7 +143,7 @@ func describeField(entry any) (*model.Variable, int64, error) {
 	}
 	v.Name = name
 	if text, ok := title.(string); ok {
-		v.Attrs = model.Attrs{{Name: "title", Value: text}}
+		v.Attrs = value.Attrs{{Name: "title", Value: text}}
 	}
 	return v, size, nil
 }

@@ -7,10 +7,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/dtype"
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // element is how one value of a leaf is written: as so many units.
@@ -37,17 +39,17 @@ func chooseElements(cols []*model.Column) ([]*element, records.Visitors, error) 
 		t := leaf.Type
 		e := &element{leaf: leaf, unit: t.Number, units: 1, encode: records.AsDecoded}
 		switch t.Kind {
-		case model.List:
-			return nil, nil, leaf.Errorf(model.ErrUnsupported,
+		case value.List:
+			return nil, nil, leaf.Errorf(errkind.ErrUnsupported,
 				"a .npy file cannot hold variable-length lists: leave it out with --columns, or write Parquet or FITS")
-		case model.Text:
+		case value.Text:
 			e.startText()
 			surveys[leaf] = e.widen
-		case model.Time:
+		case value.Time:
 			e.name = "M8[" + leaf.Type.UnitSymbol() + "]"
-		case model.Duration:
+		case value.Duration:
 			e.name = "m8[" + leaf.Type.UnitSymbol() + "]"
-		case model.Date:
+		case value.Date:
 			e.name, e.unit, e.encode = "M8[D]", datatype.Int64, records.Map(1, putDate)
 		default:
 			if e.name = dtype.Name(t.Number); e.name[0] != 'f' && e.name[0] != 'c' {
@@ -59,17 +61,17 @@ func chooseElements(cols []*model.Column) ([]*element, records.Visitors, error) 
 	return elements, surveys, nil
 }
 
-func putDate(dst []int64, v *model.Values, i int) error {
+func putDate(dst []int64, v *value.Values, i int) error {
 	if dst[0] = int64(rawbytes.As[int32](v.Data)[i]); v.IsNull(i) {
 		dst[0] = math.MinInt64 // NaT
 	}
 	return nil
 }
 
-func (e *element) refuseNulls(v *model.Values, first int64) ([]byte, error) {
+func (e *element) refuseNulls(v *value.Values, first int64) ([]byte, error) {
 	for i := 0; v.Nulls > 0; i++ {
 		if v.IsNull(i) {
-			return nil, e.leaf.Errorf(model.ErrValue, "value %d is missing, which %s in a .npy file cannot say: "+
+			return nil, e.leaf.Errorf(errkind.ErrValue, "value %d is missing, which %s in a .npy file cannot say: "+
 				"write Parquet or FITS, or keep a file's fill values with --raw", first+int64(i), e.unit)
 		}
 	}
@@ -86,7 +88,7 @@ func (e *element) startText() {
 }
 
 // widen makes room for some strings.
-func (e *element) widen(v *model.Values) error {
+func (e *element) widen(v *value.Values) error {
 	for i := range v.Len {
 		text := v.Bytes(i)
 		chars := utf8.RuneCount(text)
@@ -94,7 +96,7 @@ func (e *element) widen(v *model.Values) error {
 			e.unit = datatype.Uint32
 		}
 		if !utf8.Valid(text) || bytes.HasSuffix(text, []byte{0}) {
-			return e.leaf.Errorf(model.ErrValue, "the string %.40q ends in a NUL or is not UTF-8, so it would not read back the same", text)
+			return e.leaf.Errorf(errkind.ErrValue, "the string %.40q ends in a NUL or is not UTF-8, so it would not read back the same", text)
 		}
 		e.units = max(e.units, int64(chars))
 	}
@@ -104,14 +106,14 @@ func (e *element) widen(v *model.Values) error {
 func (e *element) finishText() {
 	if e.unit == datatype.Char {
 		e.name = fmt.Sprint("S", e.units)
-		e.encode = records.Map(e.units, func(dst []byte, v *model.Values, i int) error {
+		e.encode = records.Map(e.units, func(dst []byte, v *value.Values, i int) error {
 			copy(dst, v.Bytes(i))
 			return nil
 		})
 		return
 	}
 	e.name = fmt.Sprint("U", e.units)
-	e.encode = records.Map(e.units, func(dst []rune, v *model.Values, i int) error {
+	e.encode = records.Map(e.units, func(dst []rune, v *value.Values, i int) error {
 		copy(dst, []rune(string(v.Bytes(i))))
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 )
 
@@ -29,14 +30,14 @@ func readHeader(r io.Reader) (*header, error) {
 	var start [12]byte
 	n, err := io.ReadFull(r, start[:10])
 	if !strings.HasPrefix(magic, string(start[:min(n, len(magic))])) {
-		return nil, model.Errorf(model.ErrMalformed, "it does not start as a .npy file does")
+		return nil, errkind.Errorf(errkind.ErrMalformed, "it does not start as a .npy file does")
 	}
 	if err != nil {
 		return nil, cutShort(err)
 	}
 	h := &header{version: start[6], size: 10}
 	if h.version < 1 || h.version > 3 {
-		return nil, model.Errorf(model.ErrUnsupported, "it has version %d.%d of the .npy format; versions 1 to 3 can be read", start[6], start[7])
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "it has version %d.%d of the .npy format; versions 1 to 3 can be read", start[6], start[7])
 	}
 	if h.version > 1 {
 		h.size = 12
@@ -46,7 +47,7 @@ func readHeader(r io.Reader) (*header, error) {
 	}
 	length := int64(binary.LittleEndian.Uint32(start[8:]))
 	if length > maxHeaderBytes {
-		return nil, model.Errorf(model.ErrUnsupported, "its header claims %d bytes, more than the limit of %d", length, maxHeaderBytes)
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "its header claims %d bytes, more than the limit of %d", length, maxHeaderBytes)
 	}
 	h.size += length
 	// The buffer grows with what is there: each member of an archive may claim the limit.
@@ -55,14 +56,14 @@ func readHeader(r io.Reader) (*header, error) {
 		return nil, cutShort(err)
 	}
 	if err := h.parse(text.Bytes()); err != nil {
-		return nil, model.Errorf(model.ErrMalformed, "its header is malformed: %w", err)
+		return nil, errkind.Errorf(errkind.ErrMalformed, "its header is malformed: %w", err)
 	}
 	return h, nil
 }
 
 func cutShort(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return model.Errorf(model.ErrTruncated, "it ends inside its header: it is truncated")
+		return errkind.Errorf(errkind.ErrTruncated, "it ends inside its header: it is truncated")
 	}
 	return err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 const (
@@ -69,7 +70,7 @@ func listArray(list *model.Header, r io.ReaderAt, size int64) error {
 		return err
 	}
 	model.RefuseSizeless(v, size)
-	v.Name, v.Source = "data", model.NewSource(r, size)
+	v.Name, v.Source = "data", storage.NewSource(r, size)
 	list.Format, list.Detail, list.Vars = "npy", fmt.Sprintf("version %d", h.version), []*model.Variable{v}
 	if spare := size - h.size - bytes; spare > 0 && v.Refusal == nil {
 		list.Notes = []string{fmt.Sprintf("%d bytes follow the array and are not read; were several arrays saved to one file?", spare)}

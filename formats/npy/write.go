@@ -14,8 +14,10 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/records"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Write writes a table's values as a .npy file, little-endian and in C order.
@@ -50,9 +52,9 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 	if err != nil {
 		return err
 	}
-	root := &model.Type{Kind: model.Struct}
+	root := &value.Type{Kind: value.Struct}
 	for _, c := range cols {
-		root.Fields = append(root.Fields, model.Field{Name: c.Name, Type: c.Type})
+		root.Fields = append(root.Fields, value.Field{Name: c.Name, Type: c.Type})
 	}
 	if len(cols) == 1 && !t.IsRecords() {
 		root = cols[0].Type
@@ -71,7 +73,7 @@ func Write(ctx context.Context, w io.Writer, table *formats.Table) error {
 func layOut(cols []*model.Column, elements []*element) (records.Format, error) {
 	fields := make([]records.Field, len(elements))
 	for i, e := range elements {
-		if e.leaf.Type.Kind == model.Text {
+		if e.leaf.Type.Kind == value.Text {
 			e.finishText()
 		}
 		place, err := datatype.Contiguous(e.units, e.unit)
@@ -87,8 +89,8 @@ func layOut(cols []*model.Column, elements []*element) (records.Format, error) {
 type describer struct{ elements []*element }
 
 // describe returns the dtype of one of t's values.
-func (d *describer) describe(t *model.Type) string {
-	if t.Kind != model.Struct {
+func (d *describer) describe(t *value.Type) string {
+	if t.Kind != value.Struct {
 		e := d.elements[0]
 		d.elements = d.elements[1:]
 		return "'" + e.descr() + "'"
@@ -131,7 +133,7 @@ const alignment = 64
 func encodeHeader(descr string, shape []int64) ([]byte, error) {
 	text := fmt.Sprintf("{'descr': %s, 'fortran_order': False, 'shape': %s, }", descr, formatShape(shape))
 	if len(shape) > maxDims || len(text)+alignment > maxHeaderBytes {
-		return nil, model.Errorf(model.ErrUnsupported,
+		return nil, errkind.Errorf(errkind.ErrUnsupported,
 			"a .npy file may have %d dimensions and a header of %d bytes, but this needs %d and %d", maxDims, maxHeaderBytes, len(shape), len(text))
 	}
 	version, lengthBytes := byte(1), 2

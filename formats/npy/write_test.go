@@ -12,6 +12,7 @@ import (
 	"github.com/dtio/dtio/formats"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/testkit/formattest"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestWriteBytes(t *testing.T) {
@@ -68,7 +69,7 @@ func TestWriteNulls(t *testing.T) {
 
 func TestWriteRefusesLists(t *testing.T) {
 	v := formattest.Numbers("x", datatype.Int32, [][2]int32{{0, 0}})
-	v.Kind, v.Item = model.List, &model.Variable{Type: datatype.Uint8}
+	v.Kind, v.Item = value.List, &model.Variable{Type: datatype.Uint8}
 	_, err := formattest.Convert(formattest.Dataset(v), Write)
 	assert.ErrorIs(t, err, formats.ErrUnsupported)
 }

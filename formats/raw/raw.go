@@ -20,6 +20,7 @@ import (
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/headerless"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
 )
 
 type config = headerless.Layout
@@ -76,7 +77,7 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...O
 		if !strings.HasPrefix(word, "record") {
 			return nil, nil
 		}
-		return nil, model.Errorf(model.ErrNotFound,
+		return nil, errkind.Errorf(errkind.ErrNotFound,
 			"%s has no Fortran record markers that match: it is a stream or direct-access file, whose values are named \"data\", or it is truncated", name)
 	}
 	return (*formats.Dataset)(model.NewDataset(h)), nil
@@ -84,11 +85,11 @@ func Open(ctx context.Context, name string, r io.ReaderAt, size int64, opts ...O
 
 func describe(c *config, r io.ReaderAt, size int64) (*model.Variable, error) {
 	if !c.IsGiven() {
-		return nil, errkind.WithHint(model.Errorf(model.ErrSelection, "its %d bytes have no header, so they need a type and a shape", size),
+		return nil, errkind.WithHint(errkind.Errorf(errkind.ErrSelection, "its %d bytes have no header, so they need a type and a shape", size),
 			"dtype '>f4' --shape 180,360", "is one way to give them, and --type another")
 	}
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	return c.Variable(headerless.Region{What: "the file", File: r, Source: model.NewSource(r, size), Size: size})
+	return c.Variable(headerless.Region{What: "the file", File: r, Source: storage.NewSource(r, size), Size: size})
 }

@@ -5,7 +5,7 @@ import (
 	"reflect"
 )
 
-// Attr returns the value of a [model.Attr] as exact text: a single string or
+// Attr returns the value of a [value.Attr] as exact text: a single string or
 // number as it is, and several as a JSON array.
 func Attr(value any) string {
 	switch v := value.(type) {

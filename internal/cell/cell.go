@@ -7,36 +7,36 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Append appends the text of one row of v. A null adds nothing, and a string
 // is added as it is. If digits is not 0, float32 and float16 values are
 // rounded to so many significant digits.
-func Append(dst []byte, t *model.Type, v *model.Values, row, digits int) []byte {
+func Append(dst []byte, t *value.Type, v *value.Values, row, digits int) []byte {
 	switch {
 	case len(t.Shape) > 0:
 		return appendNested(dst, t, t.Shape, v, row, digits)
 	case v.IsNull(row):
 		return dst
-	case t.Kind == model.Number:
+	case t.Kind == value.Number:
 		return appendNumber(dst, t, v, row, digits)
-	case t.Kind == model.Text:
+	case t.Kind == value.Text:
 		return append(dst, v.Bytes(row)...)
-	case t.Kind == model.List || t.Kind == model.Struct:
+	case t.Kind == value.List || t.Kind == value.Struct:
 		return appendJSON(dst, t, v, row, digits)
 	}
 	return appendTime(dst, t, v, row)
 }
 
 // IsNull reports whether a row of v is a single null.
-func IsNull(t *model.Type, v *model.Values, row int) bool {
+func IsNull(t *value.Type, v *value.Values, row int) bool {
 	return len(t.Shape) == 0 && v.IsNull(row)
 }
 
 // appendNested appends the i'th array of the given shape in v.
-func appendNested(dst []byte, t *model.Type, shape []int64, v *model.Values, i, digits int) []byte {
+func appendNested(dst []byte, t *value.Type, shape []int64, v *value.Values, i, digits int) []byte {
 	if len(shape) == 0 {
 		return appendJSON(dst, t, v, i, digits)
 	}
@@ -62,34 +62,34 @@ func appendArray(dst []byte, n int, item func(dst []byte, i int) []byte) []byte 
 
 // appendJSON appends the single value i. JSON has no word for NaN and the
 // infinities; they are written as JavaScript and Python write them.
-func appendJSON(dst []byte, t *model.Type, v *model.Values, i, digits int) []byte {
+func appendJSON(dst []byte, t *value.Type, v *value.Values, i, digits int) []byte {
 	if v.IsNull(i) {
 		return append(dst, "null"...)
 	}
 	switch t.Kind {
-	case model.Number:
+	case value.Number:
 		if part := complexPart(t); part != nil {
 			return appendArray(dst, 2, func(dst []byte, j int) []byte {
 				return appendNumber(dst, part, v, 2*i+j, digits)
 			})
 		}
 		return appendNumber(dst, t, v, i, digits)
-	case model.Text:
+	case value.Text:
 		return appendString(dst, string(v.Bytes(i)))
-	case model.List:
+	case value.List:
 		first := int(v.Offsets[i])
 		return appendArray(dst, int(v.Offsets[i+1])-first, func(dst []byte, j int) []byte {
 			return appendNested(dst, t.Item, t.Item.Shape, &v.Children[0], first+j, digits)
 		})
-	case model.Struct:
+	case value.Struct:
 		return appendObject(dst, t, v, i, digits)
-	case model.Duration:
+	case value.Duration:
 		return appendTime(dst, t, v, i)
 	}
 	return append(appendTime(append(dst, '"'), t, v, i), '"')
 }
 
-func appendObject(dst []byte, t *model.Type, v *model.Values, i, digits int) []byte {
+func appendObject(dst []byte, t *value.Type, v *value.Values, i, digits int) []byte {
 	dst = append(dst, '{')
 	for j, f := range t.Fields {
 		if j > 0 {
@@ -107,15 +107,15 @@ func appendString(dst []byte, s string) []byte {
 }
 
 // appendTime appends a time, a date, or a duration in seconds.
-func appendTime(dst []byte, t *model.Type, v *model.Values, i int) []byte {
-	if t.Kind == model.Date {
+func appendTime(dst []byte, t *value.Type, v *value.Values, i int) []byte {
+	if t.Kind == value.Date {
 		return t.TimeOf(int64(rawbytes.As[int32](v.Data)[i])).AppendFormat(dst, time.DateOnly)
 	}
 	ticks := rawbytes.As[int64](v.Data)[i]
 	if t.Naive {
 		return t.TimeOf(ticks).AppendFormat(dst, "2006-01-02T15:04:05.999999999")
 	}
-	if t.Kind == model.Time {
+	if t.Kind == value.Time {
 		return t.TimeOf(ticks).AppendFormat(dst, time.RFC3339Nano)
 	}
 	perSecond := int64(time.Second / t.Unit)

@@ -7,17 +7,17 @@ import (
 	"strconv"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 var (
-	singlePart = &model.Type{Number: datatype.Float32}
-	doublePart = &model.Type{Number: datatype.Float64}
+	singlePart = &value.Type{Number: datatype.Float32}
+	doublePart = &value.Type{Number: datatype.Float64}
 )
 
 // complexPart returns the type of a complex number's parts, or nil.
-func complexPart(t *model.Type) *model.Type {
+func complexPart(t *value.Type) *value.Type {
 	switch t.Number {
 	case datatype.Complex64:
 		return singlePart
@@ -27,14 +27,14 @@ func complexPart(t *model.Type) *model.Type {
 	return nil
 }
 
-func appendNumber(dst []byte, t *model.Type, v *model.Values, i, digits int) []byte {
+func appendNumber(dst []byte, t *value.Type, v *value.Values, i, digits int) []byte {
 	switch t.Number {
 	case datatype.Float32:
 		return appendFloat(dst, float64(rawbytes.As[float32](v.Data)[i]), 32, digits)
 	case datatype.Float64:
 		return appendFloat(dst, rawbytes.As[float64](v.Data)[i], 64, 0)
 	case datatype.Float16:
-		one := model.Values{Len: 1, Data: v.Data[2*i : 2*i+2]}
+		one := value.Values{Len: 1, Data: v.Data[2*i : 2*i+2]}
 		return appendFloat(dst, one.Float64s(t, nil)[0], 32, digits)
 	case datatype.Bool:
 		return strconv.AppendBool(dst, v.Data[i] != 0)
@@ -60,7 +60,7 @@ func appendNumber(dst []byte, t *model.Type, v *model.Values, i, digits int) []b
 
 // appendComplex writes (1+2j), which Python's complex reads. The brackets keep
 // a spreadsheet from taking -1+2j for a formula.
-func appendComplex(dst []byte, part *model.Type, v *model.Values, i, digits int) []byte {
+func appendComplex(dst []byte, part *value.Type, v *value.Values, i, digits int) []byte {
 	dst = appendNumber(append(dst, '('), part, v, 2*i, digits)
 	sign := len(dst)
 	dst = appendNumber(append(dst, '+'), part, v, 2*i+1, digits)

@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
-func number[T any](typ *datatype.Type, value T, digits int) string {
-	return string(Append(nil, &model.Type{Number: typ}, valuesOf(value), 0, digits))
+func number[T any](typ *datatype.Type, x T, digits int) string {
+	return string(Append(nil, &value.Type{Number: typ}, valuesOf(x), 0, digits))
 }
 
 func TestNumbers(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/internal/blob/compressed"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/testkit/shared"
 )
 
@@ -55,7 +55,7 @@ func TestStreamsThatFail(t *testing.T) {
 		data  []byte
 		limit int64
 		kind  error
-	}{{whole[:len(whole)/2], 0, model.ErrTruncated}, {damaged, 0, model.ErrMalformed}, {whole, 9_999, model.ErrUnsupported}} {
+	}{{whole[:len(whole)/2], 0, errkind.ErrTruncated}, {damaged, 0, errkind.ErrMalformed}, {whole, 9_999, errkind.ErrUnsupported}} {
 		_, err := FromReader(t.Context(), "in.gz", bytes.NewReader(c.data), int64(len(c.data)), Options{SpoolLimit: c.limit})
 		assert.ErrorIs(t, err, c.kind)
 		assert.ErrorContains(t, err, "in.gz: ")
@@ -77,7 +77,7 @@ func TestBzip2ComesOffAFileOrAPipe(t *testing.T) {
 		require.NoError(t, f.Close())
 	}
 	_, err := FromReader(t.Context(), "cut", bytes.NewReader(twice), 30, Options{})
-	assert.ErrorIs(t, err, model.ErrTruncated)
+	assert.ErrorIs(t, err, errkind.ErrTruncated)
 }
 
 func TestANegativeSizeOrANilReaderIsAnError(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cf/calendar"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/value"
@@ -21,7 +22,7 @@ type Array struct {
 
 	// What reading needs is worked out on first use, and kept.
 	once    sync.Once
-	typ     *Type
+	typ     *value.Type
 	decoder *value.Decoder
 	plan    *storage.Plan // nil for a struct that is never null
 	fields  []*Array
@@ -43,7 +44,7 @@ type selection struct {
 	cell    int // how many of the last axes are a field's own
 	raw     bool
 	ignored []string
-	times   TimeForm
+	times   value.TimeForm
 	notes   []string
 	index   bool // the values are the indices of the one axis
 	single  bool // scaled values are rounded to float32
@@ -106,7 +107,7 @@ func (a *Array) compile() {
 		a.fields = append(a.fields, a.field(f))
 	}
 	if a.err != nil {
-		a.typ = &Type{Kind: Struct}
+		a.typ = &value.Type{Kind: value.Struct}
 		return
 	}
 	a.plan = a.newPlan()
@@ -119,12 +120,12 @@ func (a *Array) compile() {
 	}
 	a.typ = new(a.decoder.Type())
 	for _, f := range a.fields {
-		a.typ.Fields = append(a.typ.Fields, Field{Name: f.Name(), Type: f.cellType(), Attrs: f.Attrs()})
+		a.typ.Fields = append(a.typ.Fields, value.Field{Name: f.Name(), Type: f.cellType(), Attrs: f.Attrs()})
 	}
 }
 
 // cellType returns the type of a field's values in one record.
-func (a *Array) cellType() *Type {
+func (a *Array) cellType() *value.Type {
 	return a.Type().InCells(lengths(keptDims(a.axes[len(a.axes)-a.cell:])))
 }
 
@@ -141,7 +142,7 @@ func (a *Array) Name() string { return a.v.Name }
 func (a *Array) Variable() *Variable { return a.v }
 
 // Attrs returns the attributes that have not been set aside.
-func (a *Array) Attrs() Attrs { return a.v.Attrs.Without(a.ignored...) }
+func (a *Array) Attrs() value.Attrs { return a.v.Attrs.Without(a.ignored...) }
 
 // Units returns the unit of the values, or "".
 func (a *Array) Units() string {
@@ -162,7 +163,7 @@ func (a *Array) Len() int64 { return count(a.axes) }
 
 // Type returns the type of the decoded elements. That of an array that cannot
 // be read is a struct without fields.
-func (a *Array) Type() *Type { return a.compiled().typ }
+func (a *Array) Type() *value.Type { return a.compiled().typ }
 
 // StoredName names the type of the stored elements.
 func (a *Array) StoredName() string { return storedName(a.v) }
@@ -174,13 +175,13 @@ func (a *Array) IsIndex() bool { return a.index }
 func (a *Array) IsRaw() bool { return a.raw }
 
 // Coding returns what decoding does to the stored values, or to a list's items.
-func (a *Array) Coding() Coding {
+func (a *Array) Coding() value.Coding {
 	v := a.v
-	for v.Kind == List && v.Item != nil {
+	for v.Kind == value.List && v.Item != nil {
 		v = v.Item
 	}
 	if a.raw || v.Coding == nil {
-		return Coding{}
+		return value.Coding{}
 	}
 	return v.Coding(a.Attrs())
 }
@@ -213,7 +214,7 @@ func (a *Array) wrap(err error) error {
 
 // Fail returns an error of the given kind that names the file and the array.
 func (a *Array) Fail(kind error, format string, args ...any) error {
-	return a.wrap(Errorf(kind, format, args...))
+	return a.wrap(errkind.Errorf(kind, format, args...))
 }
 
 // Fields returns the members of a struct, each with a's dimensions and then its own.
@@ -221,8 +222,8 @@ func (a *Array) Fields() []*Array { return slices.Clone(a.compiled().fields) }
 
 // Field returns a member of a struct, by its name or an alias.
 func (a *Array) Field(name string) (*Array, error) {
-	if a.v.Kind != Struct {
-		return nil, a.wrap(Errorf(ErrSelection, "there is no column %q: this is an array, not a table", name))
+	if a.v.Kind != value.Struct {
+		return nil, a.wrap(errkind.Errorf(errkind.ErrSelection, "there is no column %q: this is an array, not a table", name))
 	}
 	v := a.ds.find(a.v.Fields, name)
 	if v == nil {
@@ -259,7 +260,7 @@ func (a *Array) Raw() *Array { return a.with(func(c *selection) { c.raw = true }
 
 // Decoded returns the array with its coding, and with times in their usual form.
 func (a *Array) Decoded() *Array {
-	return a.with(func(c *selection) { c.raw, c.times = false, TimesUTC })
+	return a.with(func(c *selection) { c.raw, c.times = false, value.TimesUTC })
 }
 
 // Dates returns what gives the array's times their dates in the file's own
@@ -267,7 +268,9 @@ func (a *Array) Decoded() *Array {
 func (a *Array) Dates() *calendar.Axis { return a.Type().OwnDates(new(a.Coding())) }
 
 // WithTimes returns the array with its times in another form.
-func (a *Array) WithTimes(form TimeForm) *Array { return a.with(func(c *selection) { c.times = form }) }
+func (a *Array) WithTimes(form value.TimeForm) *Array {
+	return a.with(func(c *selection) { c.times = form })
+}
 
 // WithoutAttrs returns the array as it would be without the named attributes.
 func (a *Array) WithoutAttrs(names ...string) *Array {

@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Batch holds the rows that a scan has decoded and kept. Reading again overwrites them.
 type Batch struct {
 	Rows int
 	// Values has an entry for each of the scan's columns.
-	Values []Values
+	Values []value.Values
 
-	all  []Values // with those that only the filter needs
+	all  []value.Values // with those that only the filter needs
 	keep []byte
 	kept []int32
 }
@@ -43,7 +44,7 @@ func (t *Table) Scan(columns []*Column, o ScanOptions) *Scan {
 // ReadBatch fills b with n rows from first on, less those that are dropped.
 func (s *Scan) ReadBatch(ctx context.Context, b *Batch, first, n int64) error {
 	if len(b.all) != len(s.columns) {
-		b.all = make([]Values, len(s.columns))
+		b.all = make([]value.Values, len(s.columns))
 	}
 	b.Rows, b.Values = int(n), b.all[:s.shown]
 	if err := s.Read(ctx, b.all, first, n); err != nil || s.filter == nil && !s.dropNull {
@@ -65,7 +66,7 @@ func (s *Scan) ReadBatch(ctx context.Context, b *Batch, first, n int64) error {
 func (s *Scan) choose(b *Batch) error {
 	b.keep = storage.Sized(b.keep, int64(b.Rows))
 	if s.filter != nil {
-		values := make([]*Values, len(s.tested))
+		values := make([]*value.Values, len(s.tested))
 		for i, column := range s.tested {
 			values[i] = &b.all[column]
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Work that needs no row order goes box by box. The boxes follow the chunks, so
@@ -71,7 +72,7 @@ func (a *Array) withDropped(sides []grid.Run) []grid.Run {
 // dst. The sides are ranges of positions along the first of the arrays' Dims, and
 // the later ones are whole. Fields of one variable share one pass over it. It
 // leaves no pages mapped, and many goroutines may call it at once.
-func ReadBox(ctx context.Context, arrays []*Array, dst []Values, sides []grid.Run) error {
+func ReadBox(ctx context.Context, arrays []*Array, dst []value.Values, sides []grid.Run) error {
 	var (
 		reads  []storage.BoxRead
 		leaves []*Array
@@ -100,8 +101,8 @@ func ReadBox(ctx context.Context, arrays []*Array, dst []Values, sides []grid.Ru
 }
 
 // ReadBox is the function [ReadBox] for one array.
-func (a *Array) ReadBox(ctx context.Context, dst *Values, sides []grid.Run) error {
-	one := []Values{*dst}
+func (a *Array) ReadBox(ctx context.Context, dst *value.Values, sides []grid.Run) error {
+	one := []value.Values{*dst}
 	defer func() { *dst = one[0] }()
 	return ReadBox(ctx, []*Array{a}, one, sides)
 }

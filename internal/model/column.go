@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
@@ -24,8 +25,8 @@ const (
 type Column struct {
 	Name  string // unique in the table
 	Role  Role
-	Type  *Type
-	Attrs Attrs
+	Type  *value.Type
+	Attrs value.Attrs
 	Units string
 	// Array holds the values once each, with its dimensions in the table's order.
 	Array *Array
@@ -106,10 +107,10 @@ func (c *Column) Part(rows grid.Region) (*Array, []bool) {
 func (c *Column) Raw() *Column { return newColumn(c.Name, c.Role, c.Array.Raw(), c.rows, c.has) }
 
 // Decode decodes native numbers of the column's stored type into dst.
-func (c *Column) Decode(dst *Values, stored []byte) error {
+func (c *Column) Decode(dst *value.Values, stored []byte) error {
 	a := c.Array.compiled()
-	if a.err != nil || a.v.Kind != Number {
-		return a.wrap(Errorf(ErrUnsupported, "its values are not stored as numbers"))
+	if a.err != nil || a.v.Kind != value.Number {
+		return a.wrap(errkind.Errorf(errkind.ErrUnsupported, "its values are not stored as numbers"))
 	}
 	size := a.v.Type.Size()
 	copy(a.decoder.Prepare(dst, int64(len(stored))/size, size, storage.Layout{}).Data, stored)
@@ -122,7 +123,7 @@ var CodingAttrs = []string{
 }
 
 // DecodedAttrs returns Attrs without those that decoding has used up.
-func (c *Column) DecodedAttrs() Attrs {
+func (c *Column) DecodedAttrs() value.Attrs {
 	if c.Array.raw || c.Array.v.Coding == nil {
 		return c.Attrs
 	}
@@ -130,9 +131,9 @@ func (c *Column) DecodedAttrs() Attrs {
 }
 
 // Read decodes n rows, from first on, into dst. A loop over batches needs a [Scan].
-func (c *Column) Read(ctx context.Context, dst *Values, first, n int64) error {
+func (c *Column) Read(ctx context.Context, dst *value.Values, first, n int64) error {
 	if c.isRepeated() {
-		return c.readRepeated(dst, first, n, func(dst *Values, first, n int64) error { return c.Array.Read(ctx, dst, first, n) })
+		return c.readRepeated(dst, first, n, func(dst *value.Values, first, n int64) error { return c.Array.Read(ctx, dst, first, n) })
 	}
 	return c.Array.Read(ctx, dst, first*c.per, n*c.per)
 }
@@ -152,12 +153,12 @@ func (c *Column) elements(b grid.Box) (first, n int64) {
 }
 
 // readRepeated decodes each value of a coordinate once, and then repeats it.
-func (c *Column) readRepeated(dst *Values, first, n int64, read func(dst *Values, first, n int64) error) error {
+func (c *Column) readRepeated(dst *value.Values, first, n int64, read func(dst *value.Values, first, n int64) error) error {
 	if rows := c.Rows(); first < 0 || n < 0 || n > rows-first {
-		return c.Array.wrap(Errorf(ErrSelection, "%d rows from %d on are not among the table's %d", n, first, rows))
+		return c.Array.wrap(errkind.Errorf(errkind.ErrSelection, "%d rows from %d on are not among the table's %d", n, first, rows))
 	}
 	dst.Reset(n)
-	if c.Type.Kind == Text {
+	if c.Type.Kind == value.Text {
 		dst.Offsets = append(dst.Offsets, 0)
 	} else {
 		dst.Data = storage.Sized(dst.Data, n*c.Type.Number.Size())
@@ -173,9 +174,9 @@ func (c *Column) readRepeated(dst *Values, first, n int64, read func(dst *Values
 }
 
 // spread fills a box of dst's rows, from row at on, with the values in its spare.
-func (c *Column) spread(dst *Values, at int, b grid.Box) error {
+func (c *Column) spread(dst *value.Values, at int, b grid.Box) error {
 	base := dst.Spare()
-	if c.Type.Kind != Text {
+	if c.Type.Kind != value.Text {
 		size := int(c.Type.Number.Size())
 		repeat(dst.Data[at*size:][:int(b.N)*size], base.Data, b.Sides, c.has)
 		if base.Nulls == 0 {
@@ -193,12 +194,12 @@ func (c *Column) spread(dst *Values, at int, b grid.Box) error {
 		if base.IsNull(int(i)) {
 			dst.SetNull(at + row)
 		}
-		if c.Type.Kind == Text {
+		if c.Type.Kind == value.Text {
 			dst.Data = append(dst.Data, base.Bytes(int(i))...)
 			dst.Offsets = append(dst.Offsets, int32(len(dst.Data)))
 		}
 	}
-	if c.Type.Kind == Text {
+	if c.Type.Kind == value.Text {
 		return value.CheckOffsets(int64(len(dst.Data)))
 	}
 	return nil

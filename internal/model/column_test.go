@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func selected(t *testing.T, d *Dataset, s Selection) *Table {
@@ -25,7 +26,7 @@ func TestCoordinatesLineUpWithTheValues(t *testing.T) {
 		withAttrs(stored("v", counting(60), z, y, x), "coordinates", "xy xz name one absent x"),
 		stored("x", []float32{0, 10, 20, 30, 40}),
 		stored("xy", counting(20), x, y),
-		coded(stored("xz", counting(15), x, z), Coding{Missing: []any{int64(4)}}),
+		coded(stored("xz", counting(15), x, z), value.Coding{Missing: []any{int64(4)}}),
 		texts("name", "a\x00bbc\x00dd", 2, y),
 		stored("one", []int8{7}, []Dim{}...),
 	)
@@ -37,7 +38,7 @@ func TestCoordinatesLineUpWithTheValues(t *testing.T) {
 		return []any{float64(k), float64(j), float64(10 * i), float64(4*i + j), xz, []string{"a", "bb", "c", "dd"}[j], 7., float64(20*k + 5*j + i)}
 	}
 	r, terms := rand.New(rand.NewPCG(3, 4)), []string{":", ":", "::-1", "1", "1::2", "2:"}
-	values := make([]Values, 8)
+	values := make([]value.Values, 8)
 	for range rounds(300) {
 		slice := fmt.Sprintf("%s,%s,%s", terms[r.IntN(6)], terms[r.IntN(6)], terms[r.IntN(6)])
 		table := selected(t, d, Selection{Slice: slice})
@@ -53,7 +54,7 @@ func TestCoordinatesLineUpWithTheValues(t *testing.T) {
 					require.Equal(t, got[i], once[(first+int64(i))/col.Repeat%col.Array.Len()])
 				}
 			}
-			var alone Values
+			var alone value.Values
 			require.NoError(t, col.Read(t.Context(), &alone, first, n))
 			require.Equal(t, got, list(col.Type, &alone))
 		}
@@ -61,13 +62,13 @@ func TestCoordinatesLineUpWithTheValues(t *testing.T) {
 }
 
 func TestPackedIntegersMakeADictionary(t *testing.T) {
-	v := coded(stored("v", []int16{5}), Coding{Missing: []any{int64(1)}, Scaled: true, Scale: 0.5})
-	v.Attrs = Attrs{{Name: "scale_factor"}, {Name: "units"}}
+	v := coded(stored("v", []int16{5}), value.Coding{Missing: []any{int64(1)}, Scaled: true, Scale: 0.5})
+	v.Attrs = value.Attrs{{Name: "scale_factor"}, {Name: "units"}}
 	c := selected(t, datasetOf(v), Selection{}).Values()[0]
-	var dictionary Values
+	var dictionary value.Values
 	require.NoError(t, c.Decode(&dictionary, rawbytes.Of([]int16{0, 1, 2})))
 	assert.Equal(t, []any{0., nil, 1.}, list(c.Type, &dictionary))
 	assert.Equal(t, []any{5.}, all(t, c.Raw().Array))
-	assert.Equal(t, Attrs{{Name: "units"}}, c.DecodedAttrs())
+	assert.Equal(t, value.Attrs{{Name: "units"}}, c.DecodedAttrs())
 	assert.Equal(t, v.Attrs, c.Raw().DecodedAttrs())
 }

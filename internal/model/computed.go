@@ -45,7 +45,7 @@ const (
 func (c *Computation) Variable(like *Array) *Variable {
 	v := c.inPlaceOf(like.v)
 	v.Attrs = like.Attrs()
-	if like.v.Kind == List {
+	if like.v.Kind == value.List {
 		v.Storage = &computed{c, like.weight()}
 	}
 	for _, bits := range c.Type.Shape {
@@ -66,7 +66,7 @@ func (c *Computation) Variable(like *Array) *Variable {
 	for innermost.Item != nil {
 		innermost = innermost.Item
 	}
-	innermost.Coding = func(Attrs) Coding { return identity }
+	innermost.Coding = func(value.Attrs) value.Coding { return identity }
 	return v
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/coord/wcs"
+	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/value"
 )
@@ -22,12 +24,12 @@ func (a *Array) around(ctx context.Context, cone wcs.Cone, names []string, besid
 		return nil, a.wrap(err)
 	}
 	system := a.World()
-	if system != nil && a.v.Kind != Struct {
+	if system != nil && a.v.Kind != value.Struct {
 		switch {
 		case system.SkyRefusal() != nil:
 			return nil, a.wrap(system.SkyRefusal())
 		case system.Sky == nil:
-			return nil, a.Fail(ErrSelection, "it has no place on the sky: its world coordinates are %v", system)
+			return nil, a.Fail(errkind.ErrSelection, "it has no place on the sky: its world coordinates are %v", system)
 		}
 		return a.cutOut(system, cone)
 	}
@@ -41,7 +43,7 @@ func (a *Array) around(ctx context.Context, cone wcs.Cone, names []string, besid
 	case err != nil:
 		return nil, err
 	case runs == nil:
-		return nil, a.Fail(ErrEmpty, "%v holds none of its %d positions in %s and %s", cone, a.axes[at].N, plain(positions[0].Name()), plain(positions[1].Name()))
+		return nil, a.Fail(errkind.ErrEmpty, "%v holds none of its %d positions in %s and %s", cone, a.axes[at].N, display.Name(positions[0].Name()), display.Name(positions[1].Name()))
 	}
 	return a.noting(notes...).with(func(s *selection) {
 		s.axes = slices.Clone(s.axes)
@@ -72,14 +74,16 @@ func (a *Array) positions(system *wcs.System, names []string, beside []*Array) (
 	case system != nil && (len(names) == 0 || slices.Contains(system.Columns, found[0]) && slices.Contains(system.Columns, found[1])):
 		return decoded.eventPositions(system)
 	case holdsPixels:
-		return pair, nil, Errorf(ErrUnsupported, "its column %s counts pixels (it has a TCRVL) that dtio cannot place on the sky", plain(pair[0].Name()))
+		return pair, nil, errkind.Errorf(errkind.ErrUnsupported, "its column %s counts pixels (it has a TCRVL) that dtio cannot place on the sky", display.Name(pair[0].Name()))
 	case pair[0].axes[0].dim != pair[1].axes[0].dim:
-		return pair, nil, Errorf(ErrSelection, "%s and %s lie along different dimensions, so they are no list of positions", plain(pair[0].Name()), plain(pair[1].Name()))
+		return pair, nil, errkind.Errorf(errkind.ErrSelection, "%s and %s lie along different dimensions, so they are no list of positions", display.Name(pair[0].Name()), display.Name(pair[1].Name()))
 	}
 	return pair, notes, nil
 }
 
-func isOneNumber(t *Type) bool { return t.Kind == Number && t.Cell() == 1 && value.IsReal(t.Number) }
+func isOneNumber(t *value.Type) bool {
+	return t.Kind == value.Number && t.Cell() == 1 && value.IsReal(t.Number)
+}
 
 // eventPositions works out where the rows lie from their pixels.
 func (a *Array) eventPositions(system *wcs.System) (pair [2]*Array, notes []string, err error) {
@@ -99,14 +103,14 @@ func rowsWithin(ctx context.Context, cone wcs.Cone, pair [2]*Array) (runs []grid
 		var known bool
 		factors[i], known = wcs.DegreesIn(a.Units())
 		if !known {
-			return nil, a.Fail(ErrUnsupported, "its unit %q is no angle that dtio knows", a.Units())
+			return nil, a.Fail(errkind.ErrUnsupported, "its unit %q is no angle that dtio knows", a.Units())
 		}
 	}
 	columns, holds := []*Column{pair[0].AsColumn(), pair[1].AsColumn()}, cone.Holder()
 	scan := NewScan(columns, ScanOptions{})
 	defer scan.Close()
 	var ras, decs []float64
-	err = scan.Each(ctx, BatchRows(columns, cachedBatch), func(first, _ int64, values []Values) error {
+	err = scan.Each(ctx, BatchRows(columns, cachedBatch), func(first, _ int64, values []value.Values) error {
 		ras, decs = values[0].Float64s(pair[0].Type(), ras), values[1].Float64s(pair[1].Type(), decs)
 		for i, ra := range ras {
 			if holds(ra*factors[0], decs[i]*factors[1]) {

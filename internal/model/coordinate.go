@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // isCoordinate reports whether v is named as its one dimension (CF 1.11, section 5).
@@ -18,7 +19,7 @@ func (a *Array) IsDimensionCoordinate() bool { return !a.index && a.ds.isCoordin
 
 // canLabel reports whether a variable's values can stand beside others'.
 func canLabel(v *Variable) bool {
-	return v != nil && v.Refusal == nil && (v.Kind == Number || storedName(v) == "string")
+	return v != nil && v.Refusal == nil && (v.Kind == value.Number || storedName(v) == "string")
 }
 
 // coordinate returns the variable that holds a dimension's coordinates, or nil.

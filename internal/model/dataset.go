@@ -13,6 +13,7 @@ import (
 
 	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Header is all that a parser learns of a file.
@@ -20,7 +21,7 @@ type Header struct {
 	Name   string // of the file, for messages
 	Format string
 	Detail string // the format's variant, for a listing
-	Attrs  Attrs
+	Attrs  value.Attrs
 	Dims   []Dim // those that the file itself declares
 	Vars   []*Variable
 	// Tree, if not nil, holds the variables of a file with groups, in place of Vars.

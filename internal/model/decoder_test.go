@@ -6,11 +6,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestTypeOfPackedValues(t *testing.T) {
-	single, double := Coding{Scaled: true, Scale: 2, Single: true}, Coding{Scaled: true, Scale: 2}
-	identity := Coding{Scaled: true, Scale: 1, Single: true}
+	single, double := value.Coding{Scaled: true, Scale: 2, Single: true}, value.Coding{Scaled: true, Scale: 2}
+	identity := value.Coding{Scaled: true, Scale: 1, Single: true}
 	for _, c := range []struct {
 		v    *Variable
 		want string
@@ -22,7 +23,7 @@ func TestTypeOfPackedValues(t *testing.T) {
 		{coded(stored("v", []int8{1}), identity), "float32"},
 		{coded(stored("v", []float32{1}), identity), "float32"},
 		{coded(stored("v", []int64{1}), identity), "int64"},
-		{coded(stored("v", []uint8{1}), Coding{FlipSign: true}), "int8"},
+		{coded(stored("v", []uint8{1}), value.Coding{FlipSign: true}), "int8"},
 		{coded(stored("v", []complex64{1}), double), "complex128"},
 	} {
 		assert.Equal(t, c.want, arrayOf(c.v).Type().String())
@@ -32,9 +33,9 @@ func TestTypeOfPackedValues(t *testing.T) {
 
 func TestBoolsOfEveryKind(t *testing.T) {
 	rows := []Dim{{Len: 2}}
-	assert.Equal(t, []any{1., 0., nil}, all(t, arrayOf(&Variable{Kind: Logical, Dims: []Dim{{Len: 3}}, Source: sourceOf([]byte("TF\x00"))})))
+	assert.Equal(t, []any{1., 0., nil}, all(t, arrayOf(&Variable{Kind: value.Logical, Dims: []Dim{{Len: 3}}, Source: sourceOf([]byte("TF\x00"))})))
 	assert.Equal(t, []any{0., 1.}, all(t, arrayOf(&Variable{Type: datatype.Bool, Dims: rows, Source: sourceOf([]byte{0, 7})})))
-	bits := arrayOf(&Variable{Kind: Bits, Width: 9, Dims: rows, Source: sourceOf([]byte{0xA0, 0xFF, 0x01, 0x7F})})
+	bits := arrayOf(&Variable{Kind: value.Bits, Width: 9, Dims: rows, Source: sourceOf([]byte{0xA0, 0xFF, 0x01, 0x7F})})
 	assert.Equal(t, "bool[9]", bits.Type().String())
 	assert.Equal(t, []any{1., 0., 1., 0., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., 0., 0., 1., 0.}, all(t, bits))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/value"
 )
@@ -192,7 +193,7 @@ func (t *Table) Derive(d Derivation) (*Table, error) {
 		}
 	}
 	if len(u.values) == 0 {
-		return nil, t.ds.wrap(Errorf(ErrSelection, "none of the chosen values is left"))
+		return nil, t.ds.wrap(errkind.Errorf(errkind.ErrSelection, "none of the chosen values is left"))
 	}
 	for _, v := range t.extra {
 		if v = d.substitute(v); v != nil {

@@ -6,9 +6,9 @@
 // a variable with some of its indices chosen. A [Table] lines up arrays that
 // share their dimensions, beside their coordinates, as [Column]s.
 //
-// Reading has two steps. A layout turns the chosen indices into a datatype and
-// a view, through which the engine copies the stored values; then a codec
-// decodes them into [Values].
+// Reading has two steps. Package storage has the engine copy the stored values of
+// the chosen indices, and package value then decodes them. A loop over batches
+// reads through a [Scan]. A [Computation] works out values from those of other arrays.
 //
 // The exported types of package formats are defined as this package's Dataset,
 // Array and Table, so these three must have no exported fields.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/internal/coord"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/value"
 )
@@ -98,7 +99,7 @@ func (t *Table) lookupExactly(name string) (*Column, error) {
 		return nil, err
 	}
 	if !whole.liesAlong(t.rows) || whole.Type().Kind == value.List && len(whole.axes) < len(t.rows) {
-		return nil, whole.Fail(ErrSelection, "its dimensions %s are not those of the values, %s, so a condition cannot use it",
+		return nil, whole.Fail(errkind.ErrSelection, "its dimensions %s are not those of the values, %s, so a condition cannot use it",
 			describeDims(whole.Dims()), describeDims(wholeDims(t.rows)))
 	}
 	a, has := whole.alongside(t.rows)

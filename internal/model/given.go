@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A givenCoordinate is a variable that the user asks to have as a coordinate.
@@ -49,8 +51,8 @@ func (t *Table) lookupCoords() ([]givenCoordinate, error) {
 		if err := a.Err(); err != nil {
 			return nil, err
 		}
-		if kind := a.Type().Kind; kind == Struct || kind == List || a.Type().Cell() != 1 {
-			return nil, a.Fail(ErrSelection, "values of type %v cannot be coordinates", a.Type())
+		if kind := a.Type().Kind; kind == value.Struct || kind == value.List || a.Type().Cell() != 1 {
+			return nil, a.Fail(errkind.ErrSelection, "values of type %v cannot be coordinates", a.Type())
 		}
 		given = append(given, givenCoordinate{a, along})
 	}
@@ -83,8 +85,8 @@ func (g givenCoordinate) fitTo(rows []axis) (*Array, error) {
 		}
 		fitting := slices.DeleteFunc(slices.Clone(rows), func(r axis) bool { return r.dim.Len != x.dim.Len || g.along != "" && r.dim.Name != g.along })
 		if len(fitting) > 1 && len(axes) == 1 {
-			err := a.Fail(ErrSelection, "as a coordinate it could lie along any of %s", describeDims(wholeDims(fitting)))
-			return nil, errkind.WithHint(err, errkind.Setting("coord "+plain(a.Name())+"="+plain(fitting[len(fitting)-1].dim.Name)), "chooses one")
+			err := a.Fail(errkind.ErrSelection, "as a coordinate it could lie along any of %s", describeDims(wholeDims(fitting)))
+			return nil, errkind.WithHint(err, errkind.Setting("coord "+display.Name(a.Name())+"="+display.Name(fitting[len(fitting)-1].dim.Name)), "chooses one")
 		}
 		if len(fitting) != 1 {
 			return nil, g.misfit(rows)
@@ -99,7 +101,7 @@ func (g givenCoordinate) fitTo(rows []axis) (*Array, error) {
 }
 
 func (g givenCoordinate) misfit(rows []axis) error {
-	return g.array.Fail(ErrSelection, "its dimensions %s do not match those of the values, %s, so it is no coordinate of theirs",
+	return g.array.Fail(errkind.ErrSelection, "its dimensions %s do not match those of the values, %s, so it is no coordinate of theirs",
 		describeDims(g.array.Dims()), describeDims(wholeDims(rows)))
 }
 
@@ -151,16 +153,16 @@ func (t *Table) pairColumns() error {
 		t.values = slices.DeleteFunc(t.values, differs)
 	}
 	if len(t.values) == 0 || slices.ContainsFunc(t.values, differs) {
-		return coordinates[vector].Fail(ErrSelection, "as a coordinate it needs other columns that all have its dimensions, %s", describeDims(shape))
+		return coordinates[vector].Fail(errkind.ErrSelection, "as a coordinate it needs other columns that all have its dimensions, %s", describeDims(shape))
 	}
 	fits := func(f *Array) bool {
 		kind := f.Type().Kind
-		return kind != Struct && kind != List && f.Type().Cell() == 1 && (f.cell == 0 || !differs(f))
+		return kind != value.Struct && kind != value.List && f.Type().Cell() == 1 && (f.cell == 0 || !differs(f))
 	}
 	spread := func(f *Array) *Array { return f.with(func(c *selection) { c.cell = 0 }) }
 	for _, f := range coordinates {
 		if !fits(f) {
-			return f.Fail(ErrSelection, "it does not fit the values, %s, as a coordinate", describeDims(shape))
+			return f.Fail(errkind.ErrSelection, "it does not fit the values, %s, as a coordinate", describeDims(shape))
 		}
 		t.given = append(t.given, spread(f))
 	}

@@ -18,7 +18,7 @@ type rangeWatches struct {
 
 // hiddenNote returns the note that is due if the array's valid range hides every
 // value, or "" if it has no such range.
-func (a *Array) hiddenNote(coding Coding) string {
+func (a *Array) hiddenNote(coding value.Coding) string {
 	if len(coding.RangeAttrs) == 0 {
 		return ""
 	}

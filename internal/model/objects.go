@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Objects is a Go slice of values that are no numbers. One of its fields is set.
@@ -21,11 +23,11 @@ func (a *Array) CheckObjects(dst Objects) error {
 		return err
 	}
 	switch kind := a.typ.Kind; {
-	case dst.Strings != nil && kind != Text:
+	case dst.Strings != nil && kind != value.Text:
 		return a.cannotRead("string")
-	case dst.Times != nil && kind != Time && kind != Date:
+	case dst.Times != nil && kind != value.Time && kind != value.Date:
 		return a.cannotRead("time.Time")
-	case dst.Durations != nil && kind != Duration:
+	case dst.Durations != nil && kind != value.Duration:
 		return a.cannotRead("time.Duration")
 	}
 	return nil
@@ -39,7 +41,7 @@ func (a *Array) ReadObjects(ctx context.Context, dst Objects, missing []byte) er
 		return err
 	}
 	var misfit error
-	err := a.Scan(ctx, func(first int64, v *Values) {
+	err := a.Scan(ctx, func(first int64, v *value.Values) {
 		if missing != nil {
 			v.MarkNulls(missing[first:][:v.Len])
 		}
@@ -55,25 +57,25 @@ func (a *Array) ReadObjects(ctx context.Context, dst Objects, missing []byte) er
 
 // PutObjects stores v, which holds the array's values from first on, at a position
 // of dst. With masked, the caller marks the nulls.
-func (a *Array) PutObjects(dst Objects, at int64, v *Values, first int64, masked bool) error {
+func (a *Array) PutObjects(dst Objects, at int64, v *value.Values, first int64, masked bool) error {
 	t := a.Type()
 	for i := range v.Len {
 		place := at + int64(i)
 		switch {
-		case t.Kind == Text:
+		case t.Kind == value.Text:
 			dst.Strings[place] = string(v.Bytes(i))
-		case t.Kind != Duration && v.IsNull(i):
+		case t.Kind != value.Duration && v.IsNull(i):
 			dst.Times[place] = time.Time{}
-		case t.Kind == Date:
+		case t.Kind == value.Date:
 			dst.Times[place] = t.TimeOf(int64(rawbytes.As[int32](v.Data)[i]))
-		case t.Kind == Time:
+		case t.Kind == value.Time:
 			dst.Times[place] = t.TimeOf(rawbytes.As[int64](v.Data)[i])
 		case masked && v.IsNull(i):
 			dst.Durations[place] = 0
 		default:
 			nanos, fits := checked.Mul(rawbytes.As[int64](v.Data)[i], int64(t.Unit))
 			if !fits || v.IsNull(i) {
-				return a.Fail(ErrValue, "value %d is missing, or beyond the range of a time.Duration", first+int64(i))
+				return a.Fail(errkind.ErrValue, "value %d is missing, or beyond the range of a time.Duration", first+int64(i))
 			}
 			dst.Durations[place] = time.Duration(nanos)
 		}

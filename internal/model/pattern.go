@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // IsPattern reports whether a name that nothing has may stand for several.
@@ -29,7 +32,7 @@ func (d *Dataset) matching(vars []*Variable, pattern string, nameOf func(*Variab
 
 // fieldsNamed returns the member of a struct that has a name, or else all that fit it as a pattern.
 func (a *Array) fieldsNamed(name string) ([]*Array, error) {
-	if a.v.Kind != Struct || !IsPattern(name) || a.ds.find(a.v.Fields, name) != nil {
+	if a.v.Kind != value.Struct || !IsPattern(name) || a.ds.find(a.v.Fields, name) != nil {
 		f, err := a.Field(name)
 		return []*Array{f}, err
 	}
@@ -81,7 +84,7 @@ func (t *Table) variablesMatching(pattern string) ([]*Variable, error) {
 		case v.Refusal == nil:
 			vars = append(vars, v)
 		case isWorthMention(v):
-			t.notes = append(t.notes, "left out "+plain(v.Path())+": "+v.Refusal.Error())
+			t.notes = append(t.notes, "left out "+display.Name(v.Path())+": "+v.Refusal.Error())
 		}
 	}
 	return vars, nil

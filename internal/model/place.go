@@ -6,8 +6,10 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A place says where a variable's elements lie: in an array of their own, or
@@ -41,13 +43,13 @@ func (s *selection) locate(records place) {
 		}
 		s.place = place{records.array, records.offset + v.Offset, slices.Concat(records.inner, own)}
 	}
-	if s.place.array == nil && v.Kind != Struct { // it has no bytes, so any read finds it truncated
+	if s.place.array == nil && v.Kind != value.Struct { // it has no bytes, so any read finds it truncated
 		bare := *v
 		bare.Source = storage.NewSource(bytes.NewReader(nil), 0)
 		s.place.array = bare.storage(shape)
 	}
 	if v.Width < 0 || v.Width > maxWidth || !s.place.fits(shape, v.ElemSize()) {
-		s.err = Errorf(ErrMalformed, "its size overflows 64 bits")
+		s.err = errkind.Errorf(errkind.ErrMalformed, "its size overflows 64 bits")
 	}
 }
 
@@ -73,7 +75,7 @@ func (p place) fits(shape []int64, size int64) bool {
 // newPlan returns what reads the array's stored elements.
 func (a *Array) newPlan() *storage.Plan {
 	array, member := a.place.array, storage.Member{Offset: a.place.offset, Unit: datatype.Uint8, CellStrides: a.place.inner}
-	if a.v.Kind != Struct {
+	if a.v.Kind != value.Struct {
 		member.Rep = a.v.Rep
 		member.Unit, member.Units = a.v.unit()
 	} else if array == nil || !array.Layout().Nullable {
@@ -88,12 +90,12 @@ func (a *Array) newPlan() *storage.Plan {
 // newHeap returns what resolves the array's elements, or nil if they need nothing.
 func (a *Array) newHeap() storage.Heap {
 	v := a.v
-	if v.Kind != List || v.Heap != nil || a.plan.Layout().ItemBytes > 0 {
+	if v.Kind != value.List || v.Heap != nil || a.plan.Layout().ItemBytes > 0 {
 		return v.Heap
 	}
 	heap := &storage.OffsetHeap{
 		Source: v.Item.Source, Offset: v.Item.Offset, Size: v.HeapSize, Wide: v.Type.Size() == 8,
-		Rep: v.Item.Rep, Bits: v.Item.Kind == Bits, Resources: &a.ds.resources,
+		Rep: v.Item.Rep, Bits: v.Item.Kind == value.Bits, Resources: &a.ds.resources,
 	}
 	heap.Unit, _ = v.Item.unit()
 	if records, ok := a.place.array.(*storage.Strided); ok && heap.Source == nil {

@@ -8,8 +8,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // rounds returns how often a seeded test repeats.
@@ -82,7 +85,7 @@ func randomArray(r *rand.Rand, maxLen int64) (*Array, []int32) {
 
 func TestAnyRangeOfAnyChoiceMatchesPlainLoops(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	var v Values
+	var v value.Values
 	for round := range rounds(2000) {
 		a, want := randomArray(r, 8+int64(round%2))
 		require.EqualValues(t, len(want), a.Len())
@@ -102,15 +105,15 @@ func TestTruncationMattersOnlyToWantedBytes(t *testing.T) {
 	v := stored("v", counting(1000), Dim{Len: 3}, Dim{Len: 400})
 	a := arrayOf(v)
 	assert.EqualError(t, a.Check(), `test.nc: variable "v" needs bytes up to 4,800 but the file ends at 4,000: it is truncated`)
-	assert.NoError(t, a.Read(t.Context(), new(Values), 0, 1000))
-	assert.ErrorIs(t, a.Read(t.Context(), new(Values), 0, 1001), ErrTruncated)
+	assert.NoError(t, a.Read(t.Context(), new(value.Values), 0, 1000))
+	assert.ErrorIs(t, a.Read(t.Context(), new(value.Values), 0, 1001), errkind.ErrTruncated)
 	assert.NoError(t, sliced(t, a, "::-1,199").Check())
-	assert.NoError(t, sliced(t, a, "::-1").Read(t.Context(), new(Values), 400, 800))
-	assert.ErrorIs(t, sliced(t, a, "::-1,200").Check(), ErrTruncated)
+	assert.NoError(t, sliced(t, a, "::-1").Read(t.Context(), new(value.Values), 400, 800))
+	assert.ErrorIs(t, sliced(t, a, "::-1,200").Check(), errkind.ErrTruncated)
 }
 
 func TestSourceShorterThanItClaimsIsNotReadAsZeros(t *testing.T) {
 	v := stored("v", counting(4))
-	v.Source = NewSource(bytes.NewReader(make([]byte, 10)), 16)
-	assert.ErrorIs(t, arrayOf(v).Read(t.Context(), new(Values), 0, 4), ErrTruncated)
+	v.Source = storage.NewSource(bytes.NewReader(make([]byte, 10)), 16)
+	assert.ErrorIs(t, arrayOf(v).Read(t.Context(), new(value.Values), 0, 4), errkind.ErrTruncated)
 }

@@ -7,13 +7,15 @@ import (
 	"io/fs"
 	"math"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Read decodes n elements, from first on in C order, into dst. It is for a read
 // on its own: a loop over batches needs a [Scan].
-func (a *Array) Read(ctx context.Context, dst *Values, first, n int64) error {
+func (a *Array) Read(ctx context.Context, dst *value.Values, first, n int64) error {
 	if err := a.check(first, n); err != nil {
 		return err
 	}
@@ -39,7 +41,7 @@ func (a *Array) check(first, n int64) error {
 	case a.ds.lookupFailure() != nil:
 		return a.ds.lookupFailure()
 	case first < 0 || n < 0 || n > a.Len()-first:
-		return a.wrap(Errorf(ErrSelection, "%d elements from %d on are not among its %d", n, first, a.Len()))
+		return a.wrap(errkind.Errorf(errkind.ErrSelection, "%d elements from %d on are not among its %d", n, first, a.Len()))
 	}
 	for _, f := range a.fields {
 		if err := f.check(first*f.perRecord(), n*f.perRecord()); err != nil {
@@ -60,7 +62,7 @@ func (a *Array) check(first, n int64) error {
 
 // prepare readies dst for a range of elements, and calls want on the array and on
 // each of its fields that has elements to copy, with the block that they go to.
-func (a *Array) prepare(dst *Values, first, n int64, want func(leaf *Array, block *storage.Block, first, n int64) error) error {
+func (a *Array) prepare(dst *value.Values, first, n int64, want func(leaf *Array, block *storage.Block, first, n int64) error) error {
 	block, err := a.reserve(dst, n)
 	if err == nil && a.plan != nil {
 		err = want(a, block, first, n)
@@ -75,13 +77,13 @@ func (a *Array) prepare(dst *Values, first, n int64, want func(leaf *Array, bloc
 }
 
 // reserve readies dst for n elements, but not for their fields.
-func (a *Array) reserve(dst *Values, n int64) (*storage.Block, error) {
+func (a *Array) reserve(dst *value.Values, n int64) (*storage.Block, error) {
 	size, layout := a.storedSize(), storage.Layout{}
 	if a.plan != nil {
 		layout = a.plan.Layout()
 	}
 	if n*max(size, 1) > math.MaxInt/maxDecodedGrowth {
-		return nil, a.wrap(Errorf(ErrUnsupported, "%d elements at once exceed this machine's address space", n))
+		return nil, a.wrap(errkind.Errorf(errkind.ErrUnsupported, "%d elements at once exceed this machine's address space", n))
 	}
 	return a.decoder.Prepare(dst, n, size, layout), nil
 }
@@ -95,7 +97,7 @@ func (a *Array) storedSize() int64 {
 }
 
 // decode turns the elements that were copied into values.
-func (a *Array) decode(ctx context.Context, dst *Values) error {
+func (a *Array) decode(ctx context.Context, dst *value.Values) error {
 	for i, f := range a.fields {
 		if err := f.decode(ctx, &dst.Children[i]); err != nil {
 			return err
@@ -112,13 +114,13 @@ func (a *Array) weight() int64 {
 	t, weight := a.Type(), a.storedSize()
 	switch {
 	case a.err != nil:
-	case a.v.Kind == List:
+	case a.v.Kind == value.List:
 		const usualList = 32
 		inFile := max(grid.Whole(wholeShape(a.axes)...).Len(), 1)
 		weight += cmp.Or(a.plan.Layout().ItemBytes, min(a.v.HeapSize/inFile, storage.MaxItemBytes), max(a.sampledListBytes(), usualList))
 	case t.Number != nil:
 		weight = max(weight, t.Number.Size()*t.Cell())
-	case t.Kind == Text:
+	case t.Kind == value.Text:
 		weight += 4
 	}
 	for _, f := range a.fields {

@@ -8,10 +8,11 @@ import (
 
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestOffsetOfAComplexNumberIsReal(t *testing.T) {
-	got, err := numbers[complex128](arrayOf(coded(stored("v", []complex64{1 + 2i}), Coding{Scaled: true, Scale: 2, Offset: 10})))
+	got, err := numbers[complex128](arrayOf(coded(stored("v", []complex64{1 + 2i}), value.Coding{Scaled: true, Scale: 2, Offset: 10})))
 	require.NoError(t, err)
 	assert.Equal(t, []complex128{12 + 4i}, got)
 }
@@ -21,7 +22,7 @@ func TestEveryShortUnpacksByTheFormula(t *testing.T) {
 	for i := range shorts {
 		shorts[i] = int16(i * 3)
 	}
-	for _, c := range []Coding{{}, {Single: true}, {Unsigned: true}} {
+	for _, c := range []value.Coding{{}, {Single: true}, {Unsigned: true}} {
 		c.Scaled, c.Scale, c.Offset, c.Missing = true, 0.1, -7, []any{int64(300)}
 		a := arrayOf(coded(stored("v", shorts), c))
 		for _, part := range []*Array{a, sliced(t, a, ":1000")} { // by table, and without
@@ -52,8 +53,8 @@ func BenchmarkUnpack(b *testing.B) {
 			values[i] = -999
 		}
 	}
-	a := arrayOf(coded(stored("v", values), Coding{Missing: []any{int64(-999)}, Scaled: true, Single: true, Scale: 0.01})).compiled()
-	var v Values
+	a := arrayOf(coded(stored("v", values), value.Coding{Missing: []any{int64(-999)}, Scaled: true, Single: true, Scale: 0.01})).compiled()
+	var v value.Values
 	copy(a.decoder.Prepare(&v, a.Len(), 2, storage.Layout{}).Data, rawbytes.Of(values))
 	b.SetBytes(2 * a.Len())
 	for b.Loop() {

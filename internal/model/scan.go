@@ -5,6 +5,7 @@ import (
 
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // ScanOptions say how a scan will be read. The zero value suits one pass over
@@ -107,7 +108,7 @@ func (s *Scan) Columns() []*Column { return s.columns[:s.shown] }
 func (s *Scan) BatchRows(bytes int64) int64 { return BatchRows(s.columns, bytes) }
 
 // Read decodes n rows, from first on, of each column into the matching element of dst.
-func (s *Scan) Read(ctx context.Context, dst []Values, first, n int64) error {
+func (s *Scan) Read(ctx context.Context, dst []value.Values, first, n int64) error {
 	parts := make([]storage.Part, 0, len(s.leaves))
 	for i, c := range s.columns {
 		var err error
@@ -136,16 +137,16 @@ func (s *Scan) Read(ctx context.Context, dst []Values, first, n int64) error {
 }
 
 // ReadColumn is Read for one column.
-func (s *Scan) ReadColumn(ctx context.Context, column int, dst *Values, first, n int64) error {
+func (s *Scan) ReadColumn(ctx context.Context, column int, dst *value.Values, first, n int64) error {
 	c := s.columns[column]
 	if !c.isRepeated() {
 		return s.ReadElements(ctx, column, dst, first*c.per, n*c.per)
 	}
-	return c.readRepeated(dst, first, n, func(dst *Values, first, n int64) error { return s.ReadElements(ctx, column, dst, first, n) })
+	return c.readRepeated(dst, first, n, func(dst *value.Values, first, n int64) error { return s.ReadElements(ctx, column, dst, first, n) })
 }
 
 // ReadElements decodes a range of the elements of one column's array.
-func (s *Scan) ReadElements(ctx context.Context, column int, dst *Values, first, n int64) error {
+func (s *Scan) ReadElements(ctx context.Context, column int, dst *value.Values, first, n int64) error {
 	parts, err := s.prepare(nil, column, dst, first, n)
 	if err == nil {
 		err = s.fetch(ctx, parts, n)
@@ -170,7 +171,7 @@ func (s *Scan) ReadStored(ctx context.Context, column int, dst []byte, first, n 
 }
 
 // prepare readies dst for a range of a column's elements, and adds what must be copied to parts.
-func (s *Scan) prepare(parts []storage.Part, column int, dst *Values, first, n int64) ([]storage.Part, error) {
+func (s *Scan) prepare(parts []storage.Part, column int, dst *value.Values, first, n int64) ([]storage.Part, error) {
 	a, next := s.columns[column].Array, s.firstLeaf[column]
 	if err := a.check(first, n); err != nil {
 		return nil, err
@@ -193,8 +194,8 @@ func (s *Scan) fetch(ctx context.Context, parts []storage.Part, rows int64) erro
 
 // Each hands the scan's rows to visit in order, in batches of at most so many.
 // The next batch overwrites the values.
-func (s *Scan) Each(ctx context.Context, batch int64, visit func(first, n int64, values []Values) error) error {
-	values := make([]Values, len(s.columns))
+func (s *Scan) Each(ctx context.Context, batch int64, visit func(first, n int64, values []value.Values) error) error {
+	values := make([]value.Values, len(s.columns))
 	for first := s.first; first < s.end; first += batch {
 		n := min(batch, s.end-first)
 		if err := s.Read(ctx, values, first, n); err != nil {
@@ -211,15 +212,15 @@ func (s *Scan) Each(ctx context.Context, batch int64, visit func(first, n int64,
 const cachedBatch = 256 << 10
 
 // Scan hands all the array's elements to visit, a batch at a time.
-func (a *Array) Scan(ctx context.Context, visit func(first int64, v *Values)) error {
+func (a *Array) Scan(ctx context.Context, visit func(first int64, v *value.Values)) error {
 	scan := NewScan([]*Column{a.AsColumn()}, ScanOptions{})
 	defer scan.Close()
 	return scan.EachOf(ctx, 0, visit)
 }
 
 // EachOf hands all the elements of one column's array to visit, a batch at a time.
-func (s *Scan) EachOf(ctx context.Context, column int, visit func(first int64, v *Values)) error {
-	var v Values
+func (s *Scan) EachOf(ctx context.Context, column int, visit func(first int64, v *value.Values)) error {
+	var v value.Values
 	a := s.columns[column].Array
 	for first, batch := int64(0), a.Batch(cachedBatch); first < a.Len(); first += batch {
 		if err := s.ReadElements(ctx, column, &v, first, min(batch, a.Len()-first)); err != nil {

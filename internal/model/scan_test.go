@@ -10,6 +10,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A watched source tracks the bytes that were read and not released.
@@ -38,11 +40,11 @@ func TestScanOfRecordsReleasesWhatItHasPassed(t *testing.T) {
 	data := rawbytes.Of(counting(rows * width))
 	source := &watched{Reader: bytes.NewReader(data)}
 	table := selected(t, datasetOf(&Variable{
-		Kind: Struct, Width: 4 * width, Dims: []Dim{{Len: rows}}, Source: NewSource(source, int64(len(data))),
+		Kind: value.Struct, Width: 4 * width, Dims: []Dim{{Len: rows}}, Source: storage.NewSource(source, int64(len(data))),
 		Fields: []*Variable{{Name: "a", Type: datatype.Int32}, {Name: "b", Offset: 40, Type: datatype.Int32, Dims: []Dim{{Len: 2}}}},
 	}), Selection{})
 
-	values := make([]Values, 2)
+	values := make([]value.Values, 2)
 	scan := NewScan(table.Columns(), ScanOptions{})
 	defer scan.Close()
 	require.NoError(t, scan.Read(t.Context(), values, 7, rows-7))
@@ -66,10 +68,10 @@ func TestScanInFortranOrderHoldsLittleOfTheFile(t *testing.T) {
 	dims := []Dim{{Len: 1000}, {Len: 2500}, {Len: 3}}
 	data := rawbytes.Of(counting(1000 * 2500 * 3))
 	source := &watched{Reader: bytes.NewReader(data)}
-	a := arrayOf(&Variable{Dims: dims, Strides: FortranStrides(dims, 4), Type: datatype.Int32, Source: NewSource(source, int64(len(data)))})
+	a := arrayOf(&Variable{Dims: dims, Strides: FortranStrides(dims, 4), Type: datatype.Int32, Source: storage.NewSource(source, int64(len(data)))})
 
 	wrong, seen := 0, 0
-	require.NoError(t, a.Scan(t.Context(), func(first int64, v *Values) {
+	require.NoError(t, a.Scan(t.Context(), func(first int64, v *value.Values) {
 		for i, x := range rawbytes.As[int32](v.Data) {
 			at := int32(first) + int32(i)
 			if x != at/7500+at/3%2500*1000+at%3*2_500_000 {

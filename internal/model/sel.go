@@ -8,7 +8,9 @@ import (
 	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/coord"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Sel chooses indices by coordinate: "lat=-15:15,lon=136,time=1981-12-31". A
@@ -33,7 +35,7 @@ func (a *Array) sel(ctx context.Context, text string, auxiliaries []*Array) (*Ar
 	if err != nil {
 		return nil, err
 	}
-	if system := a.World(); system != nil && a.v.Kind != Struct && len(terms) > 0 {
+	if system := a.World(); system != nil && a.v.Kind != value.Struct && len(terms) > 0 {
 		auxiliaries = slices.Concat(auxiliaries, a.ds.arraysOf(a.worldVariables()))
 		a, terms, err = a.selWorld(system, terms)
 		if err != nil {
@@ -71,10 +73,10 @@ func (a *Array) parseTerms(text string) ([]coord.Term, error) {
 	for _, item := range SplitTerms(text) {
 		name, term, ok := cutName(item)
 		if !ok || term == "" {
-			return nil, a.Fail(ErrSelection, "%q is neither NAME=VALUE nor NAME=LOW:HIGH; the dimensions are %s", item, describeDims(a.Dims()))
+			return nil, a.Fail(errkind.ErrSelection, "%q is neither NAME=VALUE nor NAME=LOW:HIGH; the dimensions are %s", item, describeDims(a.Dims()))
 		}
 		if seen[name] {
-			return nil, a.Fail(ErrSelection, "%q is selected twice", name)
+			return nil, a.Fail(errkind.ErrSelection, "%q is selected twice", name)
 		}
 		seen[name], terms = true, append(terms, coord.Term{Name: name, Text: term})
 	}
@@ -141,10 +143,10 @@ func (a *Array) selPlace(ctx context.Context, lon, lat *Array, lonText, latText 
 		Lon:   coord.Condition{Coordinate: a.describe(lon), Text: lonText},
 		Lat:   coord.Condition{Coordinate: a.describe(lat), Text: latText},
 		Shape: lon.Shape(),
-		Scan: func(ctx context.Context, visit func(first int64, lon, lat *Values)) error {
+		Scan: func(ctx context.Context, visit func(first int64, lon, lat *value.Values)) error {
 			scan := NewScan([]*Column{lon.AsColumn(), lat.AsColumn()}, ScanOptions{})
 			defer scan.Close()
-			return scan.Each(ctx, lon.Batch(cachedBatch), func(first, _ int64, values []Values) error {
+			return scan.Each(ctx, lon.Batch(cachedBatch), func(first, _ int64, values []value.Values) error {
 				visit(first, &values[0], &values[1])
 				return nil
 			})
@@ -160,13 +162,13 @@ func (a *Array) describe(c *Array) coord.Coordinate {
 		Name: c.Name(), Units: c.Units(), Type: c.Type(), Len: c.Len(), Measures: c.Measures(), Scan: c.Scan,
 		OwnsDimension: c.ds.isCoordinate(c.v),
 		// A date then means what the user sees in the output.
-		MixedCalendar: a.times == TimesText && dates != nil && dates.Calendar == calendar.Standard,
+		MixedCalendar: a.times == value.TimesText && dates != nil && dates.Calendar == calendar.Standard,
 	}
 }
 
 // takeAlong applies what package coord has picked along each of a coordinate's dimensions.
 func (a *Array) takeAlong(c *Array, picks []coord.Pick, err error) (*Array, error) {
-	if errors.Is(err, ErrSelection) { // an error in reading names the file already
+	if errors.Is(err, errkind.ErrSelection) { // an error in reading names the file already
 		return nil, a.ds.wrap(err)
 	} else if err != nil {
 		return nil, err

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // along returns an array of positions on a coordinate.
@@ -20,7 +22,7 @@ func along(coordinate *Variable) *Array {
 
 func hours(values ...int32) *Variable {
 	epoch := time.Date(1999, 12, 31, 0, 0, 0, 0, time.UTC).UnixMicro()
-	return coded(stored("time", values), Coding{Clock: &Clock{Kind: Time, Unit: time.Microsecond, Epoch: epoch, Step: 3600e6}})
+	return coded(stored("time", values), value.Coding{Clock: &value.Clock{Kind: value.Time, Unit: time.Microsecond, Epoch: epoch, Step: 3600e6}})
 }
 
 func stations(lon ...float32) *Variable {
@@ -42,8 +44,8 @@ func TestSel(t *testing.T) {
 		objects  = stored("id", []uint64{1<<63 + 1, 1<<63 + 2, 1<<63 + 9})
 		levels   = stored("lev", []float32{6e-6, 1e-5, 1e-4, 2e-4, 1, 1000})
 		spoilt   = stored("flux", []float64{1, 2, math.Inf(1), 3, -1e30})
-		gappy    = coded(stored("z", []int8{1, -1, 3}), Coding{Missing: []any{int64(-1)}})
-		lags     = coded(stored("lag", []int64{2, 7, 2000, 3000}), Coding{Clock: &Clock{Kind: Duration, Unit: time.Millisecond, Step: 1}})
+		gappy    = coded(stored("z", []int8{1, -1, 3}), value.Coding{Missing: []any{int64(-1)}})
+		lags     = coded(stored("lag", []int64{2, 7, 2000, 3000}), value.Coding{Clock: &value.Clock{Kind: value.Duration, Unit: time.Millisecond, Step: 1}})
 		names    = texts("name", "Oslo Bern ", 5, Dim{Name: "station", Len: 2})
 	)
 	for _, c := range []struct {
@@ -134,7 +136,7 @@ func TestSelThatFailsGivesTheRange(t *testing.T) {
 	lat := withAttrs(stored("lat", []float32{10, 0, -10}), "units", "degrees_north")
 	grid := arrayOf(withAttrs(stored("v", counting(4), Dim{Name: "y", Len: 2}, Dim{Name: "x", Len: 2}), "coordinates", "lat"),
 		stored("lat", counting(4), Dim{Name: "y", Len: 2}, Dim{Name: "x", Len: 2}))
-	table := arrayOf(&Variable{Kind: Struct, Dims: []Dim{{Len: 2}}, Width: 8, Source: sourceOf(make([]byte, 16)),
+	table := arrayOf(&Variable{Kind: value.Struct, Dims: []Dim{{Len: 2}}, Width: 8, Source: sourceOf(make([]byte, 16)),
 		Fields: []*Variable{{Name: "v", Type: datatype.Int32, Dims: []Dim{{Len: 2}}}}})
 	for _, c := range []struct {
 		a          *Array
@@ -162,7 +164,7 @@ func TestSelThatFailsGivesTheRange(t *testing.T) {
 		{grid, "lat=1", "selects no box"},
 	} {
 		_, err := c.a.Sel(t.Context(), c.text)
-		assert.ErrorIs(t, err, ErrSelection, c.text)
+		assert.ErrorIs(t, err, errkind.ErrSelection, c.text)
 		assert.ErrorContains(t, err, c.want)
 	}
 }
@@ -175,7 +177,7 @@ func FuzzSel(f *testing.F) {
 	a := arrayOf(stored("v", counting(12), time.Dims[0], lon.Dims[0]), lon, time)
 	f.Fuzz(func(t *testing.T, text string) {
 		if b, err := a.Sel(t.Context(), text); err != nil {
-			require.ErrorIs(t, err, ErrSelection)
+			require.ErrorIs(t, err, errkind.ErrSelection)
 		} else {
 			assert.NotEmpty(t, all(t, b))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/dtio/dtio/internal/coord/wcs"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Selection says what to take from a dataset. The zero Selection takes the
@@ -28,7 +29,7 @@ type Selection struct {
 	// World adds the world coordinates of a FITS image as columns.
 	World bool
 	Raw   bool
-	Times TimeForm
+	Times value.TimeForm
 	// AllAsValues makes [Dataset.SelectAll] give a table even to a coordinate that another table brings along.
 	AllAsValues bool
 	// IgnoreAttrs are set aside in every variable, coordinates included.
@@ -90,12 +91,12 @@ func (t *Table) listCandidates() error {
 	}
 	t.sel.Group, t.candidates, err = t.ds.firstVariables(group)
 	if t.sel.Group != group {
-		t.notes = append(t.notes, fmt.Sprintf("took the group %s, the first that has variables; --group chooses", plain(t.sel.Group)))
+		t.notes = append(t.notes, fmt.Sprintf("took the group %s, the first that has variables; --group chooses", display.Name(t.sel.Group)))
 	}
 	return err
 }
 
-func isStruct(v *Variable) bool { return v.Kind == Struct && v.Refusal == nil }
+func isStruct(v *Variable) bool { return v.Kind == value.Struct && v.Refusal == nil }
 
 // chooseArrays returns the whole of each chosen variable, and the coordinates that the user names.
 func (t *Table) chooseArrays() ([]*Array, []givenCoordinate, error) {
@@ -152,7 +153,7 @@ func (t *Table) chooseVariables(isGiven func(*Variable) bool) ([]*Variable, erro
 		vars = t.ds.largestGroup(t.candidates)
 	}
 	if len(vars) == 0 {
-		return nil, t.ds.wrap(Errorf(ErrSelection, "every chosen variable is to be a coordinate, so there are no values"))
+		return nil, t.ds.wrap(errkind.Errorf(errkind.ErrSelection, "every chosen variable is to be a coordinate, so there are no values"))
 	}
 	return vars, nil
 }
@@ -185,7 +186,7 @@ func (t *Table) variablesNamed(name string) ([]*Variable, error) {
 	if absent == nil {
 		return []*Variable{v}, nil
 	}
-	if !errors.Is(absent, ErrNotFound) || !IsPattern(name) {
+	if !errors.Is(absent, errkind.ErrNotFound) || !IsPattern(name) {
 		return nil, absent
 	}
 	vars, err := t.variablesMatching(name)
@@ -213,7 +214,7 @@ func (t *Table) defaultVariables() ([]*Variable, error) {
 		return vars, nil
 	}
 	if len(t.candidates) == 0 {
-		return nil, d.wrap(Errorf(ErrNotFound, "the file holds no variables"))
+		return nil, d.wrap(errkind.Errorf(errkind.ErrNotFound, "the file holds no variables"))
 	}
 	return t.candidates[:1], nil // whose refusal says what is wrong
 }
@@ -233,7 +234,7 @@ func (d *Dataset) largestGroup(vars []*Variable) []*Variable {
 	groups, best := map[string]*group{}, &group{values: -1}
 	for i, a := range arrays {
 		key := describeDims(a.Dims())
-		if a.v.Kind == Struct {
+		if a.v.Kind == value.Struct {
 			key = fmt.Sprint(i)
 		}
 		if groups[key] == nil {
@@ -271,11 +272,11 @@ func (t *Table) group(arrays []*Array) error {
 		if len(a.axes) > len(lead.axes) {
 			lead = a
 		}
-		if a.v.Kind == Struct && len(arrays) > 1 {
-			return a.wrap(Errorf(ErrSelection, "a table cannot be combined with other variables: take one at a time"))
+		if a.v.Kind == value.Struct && len(arrays) > 1 {
+			return a.wrap(errkind.Errorf(errkind.ErrSelection, "a table cannot be combined with other variables: take one at a time"))
 		}
 	}
-	if lead.v.Kind == Struct || len(t.sel.Columns) > 0 {
+	if lead.v.Kind == value.Struct || len(t.sel.Columns) > 0 {
 		return t.chooseColumns(lead)
 	}
 	var others []*Array
@@ -298,7 +299,7 @@ func (t *Table) group(arrays []*Array) error {
 		switch {
 		case taken[a.v]:
 		case !t.ds.isCoordinate(a.v) || !slices.Contains(lead.Dims(), a.Dims()[0]):
-			return t.ds.wrap(Errorf(ErrSelection, "variables %q %s and %q %s do not share their dimensions, so they are not one table: "+
+			return t.ds.wrap(errkind.Errorf(errkind.ErrSelection, "variables %q %s and %q %s do not share their dimensions, so they are not one table: "+
 				"take one at a time, or write them to NetCDF or Zarr", lead.Name(), describeDims(lead.Dims()), a.Name(), describeDims(a.Dims())))
 		case t.ds.coordinate(a.v.Dims[0], lead.group) != a.v: // characters, which alone would be one string
 			t.extra = append(t.extra, a.v)
@@ -330,7 +331,7 @@ func (t *Table) chooseColumns(records *Array) error {
 		}
 	}
 	if len(t.values) == 0 {
-		return records.wrap(Errorf(ErrNotFound, "the table has no columns"))
+		return records.wrap(errkind.Errorf(errkind.ErrNotFound, "the table has no columns"))
 	}
 	return t.pairColumns()
 }
@@ -365,13 +366,13 @@ func (t *Table) noteLeftOut() {
 	}
 	listed := slices.ContainsFunc(t.candidates, func(v *Variable) bool { return taken[v] })
 	if len(left) > 0 && listed {
-		t.notes = append(t.notes, fmt.Sprintf("took %s and left out %s; --var chooses", listNames(chosen), listNames(left)))
+		t.notes = append(t.notes, fmt.Sprintf("took %s and left out %s; --var chooses", display.Names(chosen), display.Names(left)))
 	}
 }
 
 // isWorthMention reports whether a user may miss a variable that is left out.
 func isWorthMention(v *Variable) bool {
-	return !v.Incidental && (v.Refusal == nil || errors.Is(v.Refusal, ErrUnsupported) || errors.Is(v.Refusal, ErrTruncated))
+	return !v.Incidental && (v.Refusal == nil || errors.Is(v.Refusal, errkind.ErrUnsupported) || errors.Is(v.Refusal, errkind.ErrTruncated))
 }
 
 // noteAbsentAttrs points out a name in IgnoreAttrs that changes nothing in some tables.

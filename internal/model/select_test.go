@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func columnNames(table *Table) (names []string) {
@@ -26,7 +28,7 @@ func weather() *Dataset {
 		withAttrs(stored("v", counting(6), time, lat), "coordinates", "height"),
 		stored("height", counting(3), lat),
 		stored("cov", counting(9), lat, lat),
-		&Variable{Name: "odd", Refusal: Errorf(ErrUnsupported, "it is tile-compressed")},
+		&Variable{Name: "odd", Refusal: errkind.Errorf(errkind.ErrUnsupported, "it is tile-compressed")},
 	)
 }
 
@@ -59,11 +61,11 @@ func TestSelectionsThatFail(t *testing.T) {
 		kind error
 		want string
 	}{
-		{Selection{Vars: []string{"u", "long"}}, ErrSelection, `"u" (time=2, lat=3) and "long" (k=10) do not share their dimensions`},
-		{Selection{Vars: []string{"u", "height"}}, ErrSelection, "do not share"},
-		{Selection{Vars: []string{"Height"}}, ErrNotFound, `(did you mean "height"?); the variables are lat, edges, long, u, v,`},
-		{Selection{Vars: []string{"odd"}}, ErrUnsupported, `test.nc: variable "odd": it is tile-compressed`},
-		{Selection{Vars: []string{"u"}, Columns: []string{"a"}}, ErrSelection, "an array, not a table"},
+		{Selection{Vars: []string{"u", "long"}}, errkind.ErrSelection, `"u" (time=2, lat=3) and "long" (k=10) do not share their dimensions`},
+		{Selection{Vars: []string{"u", "height"}}, errkind.ErrSelection, "do not share"},
+		{Selection{Vars: []string{"Height"}}, errkind.ErrNotFound, `(did you mean "height"?); the variables are lat, edges, long, u, v,`},
+		{Selection{Vars: []string{"odd"}}, errkind.ErrUnsupported, `test.nc: variable "odd": it is tile-compressed`},
+		{Selection{Vars: []string{"u"}, Columns: []string{"a"}}, errkind.ErrSelection, "an array, not a table"},
 	} {
 		_, err := weather().Select(t.Context(), c.Selection)
 		assert.ErrorIs(t, err, c.kind)
@@ -79,7 +81,7 @@ func TestNamesAliasesAndTables(t *testing.T) {
 		v.Aliases = aliases
 		return v
 	}
-	table := &Variable{Name: "CAT", Kind: Struct, Width: 2, Dims: []Dim{{Len: 2}}, Source: sourceOf([]byte{1, 2, 3, 4}),
+	table := &Variable{Name: "CAT", Kind: value.Struct, Width: 2, Dims: []Dim{{Len: 2}}, Source: sourceOf([]byte{1, 2, 3, 4}),
 		Fields: []*Variable{{Name: "a", Type: datatype.Int8}, {Name: "B", Offset: 1, Type: datatype.Int8}}}
 	d := NewDataset(Header{Vars: []*Variable{image(1, "1", "SCI,1"), image(2, "2", "SCI,2"), table}, FoldCase: true})
 	for _, c := range []struct {

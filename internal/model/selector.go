@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/cf"
+	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/value"
 )
@@ -17,13 +18,13 @@ var markedNames = map[string]cf.Axis{
 func (a *Array) Measures() cf.Axis {
 	t := a.Type()
 	switch {
-	case a.index || t.Kind != Text && !value.IsReal(t.Number):
+	case a.index || t.Kind != value.Text && !value.IsReal(t.Number):
 		return cf.NoAxis
-	case t.Kind == Time || t.Kind == Date:
+	case t.Kind == value.Time || t.Kind == value.Date:
 		return cf.Time
 	}
 	measures := cf.AxisOf(a.Name(), a.Units(), a.Attrs())
-	if t.Kind == Text && measures != cf.Time {
+	if t.Kind == value.Text && measures != cf.Time {
 		return cf.NoAxis
 	}
 	return measures
@@ -89,7 +90,7 @@ func (a *Array) selector(name string, auxiliaries []*Array) (*Array, error) {
 		}
 	}
 	if c == nil {
-		return nil, Errorf(ErrSelection, "%w", notFound("coordinate", name, append(a.coordinateNames(auxiliaries), namesOf(a.v.Fields)...)))
+		return nil, errkind.Errorf(errkind.ErrSelection, "%w", notFound("coordinate", name, append(a.coordinateNames(auxiliaries), namesOf(a.v.Fields)...)))
 	}
 	return c, c.whyNoSelector(name)
 }
@@ -101,16 +102,16 @@ func (a *Array) whyNoSelector(name string) error {
 	case a.err != nil:
 		return a.err
 	case rank == 0:
-		return Errorf(ErrSelection, "%q has only one value here, so there is nothing to select from", name)
+		return errkind.Errorf(errkind.ErrSelection, "%q has only one value here, so there is nothing to select from", name)
 	case a.index:
-		err := Errorf(ErrSelection, "dimension %q has no coordinates, only indices from 0 to %d", name, a.Len()-1)
-		return errkind.WithHint(err, errkind.Setting("slice '"+plain(name)+"=…'"), "chooses by index")
+		err := errkind.Errorf(errkind.ErrSelection, "dimension %q has no coordinates, only indices from 0 to %d", name, a.Len()-1)
+		return errkind.WithHint(err, errkind.Setting("slice '"+display.Name(name)+"=…'"), "chooses by index")
 	case inCell == rank:
-		return Errorf(ErrSelection, "column %q now lies within one row, so it selects no rows", name)
+		return errkind.Errorf(errkind.ErrSelection, "column %q now lies within one row, so it selects no rows", name)
 	case inCell > 0:
-		return errkind.WithHint(Errorf(ErrSelection, "column %q has several values in each row, so it selects no rows", name), "where", "can test one of them")
-	case a.Type().Kind != Text && (!value.IsReal(a.Type().Number) || a.Type().Cell() != 1):
-		return Errorf(ErrSelection, "%q holds values of type %v, which have no order", name, a.Type())
+		return errkind.WithHint(errkind.Errorf(errkind.ErrSelection, "column %q has several values in each row, so it selects no rows", name), "where", "can test one of them")
+	case a.Type().Kind != value.Text && (!value.IsReal(a.Type().Number) || a.Type().Cell() != 1):
+		return errkind.Errorf(errkind.ErrSelection, "%q holds values of type %v, which have no order", name, a.Type())
 	}
 	return nil
 }
@@ -143,6 +144,6 @@ func (a *Array) unlistedCoordinate(name string, auxiliaries []*Array) (*Array, e
 		for i, c := range best {
 			names[i] = c.Name()
 		}
-		return nil, Errorf(ErrSelection, "%q could mean any of %s: name one", name, listNames(names))
+		return nil, errkind.Errorf(errkind.ErrSelection, "%q could mean any of %s: name one", name, display.Names(names))
 	}
 }

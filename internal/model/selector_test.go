@@ -13,6 +13,8 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/cf"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // byCF has a variable decoded by its attributes.
@@ -69,18 +71,18 @@ func TestDatesOnAxesOfNumbers(t *testing.T) {
 
 func TestTimesAsText(t *testing.T) {
 	early := byCF(stored("time", []float64{0, 1, math.NaN()}), "units", "days since 1582-10-04")
-	a := arrayOf(early).WithTimes(TimesText)
+	a := arrayOf(early).WithTimes(value.TimesText)
 	assert.Equal(t, []any{"1582-10-04T00:00:00", "1582-10-15T00:00:00", nil}, all(t, a))
-	got, _ := positionsOf(t, along(early).WithTimes(TimesText), "time=:1582-10-04")
+	got, _ := positionsOf(t, along(early).WithTimes(value.TimesText), "time=:1582-10-04")
 	assert.Equal(t, []int32{0}, got, "a date means what the output shows")
 
-	dates := coded(stored("day", []int64{-1}), Coding{Clock: &Clock{Kind: Date, Step: 1}})
-	assert.Equal(t, []any{"1969-12-31"}, all(t, arrayOf(dates).WithTimes(TimesText)))
-	fine := coded(stored("t", []int64{1<<60 + 1}), Coding{Clock: &Clock{Kind: Time, Unit: time.Nanosecond, Step: 1}})
-	assert.Equal(t, []any{"2006-07-14T23:58:24.606846977"}, all(t, arrayOf(fine).WithTimes(TimesText)))
+	dates := coded(stored("day", []int64{-1}), value.Coding{Clock: &value.Clock{Kind: value.Date, Step: 1}})
+	assert.Equal(t, []any{"1969-12-31"}, all(t, arrayOf(dates).WithTimes(value.TimesText)))
+	fine := coded(stored("t", []int64{1<<60 + 1}), value.Coding{Clock: &value.Clock{Kind: value.Time, Unit: time.Nanosecond, Step: 1}})
+	assert.Equal(t, []any{"2006-07-14T23:58:24.606846977"}, all(t, arrayOf(fine).WithTimes(value.TimesText)))
 
 	far := byCF(stored("time", []float64{1e30}), "units", "days since 2000-01-01", "calendar", "noleap")
-	assert.ErrorIs(t, arrayOf(far).WithTimes(TimesText).Read(t.Context(), new(Values), 0, 1), ErrValue)
+	assert.ErrorIs(t, arrayOf(far).WithTimes(value.TimesText).Read(t.Context(), new(value.Values), 0, 1), errkind.ErrValue)
 }
 
 func TestAnEmptySelectionHasItsOwnKind(t *testing.T) {
@@ -88,11 +90,11 @@ func TestAnEmptySelectionHasItsOwnKind(t *testing.T) {
 	for a, texts := range map[*Array][]string{lat: {"lat=1:2", "lat=50"}, names: {"name=c"}} {
 		for _, text := range texts {
 			_, err := a.Sel(t.Context(), text)
-			assert.ErrorIs(t, err, ErrEmpty, text)
+			assert.ErrorIs(t, err, errkind.ErrEmpty, text)
 		}
 	}
 	_, err := lat.Sel(t.Context(), "lat=north")
-	assert.NotErrorIs(t, err, ErrEmpty)
+	assert.NotErrorIs(t, err, errkind.ErrEmpty)
 }
 
 func TestEqualValuesAreCounted(t *testing.T) {
@@ -144,7 +146,7 @@ func TestPlacesOnACurvilinearGrid(t *testing.T) {
 	}
 	for _, text := range []string{"lat=60,lon=0", "lat=86:,lon=340:350"} {
 		_, err := fixed.Sel(t.Context(), text)
-		assert.ErrorIs(t, err, ErrEmpty, text)
+		assert.ErrorIs(t, err, errkind.ErrEmpty, text)
 	}
 	moving := arrayOf(stored("v", counting(12), tm, y, x),
 		stored("lat", append(lats, 70, 70, 71, 75, 75, 76), tm, y, x), stored("lon", slices.Repeat(lons, 2), tm, y, x))
@@ -209,7 +211,7 @@ func TestANamedCoordinateIsMatchedByLength(t *testing.T) {
 
 func TestVectorColumnsArePairedElementByElement(t *testing.T) {
 	records := stored("spectra", counting(10), Dim{Name: "row", Len: 2})
-	records.Kind, records.Width = Struct, 20
+	records.Kind, records.Width = value.Struct, 20
 	field := func(name string, offset int64, dims ...Dim) *Variable {
 		return &Variable{Name: name, Type: datatype.Int32, Rep: datatype.External32, Offset: offset, Dims: dims}
 	}
@@ -240,7 +242,7 @@ func TestANameWinsOverAPattern(t *testing.T) {
 func TestARangeThatHidesEveryValueIsNoted(t *testing.T) {
 	for slice, noted := range map[string]bool{":": false, ":1": false, ":2": true} {
 		v := byCF(stored("v", []int16{-9, 50, 5}))
-		v.Attrs = Attrs{{Name: "_FillValue", Value: []int16{-9}}, {Name: "valid_min", Value: []int16{0}}, {Name: "valid_max", Value: []int16{9}}}
+		v.Attrs = value.Attrs{{Name: "_FillValue", Value: []int16{-9}}, {Name: "valid_min", Value: []int16{0}}, {Name: "valid_max", Value: []int16{9}}}
 		a := sliced(t, arrayOf(v), slice)
 		all(t, a)
 		assert.Equal(t, noted, strings.Contains(strings.Join(a.Dataset().ReadNotes(), ""), "--ignore-attr valid_min,valid_max"), slice)

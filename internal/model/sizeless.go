@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/dtio/dtio/internal/checked"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // alwaysAllowed is how many such values even the smallest file may have.
@@ -25,7 +26,7 @@ func refuseSizeless(v *Variable, records, limit int64) {
 	n, _ := checked.Product(factors...) // the greatest int64 if it overflows
 	// An empty cell is a value too, once in each record.
 	if n > limit && v.ElemSize() == 0 || n == 0 && records > limit {
-		v.Refusal = Errorf(ErrUnsupported,
+		v.Refusal = errkind.Errorf(errkind.ErrUnsupported,
 			"it claims %d values of no bytes, more than the limit of %d: the header is damaged or the file is truncated", max(n, records), limit)
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestRefuse(t *testing.T) {
@@ -24,8 +25,8 @@ func TestRefuse(t *testing.T) {
 		{"no rows", 0, many, 0, 100, false},
 		{"values with bytes, which a read finds missing", many, 1, 1, 100, false},
 	} {
-		field := &Variable{Kind: Text, Type: datatype.Char, Width: c.width, Dims: []Dim{{Len: c.cell}}}
-		table := &Variable{Kind: Struct, Width: 1, Dims: []Dim{{Len: c.rows}}, Fields: []*Variable{field}}
+		field := &Variable{Kind: value.Text, Type: datatype.Char, Width: c.width, Dims: []Dim{{Len: c.cell}}}
+		table := &Variable{Kind: value.Struct, Width: 1, Dims: []Dim{{Len: c.rows}}, Fields: []*Variable{field}}
 		RefuseSizeless(table, c.fileSize)
 		assert.NoError(t, table.Refusal, c.why)
 		assert.Equal(t, c.refused, field.Refusal != nil, c.why)

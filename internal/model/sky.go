@@ -6,6 +6,7 @@ import (
 
 	"github.com/dtio/dtio/internal/coord"
 	"github.com/dtio/dtio/internal/coord/wcs"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 )
 
@@ -46,7 +47,7 @@ func (a *Array) selWorld(system *wcs.System, terms []coord.Term) (chosen *Array,
 		case w.Refusal != nil:
 			return nil, nil, a.wrap(w.Refusal)
 		case seen[w.Name] != "":
-			return nil, nil, a.Fail(ErrSelection, "%q is selected twice", term.Name)
+			return nil, nil, a.Fail(errkind.ErrSelection, "%q is selected twice", term.Name)
 		case !w.Celestial:
 			rest, a = append(rest, coord.Term{Name: w.Name, Text: term.Text}), a.noting(w.Notes...)
 		}
@@ -78,7 +79,7 @@ func (a *Array) cutOut(system *wcs.System, place wcs.Place) (*Array, error) {
 	sky := system.Sky
 	box, meets := place.On(sky)
 	if !meets {
-		return nil, a.Fail(ErrEmpty, "%v lies outside the image, %s", place, sky.Whereabouts())
+		return nil, a.Fail(errkind.ErrEmpty, "%v lies outside the image, %s", place, sky.Whereabouts())
 	}
 	_, isPoint := place.(wcs.Point)
 	axes := slices.Clone(a.axes)
@@ -86,7 +87,7 @@ func (a *Array) cutOut(system *wcs.System, place wcs.Place) (*Array, error) {
 		axes[at] = axes[at].pick(axes[at].between(box.First[i], box.Last[i])...)
 		axes[at].dropped = axes[at].dropped || isPoint
 		if axes[at].N == 0 {
-			return nil, a.Fail(ErrEmpty, "%v lies at %s=%d:%d, which the slice leaves out", place, axes[at].dim.Name, box.First[i], box.Last[i]+1)
+			return nil, a.Fail(errkind.ErrEmpty, "%v lies at %s=%d:%d, which the slice leaves out", place, axes[at].dim.Name, box.First[i], box.Last[i]+1)
 		}
 	}
 	return a.with(func(s *selection) { s.axes = axes }).noting(system.Axis("ra").Notes...), nil

@@ -41,7 +41,7 @@ type Term struct {
 // Pick chooses indices by a term for each of the first of Dims.
 func (a *Array) Pick(terms []Term) (*Array, error) {
 	if dims := a.Dims(); len(terms) > len(dims) {
-		return nil, a.Fail(ErrSelection, "there are too many indices: %d, for %d dimensions %s", len(terms), len(dims), describeDims(dims))
+		return nil, a.Fail(errkind.ErrSelection, "there are too many indices: %d, for %d dimensions %s", len(terms), len(dims), describeDims(dims))
 	}
 	axes, err := pickAxes(a.axes, terms)
 	if err != nil {
@@ -93,10 +93,10 @@ func assignTerms(dims []Dim, text string) ([]string, error) {
 		head, tail = given[:i], given[i+1:]
 	}
 	if slices.Contains(tail, "...") {
-		return nil, Errorf(ErrSelection, `slice %q has "..." more than once`, text)
+		return nil, errkind.Errorf(errkind.ErrSelection, `slice %q has "..." more than once`, text)
 	}
 	if n := len(head) + len(tail); n > len(dims) {
-		return nil, Errorf(ErrSelection, "slice %q has too many indices: %d, for %d dimensions %s",
+		return nil, errkind.Errorf(errkind.ErrSelection, "slice %q has too many indices: %d, for %d dimensions %s",
 			text, n, len(dims), describeDims(dims))
 	}
 	copy(terms, head)
@@ -109,11 +109,11 @@ func assignNamed(terms []string, dims []Dim, given []string) error {
 	for _, item := range given {
 		name, term, ok := cutName(item)
 		if !ok {
-			return Errorf(ErrSelection, "%q names no dimension: name all of a slice's terms or none; the dimensions are %s",
+			return errkind.Errorf(errkind.ErrSelection, "%q names no dimension: name all of a slice's terms or none; the dimensions are %s",
 				item, describeDims(dims))
 		}
 		if seen[name] {
-			return Errorf(ErrSelection, "dimension %q is sliced twice", name)
+			return errkind.Errorf(errkind.ErrSelection, "dimension %q is sliced twice", name)
 		}
 		for i, d := range dims {
 			if d.Name == name {
@@ -121,7 +121,7 @@ func assignNamed(terms []string, dims []Dim, given []string) error {
 			}
 		}
 		if !seen[name] {
-			return Errorf(ErrSelection, "there is no dimension %q to slice; the dimensions are %s", name, describeDims(dims))
+			return errkind.Errorf(errkind.ErrSelection, "there is no dimension %q to slice; the dimensions are %s", name, describeDims(dims))
 		}
 	}
 	return nil
@@ -145,7 +145,7 @@ func parseTerm(text string, d Dim) (Term, error) {
 		// A number beyond int64 arrives clamped, which is what a bound needs.
 		n, err := strconv.ParseInt(part, 10, 64)
 		if errors.Is(err, strconv.ErrSyntax) || i >= len(numbers) {
-			return Term{}, errkind.WithHint(Errorf(ErrSelection, "%q for dimension %q of length %d is neither an index nor start:stop:step "+
+			return Term{}, errkind.WithHint(errkind.Errorf(errkind.ErrSelection, "%q for dimension %q of length %d is neither an index nor start:stop:step "+
 				"in whole numbers", text, d.Name, d.Len), "sel", "selects by coordinate")
 		}
 		numbers[i] = &n
@@ -162,7 +162,7 @@ func (t Term) apply(x axis) (axis, error) {
 		step = max(*t.Step, -math.MaxInt64)
 	}
 	if step == 0 {
-		return x, Errorf(ErrSelection, "%q for dimension %q has a step of zero", cmp.Or(t.text, "::0"), x.dim.Name)
+		return x, errkind.Errorf(errkind.ErrSelection, "%q for dimension %q has a step of zero", cmp.Or(t.text, "::0"), x.dim.Name)
 	}
 	return x.pick(sliceRun(t.Start, t.Stop, step, x.N)), nil
 }
@@ -170,7 +170,7 @@ func (t Term) apply(x axis) (axis, error) {
 func (t Term) applyIndex(x axis) (axis, error) {
 	index := *t.Start
 	if index < -x.N || index >= x.N {
-		return x, Errorf(ErrSelection, "index %s is out of range for dimension %q of length %d",
+		return x, errkind.Errorf(errkind.ErrSelection, "index %s is out of range for dimension %q of length %d",
 			cmp.Or(t.text, strconv.FormatInt(index, 10)), x.dim.Name, x.N)
 	}
 	if index < 0 {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 func TestSlicesFollowPython(t *testing.T) {
@@ -53,7 +55,7 @@ func TestWrongSlicesNameTheDimension(t *testing.T) {
 		"x=1,x=2":   "sliced twice",
 	} {
 		_, err := cube().Slice(text)
-		assert.ErrorIs(t, err, ErrSelection, text)
+		assert.ErrorIs(t, err, errkind.ErrSelection, text)
 		assert.ErrorContains(t, err, want, text)
 	}
 }
@@ -65,7 +67,7 @@ func FuzzSlice(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		a, err := cube().Slice(text)
 		if err != nil {
-			require.ErrorIs(t, err, ErrSelection)
+			require.ErrorIs(t, err, errkind.ErrSelection)
 			return
 		}
 		seen := map[any]bool{}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dtio/dtio/internal/value"
 )
 
 // SelectAll is Select for gridded output, whose variables need not share their
@@ -108,7 +110,7 @@ func cutTogether(ctx context.Context, tables []*Table) (*Array, error) {
 		auxiliaries = append(auxiliaries, t.auxiliaries()...)
 	}
 	all = &Array{selection: selection{
-		ds: all.ds, v: &Variable{Kind: Struct}, group: all.group, label: "the chosen variables", axes: axes, ignored: s.IgnoreAttrs, times: s.Times,
+		ds: all.ds, v: &Variable{Kind: value.Struct}, group: all.group, label: "the chosen variables", axes: axes, ignored: s.IgnoreAttrs, times: s.Times,
 	}}
 	if byName {
 		all, err = all.Slice(s.Slice)
@@ -137,10 +139,10 @@ func byDims(arrays []*Array) (sets [][]*Array) {
 	for _, a := range arrays {
 		key := fmt.Sprintf("%#v", a.Dims())
 		at, ok := found[key]
-		if !ok || a.v.Kind == Struct {
+		if !ok || a.v.Kind == value.Struct {
 			at, sets = len(sets), append(sets, nil)
 		}
-		if a.v.Kind != Struct {
+		if a.v.Kind != value.Struct {
 			found[key] = at
 		}
 		sets[at] = append(sets[at], a)

@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/internal/cf"
+	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Table is arrays that share their dimensions, beside their coordinates. Its
@@ -43,7 +46,7 @@ func (t *Table) Name() string {
 }
 
 // Attrs returns the attributes of the file and the group, followed by those of a struct variable.
-func (t *Table) Attrs() Attrs {
+func (t *Table) Attrs() value.Attrs {
 	attrs := t.ds.attrsAround(t.values[0].group)
 	if t.records != nil {
 		return slices.Concat(attrs, t.records.Attrs())
@@ -69,7 +72,7 @@ func (t *Table) Notes() []string {
 			notes = append(notes, note)
 		}
 	}
-	if t.sel.Times == TimesText { // a computed table has inherited those of its source
+	if t.sel.Times == value.TimesText { // a computed table has inherited those of its source
 		notes = slices.DeleteFunc(notes, func(note string) bool { return strings.HasSuffix(note, cf.TextGivesDates) })
 	}
 	seen := NameSet{}
@@ -89,7 +92,7 @@ func (t *Table) ValueNames() string {
 	for i, a := range t.values {
 		names[i] = a.Name()
 	}
-	return listNames(names)
+	return display.Names(names)
 }
 
 // Dims returns the dimensions that are not dropped, with their chosen lengths.
@@ -173,7 +176,7 @@ func BatchRows(cols []*Column, bytes int64) int64 {
 	for _, c := range cols {
 		row += float64(c.Array.weight()) * float64(c.per)
 	}
-	return max(int64(float64(BatchBytes(len(cols), bytes))/max(row, 1)), 1)
+	return max(int64(float64(storage.BatchBytes(len(cols), bytes))/max(row, 1)), 1)
 }
 
 // Slice chooses among the table's rows, by a slice of its Dims.
@@ -233,10 +236,10 @@ func (t *Table) lead() *Array {
 }
 
 // Times returns the form that the table's times have.
-func (t *Table) Times() TimeForm { return t.sel.Times }
+func (t *Table) Times() value.TimeForm { return t.sel.Times }
 
 // WithTimes returns the table with its times in another form.
-func (t *Table) WithTimes(form TimeForm) *Table {
+func (t *Table) WithTimes(form value.TimeForm) *Table {
 	if form == t.sel.Times {
 		return t
 	}

@@ -8,6 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Tree is the groups of a file, which it parses only when they are asked for.
@@ -15,7 +19,7 @@ import (
 // It is safe for concurrent use, and its errors need not name the file.
 type Tree interface {
 	// Group returns a group, or nil and no error if the path names none. A store
-	// that cannot be listed gives an [ErrUnsupported].
+	// that cannot be listed gives an [errkind.ErrUnsupported].
 	Group(path string) (*Group, error)
 	// Variable returns a variable, the same each time, or nil and no error if the
 	// path names none. What is wrong with the variable itself is its Refusal.
@@ -24,7 +28,7 @@ type Tree interface {
 
 // An AttrTree is a [Tree] that finds a group's attributes faster than its members.
 type AttrTree interface {
-	Attrs(group string) (Attrs, error)
+	Attrs(group string) (value.Attrs, error)
 }
 
 // A Link is another name for a group.
@@ -32,7 +36,7 @@ type Link struct{ Name, Target string }
 
 // A Group is a folder of variables.
 type Group struct {
-	Attrs Attrs
+	Attrs value.Attrs
 	Dims  []Dim // those that it declares
 	// Variables and Groups name its members, in the file's order.
 	Variables, Groups []string
@@ -72,11 +76,11 @@ func (d *Dataset) resolveGroup(name string) (string, error) {
 	case group == "":
 		return "", nil
 	case d.header.Tree == nil:
-		return "", d.wrap(Errorf(ErrSelection, "there is no group %q: the format %s has no groups", name, d.header.Format))
+		return "", d.wrap(errkind.Errorf(errkind.ErrSelection, "there is no group %q: the format %s has no groups", name, d.header.Format))
 	}
 	g, err := d.header.Tree.Group(group)
 	switch {
-	case g != nil || errors.Is(err, ErrUnsupported): // its variables may still be found by name
+	case g != nil || errors.Is(err, errkind.ErrUnsupported): // its variables may still be found by name
 		return group, nil
 	case err != nil:
 		return "", d.wrap(err)
@@ -92,14 +96,14 @@ func (d *Dataset) Group(name string) (string, *Group, error) {
 		return "", nil, err
 	}
 	if d.header.Tree == nil {
-		return "", nil, d.wrap(Errorf(ErrSelection, "the format %s has no groups", d.header.Format))
+		return "", nil, d.wrap(errkind.Errorf(errkind.ErrSelection, "the format %s has no groups", d.header.Format))
 	}
 	g, err := d.header.Tree.Group(path)
 	switch {
 	case err != nil:
 		return path, nil, d.wrap(err)
 	case g == nil:
-		return path, nil, d.wrap(Errorf(ErrNotFound, "there is no group %q", name))
+		return path, nil, d.wrap(errkind.Errorf(errkind.ErrNotFound, "there is no group %q", name))
 	}
 	return path, g, nil
 }
@@ -136,12 +140,12 @@ func (d *Dataset) lookupInTree(group, name string) (*Variable, error) {
 		return v, nil
 	}
 	if g, _ := d.header.Tree.Group(target); g != nil {
-		return nil, d.wrap(Errorf(ErrSelection, "%q is a group, not a variable; it holds %s", name,
-			listNames(slices.Concat(g.Variables, withSlashes(g.Groups)))))
+		return nil, d.wrap(errkind.Errorf(errkind.ErrSelection, "%q is a group, not a variable; it holds %s", name,
+			display.Names(slices.Concat(g.Variables, withSlashes(g.Groups)))))
 	}
 	members := d.membersNear(target, func(g *Group) []string { return slices.Concat(g.Variables, withSlashes(g.Groups)) })
 	if members == nil {
-		return nil, d.wrap(Errorf(ErrNotFound, "there is no variable %q", name))
+		return nil, d.wrap(errkind.Errorf(errkind.ErrNotFound, "there is no variable %q", name))
 	}
 	return nil, d.wrap(notFound("variable", name, members))
 }
@@ -189,7 +193,7 @@ func (d *Dataset) near(group, name string) *Variable {
 
 // IsFaultOfFile reports whether trying again would give the same error.
 func IsFaultOfFile(err error) bool {
-	return errors.Is(err, ErrMalformed) || errors.Is(err, ErrUnsupported) || errors.Is(err, ErrNotFound) || errors.Is(err, ErrTruncated)
+	return errors.Is(err, errkind.ErrMalformed) || errors.Is(err, errkind.ErrUnsupported) || errors.Is(err, errkind.ErrNotFound) || errors.Is(err, errkind.ErrTruncated)
 }
 
 func (d *Dataset) lookupFailure() error {
@@ -201,7 +205,7 @@ func (d *Dataset) lookupFailure() error {
 
 // attrsAround returns the attributes of the file, with those of a group in place
 // of any of the same name.
-func (d *Dataset) attrsAround(group string) Attrs {
+func (d *Dataset) attrsAround(group string) value.Attrs {
 	if group == "" {
 		return d.header.Attrs
 	}
@@ -213,7 +217,7 @@ func (d *Dataset) attrsAround(group string) Attrs {
 }
 
 // ownAttrs returns the attributes of a group, or none if it cannot be read.
-func (d *Dataset) ownAttrs(group string) Attrs {
+func (d *Dataset) ownAttrs(group string) value.Attrs {
 	if tree, ok := d.header.Tree.(AttrTree); ok {
 		attrs, err := tree.Attrs(group)
 		if err != nil && !IsFaultOfFile(err) {

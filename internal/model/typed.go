@@ -5,7 +5,9 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/engine/kernel"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/parallel"
 	"github.com/dtio/dtio/internal/storage"
@@ -64,7 +66,7 @@ func (a *Array) CheckNumbers(to *datatype.Type) error {
 
 // PutNumbers stores v, which holds the array's values from first on, in dst as
 // numbers of a type. A null becomes NaN or else zero, and the caller marks it.
-func (a *Array) PutNumbers(dst []byte, to *datatype.Type, v *Values, first int64) error {
+func (a *Array) PutNumbers(dst []byte, to *datatype.Type, v *value.Values, first int64) error {
 	v.ZeroNulls(a.typ)
 	if a.typ.Number == to {
 		copy(dst, v.Data)
@@ -75,10 +77,10 @@ func (a *Array) PutNumbers(dst []byte, to *datatype.Type, v *Values, first int64
 }
 
 func (a *Array) cannotRead(as string) error {
-	if a.typ.Kind == Struct {
-		return a.wrap(Errorf(ErrValue, "a table cannot be read as %s: take one of its columns, %s", as, listNames(namesOf(a.v.Fields))))
+	if a.typ.Kind == value.Struct {
+		return a.wrap(errkind.Errorf(errkind.ErrValue, "a table cannot be read as %s: take one of its columns, %s", as, display.Names(namesOf(a.v.Fields))))
 	}
-	return a.wrap(Errorf(ErrValue, "values of type %v cannot be read as %s", a.typ, as))
+	return a.wrap(errkind.Errorf(errkind.ErrValue, "values of type %v cannot be read as %s", a.typ, as))
 }
 
 // asSingles returns the array that scales straight to float32, which spares a
@@ -109,7 +111,7 @@ type typedRead struct {
 
 // partScratch is the memory that one part or box needs.
 type partScratch struct {
-	values       Values
+	values       value.Values
 	out, missing []byte
 }
 
@@ -230,17 +232,17 @@ type misfit struct {
 
 func (a *Array) refuse(m *misfit, to *datatype.Type, position int64) error {
 	if m.number == nil {
-		return a.Fail(ErrValue, "value %d is missing, which %s cannot show: read floats, the Raw array, or with ReadMasked", position, to)
+		return a.Fail(errkind.ErrValue, "value %d is missing, which %s cannot show: read floats, the Raw array, or with ReadMasked", position, to)
 	}
-	return a.Fail(ErrValue, "value %d is %v, which %v cannot hold", position, m.number, to)
+	return a.Fail(errkind.ErrValue, "value %d is %v, which %v cannot hold", position, m.number, to)
 }
 
 // convert has fetch copy n stored elements, and puts their values into out. If out
 // is to stay in the cache, values of the wanted type are decoded there.
-func (r *typedRead) convert(v *Values, out, missing []byte, n int64, cached bool, fetch func(*storage.Block) error) (*misfit, error) {
+func (r *typedRead) convert(v *value.Values, out, missing []byte, n int64, cached bool, fetch func(*storage.Block) error) (*misfit, error) {
 	a := r.array
 	same := a.typ.Number == r.to
-	direct := same && cached && a.typ.Kind != Date
+	direct := same && cached && a.typ.Kind != value.Date
 	if direct {
 		own := v.Data
 		v.Data = out

@@ -12,7 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestLargeReadsInEveryOrder(t *testing.T) {
@@ -38,7 +40,7 @@ func TestNullsInALargeRead(t *testing.T) {
 	const n, at = 300_000, 200_001
 	floats := make([]float32, n)
 	floats[at] = -999
-	fill := Coding{Missing: []any{int64(-999)}}
+	fill := value.Coding{Missing: []any{int64(-999)}}
 	for text, want := range map[string]int{":": at, "::-1": n - 1 - at} {
 		a := sliced(t, arrayOf(coded(stored("v", floats), fill)), text)
 		got, err := numbers[float32](a)
@@ -51,13 +53,13 @@ func TestNullsInALargeRead(t *testing.T) {
 		assert.True(t, math.IsNaN(real(pairs[want])))
 
 		_, err = numbers[int32](a)
-		assert.ErrorIs(t, err, ErrValue)
+		assert.ErrorIs(t, err, errkind.ErrValue)
 		assert.ErrorContains(t, err, fmt.Sprintf("value %d is missing", want))
 	}
 }
 
 func TestNullThatTheTargetCouldNotHoldIsStillNaN(t *testing.T) {
-	got, err := numbers[float32](arrayOf(coded(stored("v", []int32{1, -2147483647}), Coding{Missing: []any{int64(-2147483647)}})))
+	got, err := numbers[float32](arrayOf(coded(stored("v", []int32{1, -2147483647}), value.Coding{Missing: []any{int64(-2147483647)}})))
 	require.NoError(t, err)
 	assert.Equal(t, "[1 NaN]", fmt.Sprint(got))
 }
@@ -65,7 +67,7 @@ func TestNullThatTheTargetCouldNotHoldIsStillNaN(t *testing.T) {
 func TestReadsOfTheWrongKind(t *testing.T) {
 	_, err := numbers[float32](arrayOf(texts("v", "ab", 2)))
 	assert.EqualError(t, err, `test.nc: variable "v": values of type string cannot be read as float32`)
-	assert.ErrorIs(t, cube().ReadObjects(t.Context(), Objects{Strings: make([]string, 24)}, nil), ErrValue)
+	assert.ErrorIs(t, cube().ReadObjects(t.Context(), Objects{Strings: make([]string, 24)}, nil), errkind.ErrValue)
 }
 
 func TestCancelledRead(t *testing.T) {
@@ -83,6 +85,6 @@ func TestResultLargerThanTheCache(t *testing.T) {
 	got, err := numbers[int32](arrayOf(v))
 	require.NoError(t, err)
 	assert.True(t, slices.Equal(want, got))
-	_, err = numbers[int32](arrayOf(coded(v, Coding{Missing: []any{int64(n - 1)}})))
-	assert.ErrorIs(t, err, ErrValue)
+	_, err = numbers[int32](arrayOf(coded(v, value.Coding{Missing: []any{int64(n - 1)}})))
+	assert.ErrorIs(t, err, errkind.ErrValue)
 }

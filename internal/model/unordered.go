@@ -10,11 +10,12 @@ import (
 
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Visitor takes some values of the column that has a number among a table's
 // Values, and may change them. They are what is kept of so many rows.
-type Visitor func(column int, rows int64, v *Values)
+type Visitor func(column int, rows int64, v *value.Values)
 
 // Unordered hands all the table's values to visit, from several goroutines at once,
 // in pieces of about so many bytes. The pieces come in any order, but do not depend
@@ -123,7 +124,7 @@ func (s *boxSet) visit(ctx context.Context, memory int64, visit Visitor) error {
 	// A box is held packed, stored and decoded.
 	workers := min(memory/max(3*grid.Count(s.tiles.Sides(0))*s.rowBytes, 1), int64(runtime.GOMAXPROCS(0)))
 	return inTurn(ctx, s.tiles.Len(), int(max(workers, 1)), func() func(context.Context, int64) error {
-		values := make([]Values, len(s.arrays))
+		values := make([]value.Values, len(s.arrays))
 		return func(ctx context.Context, tile int64) error {
 			sides := s.tiles.Sides(tile)
 			if err := ReadBox(ctx, s.arrays, values, sides); err != nil {

@@ -33,7 +33,7 @@ type Variable struct {
 	Detail string
 	// Notes tell the user of the variable what may be amiss with it.
 	Notes []string
-	Attrs Attrs
+	Attrs value.Attrs
 	// Unit is the values' unit, where no attribute named "units" gives it.
 	Unit string
 	// Dims are the dimensions, slowest first. A string's length is none. A
@@ -44,7 +44,7 @@ type Variable struct {
 	// Incidental keeps the variable out of a selection that does not name it.
 	Incidental bool
 
-	Kind Kind
+	Kind value.Kind
 	// Type is the basic type of a Number; Char (UTF-8, else Latin-1) or Uint32
 	// (UCS-4) for Text; and Int64 or Float64, the result, for a Numeral. See Item
 	// for a List.
@@ -68,9 +68,9 @@ type Variable struct {
 	Decimals int
 	// Coding derives the meaning of a Number or Numeral from the attributes
 	// that the user has not set aside. Nil means that values are as stored.
-	Coding func(Attrs) Coding
+	Coding func(value.Attrs) value.Coding
 	// World, if not nil, derives world coordinates from them likewise. It may return nil.
-	World func(Attrs) *wcs.System
+	World func(value.Attrs) *wcs.System
 
 	// Storage is where the elements lie. A field that has none lies in its parent's
 	// records, Offset bytes into each. One that has its own has its parent's
@@ -82,7 +82,7 @@ type Variable struct {
 	Chunk   []int64
 	Filters []string
 	// Source, Offset and Strides are short for a [storage.Strided].
-	Source *Source
+	Source *storage.Source
 	Offset int64
 	// Strides gives the bytes from one index to the next in each of Dims, none
 	// negative. Nil means dense, in C order.
@@ -122,7 +122,7 @@ func FortranStrides(dims []Dim, elemSize int64) []int64 {
 
 // ElemSize returns the bytes that one element takes in the source.
 func (v *Variable) ElemSize() int64 {
-	if v.Kind == Struct {
+	if v.Kind == value.Struct {
 		return v.Width
 	}
 	unit, count := v.unit()
@@ -132,9 +132,9 @@ func (v *Variable) ElemSize() int64 {
 // unit returns an element as a count of basic values.
 func (v *Variable) unit() (*datatype.Type, int64) {
 	switch v.Kind {
-	case Text:
+	case value.Text:
 		return v.Type, v.Width
-	case List:
+	case value.List:
 		switch {
 		case v.Heap != nil:
 			return datatype.Uint8, v.Width
@@ -142,11 +142,11 @@ func (v *Variable) unit() (*datatype.Type, int64) {
 			return datatype.Int64, 2
 		}
 		return v.Type, 2
-	case Logical:
+	case value.Logical:
 		return datatype.Uint8, 1
-	case Bits:
+	case value.Bits:
 		return datatype.Uint8, (v.Width + 7) / 8
-	case Numeral:
+	case value.Numeral:
 		return datatype.Uint8, v.Width
 	}
 	return v.Type, 1
@@ -216,18 +216,18 @@ func (v *Variable) Units() string {
 
 func storedName(v *Variable) string {
 	switch v.Kind {
-	case Text:
+	case value.Text:
 		return "string"
-	case Logical:
+	case value.Logical:
 		return "bool"
-	case Bits:
+	case value.Bits:
 		return "bits"
-	case Numeral:
+	case value.Numeral:
 		return "number"
-	case Struct:
+	case value.Struct:
 		return "struct"
-	case List:
-		if v.Item != nil && v.Item.Kind == Text {
+	case value.List:
+		if v.Item != nil && v.Item.Kind == value.Text {
 			return "string"
 		} else if v.Item != nil {
 			return "list<" + storedName(v.Item) + ">"

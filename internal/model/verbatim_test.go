@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 	"github.com/dtio/dtio/mmapio"
 	"github.com/dtio/dtio/segment"
 )
@@ -33,8 +35,8 @@ func checkFills[F float32 | float64](t *testing.T, fill, decoy F) {
 		file, err := mmapio.Open(path)
 		require.NoError(t, err)
 		defer file.Close()
-		for _, source := range []*Source{sourceOf(data), NewSource(file, int64(len(data)))} {
-			v := coded(stored("v", values, Dim{Name: "y", Len: 301}, Dim{Name: "x", Len: 1003}), Coding{Missing: []any{float64(fill)}})
+		for _, source := range []*storage.Source{sourceOf(data), storage.NewSource(file, int64(len(data)))} {
+			v := coded(stored("v", values, Dim{Name: "y", Len: 301}, Dim{Name: "x", Len: 1003}), value.Coding{Missing: []any{float64(fill)}})
 			v.Source, v.Rep = source, rep
 			for _, text := range []string{":", "7", ":,7", "::2,3:900", ":,::2", "::9,5:9"} {
 				a := sliced(t, arrayOf(v), text)

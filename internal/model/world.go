@@ -7,9 +7,11 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/coord/wcs"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // World returns the world coordinates of a FITS image or list of events, or nil.
@@ -106,7 +108,7 @@ func (a *Array) axesAlong(pixelAxes []int) (positions []int) {
 func (a *Array) worldVariable(system *wcs.System, w *wcs.Axis) *Variable {
 	v := &Variable{Name: w.Name, Type: datatype.Float64, Refusal: w.Refusal, Notes: w.Notes}
 	if w.Unit != "" {
-		v.Attrs = Attrs{{Name: "units", Value: w.Unit}}
+		v.Attrs = value.Attrs{{Name: "units", Value: w.Unit}}
 	}
 	switch {
 	case w.Refusal != nil:
@@ -141,7 +143,7 @@ func (a *Array) worldVariables() (vars []*Variable) {
 func (t *Table) addWorld(lead *Array) error {
 	vars := lead.worldVariables()
 	if vars == nil {
-		return lead.Fail(ErrSelection, "it has no world coordinates: those are the axes that the CTYPE cards of a FITS header name")
+		return lead.Fail(errkind.ErrSelection, "it has no world coordinates: those are the axes that the CTYPE cards of a FITS header name")
 	}
 	for _, v := range vars {
 		if v.Refusal != nil {
@@ -199,7 +201,7 @@ func (e *eventPositions) Read(ctx context.Context, r storage.Request) error {
 	var columns [2][]float64
 	for i, whole := range e.pixels {
 		part := whole.with(func(s *selection) { s.axes = []axis{{Indices: r.Region[0], dim: s.axes[0].dim}} })
-		var v Values
+		var v value.Values
 		if err := part.Read(ctx, &v, 0, part.Len()); err != nil {
 			return err
 		}

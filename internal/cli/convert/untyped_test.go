@@ -11,6 +11,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func TestAColumnWithoutATypeTakesThatOfALaterInput(t *testing.T) {
@@ -27,7 +28,7 @@ func TestAColumnWithoutATypeTakesThatOfALaterInput(t *testing.T) {
 		if name == "null" {
 			x.Type, x.Untyped, values.Block.Valid = datatype.Int8, true, []byte{0}
 		}
-		data := &model.Variable{Name: "data", Kind: model.Struct, Dims: []model.Dim{{Name: "row", Len: 1}}, Fields: []*model.Variable{x}}
+		data := &model.Variable{Name: "data", Kind: value.Struct, Dims: []model.Dim{{Name: "row", Len: 1}}, Fields: []*model.Variable{x}}
 		return model.NewDataset(model.Header{Name: name, Vars: []*model.Variable{data}}), nil
 	}
 	var out bytes.Buffer

@@ -8,6 +8,7 @@ import (
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 const (
@@ -59,7 +60,7 @@ func (h *Head) columnsOf(t *model.Table) ([]*model.Column, error) {
 		var heading []string
 		for _, c := range columns {
 			h.names, heading = append(h.names, c.Name), append(heading, display.Escape(c.Name))
-			h.grid.Right = append(h.grid.Right, c.Type.Kind == model.Number && len(c.Type.Shape) == 0)
+			h.grid.Right = append(h.grid.Right, c.Type.Kind == value.Number && len(c.Type.Shape) == 0)
 		}
 		h.first, h.pending = file, [][]string{heading}
 		return columns, nil
@@ -112,14 +113,14 @@ func (h *Head) show(ctx context.Context, t *model.Table, columns []*model.Column
 // alignedRows is the least number of rows that are lined up together.
 const alignedRows = 1000
 
-func formatRow(columns []*model.Column, values []model.Values, row int) []string {
+func formatRow(columns []*model.Column, values []value.Values, row int) []string {
 	cells := make([]string, len(columns))
 	for i, c := range columns {
 		cells[i] = display.Escape(string(cell.Append(nil, c.Type, &values[i], row, float32Digits)))
 		switch {
 		case cell.IsNull(c.Type, &values[i], row):
 			cells[i] = "null"
-		case len(c.Type.Shape) > 0 || c.Type.Kind == model.List || c.Type.Kind == model.Struct:
+		case len(c.Type.Shape) > 0 || c.Type.Kind == value.List || c.Type.Kind == value.Struct:
 			cells[i] = display.Shorten(cells[i], nestedWidth)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // An Info is what a file's headers say.
@@ -107,10 +108,10 @@ func describeArray(a *model.Array) variable {
 	}
 	if err := a.Err(); err != nil {
 		v.Error = errkind.Explain(cmp.Or(source.Refusal, err))
-		if errors.Is(err, model.ErrSelection) || source.Type == datatype.Uint8 && a.Dataset().Header().Tree == nil { // the type is only a placeholder
+		if errors.Is(err, errkind.ErrSelection) || source.Type == datatype.Uint8 && a.Dataset().Header().Tree == nil { // the type is only a placeholder
 			v.DType = ""
 		}
-	} else if source.Kind != model.Struct {
+	} else if source.Kind != value.Struct {
 		element := *a.Type()
 		element.Shape = nil
 		v.Decoded = element.String()
@@ -128,7 +129,7 @@ func describeArray(a *model.Array) variable {
 
 // attributes become a JSON object in the file's order. A single value stands
 // bare, and a name that repeats has a list of all its values.
-type attributes model.Attrs
+type attributes value.Attrs
 
 func (attrs attributes) MarshalJSON() ([]byte, error) {
 	var names []string

@@ -10,7 +10,7 @@ import (
 	"github.com/dtio/dtio/internal/cell"
 	"github.com/dtio/dtio/internal/display"
 	"github.com/dtio/dtio/internal/lazyregexp"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 const (
@@ -35,7 +35,7 @@ type page struct {
 	names     int
 
 	// skip says which attributes only repeat what the listing shows anyway.
-	skip      func(model.Attr) bool
+	skip      func(value.Attr) bool
 	lines     []string
 	omitted   bool
 	lastError string
@@ -69,7 +69,7 @@ func (info *Info) Lines(all bool) []string {
 	}
 	var p page
 	for _, p = range pages {
-		p.skip = func(a model.Attr) bool { return !all && info.Format == "fits" && structural.MatchString(a.Name) }
+		p.skip = func(a value.Attr) bool { return !all && info.Format == "fits" && structural.MatchString(a.Name) }
 		p.write(info)
 		if all || len(p.lines) <= fewScreens+p.spare {
 			break

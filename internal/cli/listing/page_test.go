@@ -11,6 +11,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 func describe(t *testing.T, h model.Header) *Info {
@@ -22,13 +23,13 @@ func describe(t *testing.T, h model.Header) *Info {
 func many(n int, prefix string) []*model.Variable {
 	vars := make([]*model.Variable, n)
 	for i := range vars {
-		vars[i] = &model.Variable{Name: fmt.Sprint(prefix, i), Type: datatype.Float32, Attrs: model.Attrs{{Name: "note", Value: "kept"}}}
+		vars[i] = &model.Variable{Name: fmt.Sprint(prefix, i), Type: datatype.Float32, Attrs: value.Attrs{{Name: "note", Value: "kept"}}}
 	}
 	return vars
 }
 
 func TestLongListingsFitAFewScreens(t *testing.T) {
-	table := &model.Variable{Name: "table", Kind: model.Struct, Width: 800, Dims: []model.Dim{{Len: 1}}, Fields: many(200, "column")}
+	table := &model.Variable{Name: "table", Kind: value.Struct, Width: 800, Dims: []model.Dim{{Len: 1}}, Fields: many(200, "column")}
 	for _, c := range []struct {
 		vars  []*model.Variable
 		lines int
@@ -49,7 +50,7 @@ func TestLongListingsFitAFewScreens(t *testing.T) {
 
 func TestAFilesTextIsEscaped(t *testing.T) {
 	const odd = "a\x1b[2J\n"
-	attrs := model.Attrs{{Name: odd, Value: odd, Comment: odd}, {Name: "units", Value: odd}}
+	attrs := value.Attrs{{Name: odd, Value: odd, Comment: odd}, {Name: "units", Value: odd}}
 	dims := []model.Dim{{Name: odd, Len: 1}}
 	v := &model.Variable{Name: odd, Detail: odd, Dims: dims, Type: datatype.Int8, Attrs: attrs}
 	text := strings.Join(describe(t, model.Header{Name: odd, Dims: dims, Attrs: attrs, Vars: []*model.Variable{v}}).Lines(false), "")

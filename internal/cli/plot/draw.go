@@ -14,6 +14,7 @@ import (
 
 	"github.com/dtio/dtio/internal/cf"
 	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/value"
 )
@@ -194,7 +195,7 @@ func (p *plan) checkValues(t tally) error {
 }
 
 func (p *plan) refuse(format string, args ...any) error {
-	return model.Errorf(model.ErrSelection, "%s: %s", p.table.Dataset().Header().Name, fmt.Sprintf(format, args...))
+	return errkind.Errorf(errkind.ErrSelection, "%s: %s", p.table.Dataset().Header().Name, fmt.Sprintf(format, args...))
 }
 
 func isReal(c *model.Column) bool { return c.Type.Number != nil && !value.IsComplex(c.Type.Number) }

@@ -17,17 +17,19 @@ import (
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/query/where"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/internal/testkit/formattest"
 	"github.com/dtio/dtio/internal/testkit/shared"
+	"github.com/dtio/dtio/internal/value"
 )
 
-func variable(name string, dims []model.Dim, values []float64, attrs ...model.Attr) *model.Variable {
+func variable(name string, dims []model.Dim, values []float64, attrs ...value.Attr) *model.Variable {
 	data := rawbytes.Of(values)
-	return &model.Variable{Name: name, Dims: dims, Type: datatype.Float64, Attrs: attrs, Source: model.NewSource(bytes.NewReader(data), int64(len(data)))}
+	return &model.Variable{Name: name, Dims: dims, Type: datatype.Float64, Attrs: attrs, Source: storage.NewSource(bytes.NewReader(data), int64(len(data)))}
 }
 
 func coordinate(name, units string, values ...float64) *model.Variable {
-	return variable(name, []model.Dim{{Name: name, Len: int64(len(values))}}, values, model.Attr{Name: "units", Value: units})
+	return variable(name, []model.Dim{{Name: name, Len: int64(len(values))}}, values, value.Attr{Name: "units", Value: units})
 }
 
 // grid returns the table of the first of vars.
@@ -109,7 +111,7 @@ func bounds(picture *image.RGBA, want color.RGBA) (box image.Rectangle) {
 
 func TestOrientation(t *testing.T) {
 	values := []float64{0, 1, 2, math.NaN()}
-	v := func(rows, columns string, attrs ...model.Attr) *model.Variable {
+	v := func(rows, columns string, attrs ...value.Attr) *model.Variable {
 		return variable("v", square(rows, columns), values, attrs...)
 	}
 	lat, lon := coordinate("lat", "degrees_north", -10, 10), coordinate("lon", "degrees_east", 0, 20)
@@ -124,12 +126,12 @@ func TestOrientation(t *testing.T) {
 		"pressure":        {grid(t, "netcdf", "", v("lat", "p"), lat, coordinate("p", "hPa", 850, 500)), [4]int{1, 3, 0, 2}},
 		"matrix":          {grid(t, "npy", "", v("", "")), [4]int{0, 1, 2, 3}},
 		"sky":             {grid(t, "fits", "", v("", "")), [4]int{2, 3, 0, 1}},
-		"sky, flipped":    {grid(t, "fits", "", v("", "", model.Attr{Name: "CDELT2", Value: []float64{-1}})), [4]int{0, 1, 2, 3}},
+		"sky, flipped":    {grid(t, "fits", "", v("", "", value.Attr{Name: "CDELT2", Value: []float64{-1}})), [4]int{0, 1, 2, 3}},
 		"plain HDF5":      {grid(t, "hdf5", "", v("", "")), [4]int{0, 1, 2, 3}},
 		"NetCDF-4":        {grid(t, "hdf5", "", v("y", "x")), [4]int{2, 3, 0, 1}},
-		"only latitudes": {grid(t, "netcdf", "", v("j", "i", model.Attr{Name: "coordinates", Value: "lat"}),
+		"only latitudes": {grid(t, "netcdf", "", v("j", "i", value.Attr{Name: "coordinates", Value: "lat"}),
 			variable("lat", square("j", "i"), []float64{50, 40, 51, 41})), [4]int{0, 2, 1, 3}},
-		"curvilinear": {grid(t, "netcdf", "", v("j", "i", model.Attr{Name: "coordinates", Value: "lat lon"}),
+		"curvilinear": {grid(t, "netcdf", "", v("j", "i", value.Attr{Name: "coordinates", Value: "lat lon"}),
 			variable("lat", square("j", "i"), []float64{50, 40, 50, 40}), variable("lon", square("j", "i"), []float64{9, 9, 2, 2})), [4]int{2, 0, 3, 1}},
 	} {
 		picture, err := Draw(t.Context(), c.table, Options{})
@@ -172,7 +174,7 @@ func TestASampledMapDecodesEachChunkOnce(t *testing.T) {
 }
 
 func TestAnAnomalyIsWhiteAtZero(t *testing.T) {
-	v := variable("v", square("y", "x"), []float64{0, 1, 4, math.NaN()}, model.Attr{Name: "long_name", Value: "Temperature Anomalies"})
+	v := variable("v", square("y", "x"), []float64{0, 1, 4, math.NaN()}, value.Attr{Name: "long_name", Value: "Temperature Anomalies"})
 	picture, err := Draw(t.Context(), grid(t, "netcdf", "", v), Options{})
 	require.NoError(t, err)
 	zero, warmest := bounds(picture, rgb(0xf7f7f7)), bounds(picture, rgb(0x67001f))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dtio/dtio/internal/coord"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 const side = 30
@@ -23,7 +24,7 @@ func curvilinear(t *testing.T, place func(i, j float64) (lon, lat float64), more
 		numbers, lons, lats = append(numbers, float64(cell)), append(lons, lon), append(lats, lat)
 	}
 	dims := []model.Dim{{Name: "j", Len: side}, {Name: "i", Len: side}}
-	v := variable("v", dims, numbers, model.Attr{Name: "coordinates", Value: "lon lat"})
+	v := variable("v", dims, numbers, value.Attr{Name: "coordinates", Value: "lon lat"})
 	return grid(t, "netcdf", "", append([]*model.Variable{v, variable("lon", dims, lons), variable("lat", dims, lats)}, more...)...)
 }
 

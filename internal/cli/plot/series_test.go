@@ -14,7 +14,7 @@ import (
 )
 
 func series(name, units string, values ...float64) *model.Variable {
-	return variable(name, []model.Dim{{Name: "i", Len: int64(len(values))}}, values, model.Attr{Name: "units", Value: units})
+	return variable(name, []model.Dim{{Name: "i", Len: int64(len(values))}}, values, value.Attr{Name: "units", Value: units})
 }
 
 // inked returns the box around all the pixels of a colour within an area.

@@ -138,20 +138,20 @@ func scan(ctx context.Context, t *model.Table, progress func(fraction float64)) 
 // A leaf is the single values of a column, or of a field or list within it.
 type leaf struct {
 	name string
-	typ  *model.Type
+	typ  *value.Type
 	path []int // the children to follow from the column's values
 	// dates, unless nil, turns the results into text.
 	dates *calendar.Axis
 }
 
 func appendLeaves(leaves []leaf, l leaf) []leaf {
-	child := func(i int, name string, typ *model.Type) leaf {
+	child := func(i int, name string, typ *value.Type) leaf {
 		return leaf{name: name, typ: typ, path: append(l.path[:len(l.path):len(l.path)], i)}
 	}
 	switch l.typ.Kind {
-	case model.List:
+	case value.List:
 		return appendLeaves(leaves, child(0, l.name, l.typ.Item))
-	case model.Struct:
+	case value.Struct:
 		for i, f := range l.typ.Fields {
 			leaves = appendLeaves(leaves, child(i, l.name+"."+f.Name, f.Type))
 		}
@@ -161,7 +161,7 @@ func appendLeaves(leaves []leaf, l leaf) []leaf {
 }
 
 // add takes in some of the column's values.
-func (l leaf) add(t *tally, v *model.Values) {
+func (l leaf) add(t *tally, v *value.Values) {
 	for _, child := range l.path {
 		if len(v.Offsets) > 0 { // a null list has no items to stand for it
 			t.nulls += int64(v.Nulls)
@@ -170,7 +170,7 @@ func (l leaf) add(t *tally, v *model.Values) {
 	}
 	t.count += int64(v.Len - v.Nulls)
 	t.nulls += int64(v.Nulls)
-	if l.typ.Kind == model.Text {
+	if l.typ.Kind == value.Text {
 		return
 	}
 	switch l.typ.Number {
@@ -203,7 +203,7 @@ func (l leaf) add(t *tally, v *model.Values) {
 	}
 }
 
-func present[T any](v *model.Values) []T { return dropNulls(rawbytes.As[T](v.Data)[:v.Len], v.Valid) }
+func present[T any](v *value.Values) []T { return dropNulls(rawbytes.As[T](v.Data)[:v.Len], v.Valid) }
 
 // dropNulls moves the values whose bit in valid is set to the front of the
 // slice, and returns them. An empty bitmap keeps all.

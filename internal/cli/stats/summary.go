@@ -7,8 +7,8 @@ import (
 	"github.com/dtio/dtio/internal/cell"
 	"github.com/dtio/dtio/internal/cf/calendar"
 	"github.com/dtio/dtio/internal/display"
-	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Summary describes one column. It counts single values, also in vectors
@@ -37,9 +37,9 @@ func summarise(l leaf, t *tally) Summary {
 	switch number := l.typ.Number; {
 	case l.dates != nil:
 		s.Min, s.Max, s.Mean = dateText(l.dates, t.least), dateText(l.dates, t.most), dateText(l.dates, t.mean())
-	case l.typ.Kind == model.Time || l.typ.Kind == model.Date:
+	case l.typ.Kind == value.Time || l.typ.Kind == value.Date:
 		s.Min, s.Max, s.Mean = moment(l.typ, t.least), moment(l.typ, t.most), moment(l.typ, t.mean())
-	case l.typ.Kind == model.Duration:
+	case l.typ.Kind == value.Duration:
 		s.Min, s.Max, s.Mean, s.Sum = seconds(l.typ, t.least), seconds(l.typ, t.most), seconds(l.typ, t.mean()), seconds(l.typ, t.sum)
 	case number == datatype.Float16 || number == datatype.Float32:
 		s.Min, s.Max, s.Sum = single(t.least), single(t.most), display.JSONFloat(t.rounded(t.sum))
@@ -62,7 +62,7 @@ func double(x *big.Float) any {
 }
 
 // seconds gives a count of a duration's units in seconds, as a table's cell does.
-func seconds(t *model.Type, x *big.Float) any {
+func seconds(t *value.Type, x *big.Float) any {
 	nanos := exact().Mul(x, exact().SetInt64(int64(t.Unit)))
 	return double(nanos.Quo(nanos, big.NewFloat(1e9)))
 }
@@ -90,13 +90,13 @@ func dateText(axis *calendar.Axis, x *big.Float) any {
 }
 
 // moment prints a count of a time type's units, as a table's cell would.
-func moment(t *model.Type, x *big.Float) string {
+func moment(t *value.Type, x *big.Float) string {
 	count := whole(x).Int64()
 	data := rawbytes.Of([]int64{count})
-	if t.Kind == model.Date {
+	if t.Kind == value.Date {
 		data = rawbytes.Of([]int32{int32(count)})
 	}
 	scalar := *t
 	scalar.Shape = nil
-	return string(cell.Append(nil, &scalar, &model.Values{Len: 1, Data: data}, 0, 0))
+	return string(cell.Append(nil, &scalar, &value.Values{Len: 1, Data: data}, 0, 0))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // maxFields bounds the work on a type that uses one struct many times over.
@@ -93,7 +94,7 @@ func (d *describer) repeat(t *datatype.Type, shape ...int64) *model.Variable {
 	v, step := d.describe(t), d.step(t)
 	if t == datatype.Char {
 		last := len(shape) - 1
-		v.Kind, v.Width = model.Text, shape[last]
+		v.Kind, v.Width = value.Text, shape[last]
 		shape, step = shape[:last], shape[last]
 	}
 	d.irregular = d.irregular || step < 0
@@ -108,7 +109,7 @@ func (d *describer) repeat(t *datatype.Type, shape ...int64) *model.Variable {
 
 func (d *describer) record(t *datatype.Type, members []datatype.Member) *model.Variable {
 	b := t.Bounds(d.rep)
-	v := &model.Variable{Kind: model.Struct, Rep: d.rep, Width: b.Extent}
+	v := &model.Variable{Kind: value.Struct, Rep: d.rep, Width: b.Extent}
 	d.irregular = d.irregular || b.TrueLB < 0 || b.TrueLB+b.TrueExtent > b.Extent
 	size := int64(0)
 	for i, m := range members {

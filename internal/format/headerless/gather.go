@@ -7,7 +7,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/fileview"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
 	"github.com/dtio/dtio/segment"
 )
 
@@ -41,7 +41,7 @@ func (r Region) Gather(block *datatype.Type, rep datatype.Rep) (Region, error) {
 			return r, err
 		}
 	}
-	r.File, r.Source, r.Offset = g, model.NewSource(g, g.size), 0
+	r.File, r.Source, r.Offset = g, storage.NewSource(g, g.size), 0
 	r.Size = block.Bounds(rep).Size
 	r.Stride = r.Size
 	return r, nil

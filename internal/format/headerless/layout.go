@@ -9,9 +9,12 @@ import (
 	"strings"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/format/dtype"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 const maxDims = 64
@@ -32,9 +35,9 @@ type Layout struct {
 type Region struct {
 	What   string // a block's name in messages: "the file" or "the record"
 	File   io.ReaderAt
-	Source *model.Source // of File
-	Offset int64         // of the first block
-	Size   int64         // of each block
+	Source *storage.Source // of File
+	Offset int64           // of the first block
+	Size   int64           // of each block
 	// Count blocks, Stride bytes apart, make a new first dimension. A Count of
 	// zero means one block, and no such dimension.
 	Count, Stride int64
@@ -78,7 +81,7 @@ func (l *Layout) Check() error {
 }
 
 func usage(format string, args ...any) error {
-	return model.Errorf(model.ErrSelection, format, args...)
+	return errkind.Errorf(errkind.ErrSelection, format, args...)
 }
 
 // item is what the layout repeats.
@@ -144,7 +147,7 @@ func (l *Layout) Variable(r Region) (*model.Variable, error) {
 	if r.Count > 0 {
 		dims = slices.Insert(dims, 0, model.Dim{Name: "record", Len: r.Count})
 		strides = slices.Insert(strides, 0, r.Stride)
-	} else if v.Kind == model.Struct && len(dims)+len(v.Dims) == 1 {
+	} else if v.Kind == value.Struct && len(dims)+len(v.Dims) == 1 {
 		dims[0].Name = "row"
 	}
 	v.Strides = append(strides, cellStrides(v)...)

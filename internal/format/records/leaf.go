@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // batchBytes of decoded values stay in the cache until they are packed.
@@ -15,7 +17,7 @@ const batchBytes = 512 << 10
 // A Leaf is a column, or a field at any depth of one, that is not a struct.
 type Leaf struct {
 	Names []string // the column's, and then the fields'
-	Type  *model.Type
+	Type  *value.Type
 	Shape []int64 // of a row's values: the cells of the structs around it, then its own
 	Array *model.Array
 
@@ -32,7 +34,7 @@ func Leaves(cols []*model.Column) []*Leaf {
 }
 
 func (l *Leaf) appendTo(leaves []*Leaf) []*Leaf {
-	if l.Type.Kind != model.Struct {
+	if l.Type.Kind != value.Struct {
 		return append(leaves, l)
 	}
 	arrays := l.Array.Fields()
@@ -47,11 +49,11 @@ func (l *Leaf) appendTo(leaves []*Leaf) []*Leaf {
 }
 
 // PerRow returns the number of values in a row.
-func (l *Leaf) PerRow() int64 { return (&model.Type{Shape: l.Shape}).Cell() }
+func (l *Leaf) PerRow() int64 { return (&value.Type{Shape: l.Shape}).Cell() }
 
 // In returns the leaf's values in a batch of its columns. They are null wherever
 // a struct around them is.
-func (l *Leaf) In(batch []model.Values) *model.Values {
+func (l *Leaf) In(batch []value.Values) *value.Values {
 	v := &batch[l.path[0]]
 	for _, i := range l.path[1:] {
 		v = &v.Children[i]
@@ -62,5 +64,5 @@ func (l *Leaf) In(batch []model.Values) *model.Values {
 // Errorf returns an error that names the input file and the leaf.
 func (l *Leaf) Errorf(kind error, format string, args ...any) error {
 	where := []any{l.Array.Dataset().Header().Name, strings.Join(l.Names, ".")}
-	return model.Errorf(kind, "%s: %q: "+format, append(where, args...)...)
+	return errkind.Errorf(kind, "%s: %q: "+format, append(where, args...)...)
 }

@@ -8,16 +8,17 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 	"github.com/dtio/dtio/segment"
 )
 
 // An Encoder returns values as a format stores them, but in native byte order.
 // first is the index of the first among all of the leaf's values. The result
 // may share memory with v, and holds until the next call.
-type Encoder func(v *model.Values, first int64) ([]byte, error)
+type Encoder func(v *value.Values, first int64) ([]byte, error)
 
 // AsDecoded is the Encoder of values that are stored as they are.
-func AsDecoded(v *model.Values, _ int64) ([]byte, error) { return v.Data, nil }
+func AsDecoded(v *value.Values, _ int64) ([]byte, error) { return v.Data, nil }
 
 // A Field is a leaf's place in a record.
 type Field struct {
@@ -39,9 +40,9 @@ type Format struct {
 // Dense returns the format whose records hold the columns side by side, without
 // padding. It takes a field for each of their [Leaves], with the Place of one value.
 func Dense(cols []*model.Column, fields []Field, rep datatype.Rep) (Format, error) {
-	row := &model.Type{Kind: model.Struct}
+	row := &value.Type{Kind: value.Struct}
 	for _, c := range cols {
-		row.Fields = append(row.Fields, model.Field{Type: c.Type})
+		row.Fields = append(row.Fields, value.Field{Type: c.Type})
 	}
 	fields = slices.Clone(fields)
 	_, width, err := layOut(row, fields)
@@ -50,8 +51,8 @@ func Dense(cols []*model.Column, fields []Field, rep datatype.Rep) (Format, erro
 
 // layOut places a cell of type t, whose leaves are the first of fields. It
 // returns how many those are, and the bytes of the cell.
-func layOut(t *model.Type, fields []Field) (leaves int, width int64, err error) {
-	if t.Kind != model.Struct {
+func layOut(t *value.Type, fields []Field) (leaves int, width int64, err error) {
+	if t.Kind != value.Struct {
 		fields[0].Place, err = datatype.Contiguous(t.Cell(), fields[0].Place)
 		if err != nil {
 			return 0, 0, err
@@ -89,7 +90,7 @@ func (f Format) Write(ctx context.Context, w io.Writer, source *Source) error {
 	var buffer []byte
 	// Records can be much wider than the values: one long string pads all the others.
 	step := min(source.BatchRows(batchBytes), max(2*batchBytes/f.Width, 1))
-	return source.each(ctx, step, func(first, n int64, batch []model.Values) error {
+	return source.each(ctx, step, func(first, n int64, batch []value.Values) error {
 		buffer = slices.Grow(buffer[:0], int(n*f.Width))[:n*f.Width]
 		for _, field := range fields {
 			if err := field.put(buffer, batch, first, n, f.Rep); err != nil {
@@ -101,7 +102,7 @@ func (f Format) Write(ctx context.Context, w io.Writer, source *Source) error {
 	})
 }
 
-func (f Field) put(records []byte, batch []model.Values, first, n int64, rep datatype.Rep) error {
+func (f Field) put(records []byte, batch []value.Values, first, n int64, rep datatype.Rep) error {
 	v := f.In(batch)
 	data, err := f.Encode(v, first*f.PerRow())
 	if err != nil {
@@ -114,9 +115,9 @@ func (f Field) put(records []byte, batch []model.Values, first, n int64, rep dat
 
 // Map returns an Encoder that makes width zeroed elements of each value, and
 // lets put fill them from value i.
-func Map[T any](width int64, put func(dst []T, v *model.Values, i int) error) Encoder {
+func Map[T any](width int64, put func(dst []T, v *value.Values, i int) error) Encoder {
 	var out []T
-	return func(v *model.Values, _ int64) ([]byte, error) {
+	return func(v *value.Values, _ int64) ([]byte, error) {
 		size := int(width)
 		out = slices.Grow(out[:0], v.Len*size)[:v.Len*size]
 		clear(out)

@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Visitors say what is to see all the values of some leaves.
-type Visitors map[*Leaf]func(*model.Values) error
+type Visitors map[*Leaf]func(*value.Values) error
 
 // Rows returns the table whose rows a file of records gets. A table of records loses
 // those that its filter drops. Arrays keep their shape, and those values are missing.
@@ -50,7 +51,7 @@ func (s *Source) Shape() []int64 {
 }
 
 // each hands visit the rows that are kept, in batches of at most so many.
-func (s *Source) each(ctx context.Context, step int64, visit func(first, n int64, batch []model.Values) error) error {
+func (s *Source) each(ctx context.Context, step int64, visit func(first, n int64, batch []value.Values) error) error {
 	var batch model.Batch
 	kept, rows := int64(0), s.table.Rows()
 	for first := int64(0); first < rows; first += step {
@@ -73,7 +74,7 @@ func (s *Source) each(ctx context.Context, step int64, visit func(first, n int64
 // a header must say before the values. Without a filter it reads only their columns.
 func (s *Source) Survey(ctx context.Context, visitors Visitors) error {
 	leaves := slices.SortedFunc(maps.Keys(visitors), func(a, b *Leaf) int { return slices.Compare(a.path, b.path) })
-	visit := func(_, _ int64, batch []model.Values) error {
+	visit := func(_, _ int64, batch []value.Values) error {
 		for _, leaf := range leaves {
 			if err := visitors[leaf](leaf.In(batch)); err != nil {
 				return err
@@ -82,7 +83,7 @@ func (s *Source) Survey(ctx context.Context, visitors Visitors) error {
 		return nil
 	}
 	cols := s.Columns()
-	batch, step := make([]model.Values, len(cols)), s.BatchRows(batchBytes)
+	batch, step := make([]value.Values, len(cols)), s.BatchRows(batchBytes)
 	if s.table.IsFiltered() {
 		return s.each(ctx, step, visit)
 	}

@@ -16,9 +16,11 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/rawbytes"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Array returns a variable, or with more names a column or a field of one.
@@ -51,14 +53,14 @@ func Values(t testing.TB, ds *formats.Dataset, names ...string) string {
 // Words spells each value of an array: floats as C's %.17g, strings in quotes,
 // lists in brackets and structs in braces.
 func Words(a *model.Array) ([]string, error) {
-	var v model.Values
+	var v value.Values
 	if err := a.Read(context.Background(), &v, 0, a.Len()); err != nil {
 		return nil, err
 	}
 	return spellRange(a.Type(), &v, 0, v.Len), nil
 }
 
-func spellRange(t *model.Type, v *model.Values, first, end int) []string {
+func spellRange(t *value.Type, v *value.Values, first, end int) []string {
 	words := []string{}
 	for i := first; i < end; i++ {
 		words = append(words, spell(t, v, i))
@@ -66,33 +68,33 @@ func spellRange(t *model.Type, v *model.Values, first, end int) []string {
 	return words
 }
 
-func spell(t *model.Type, v *model.Values, i int) string {
+func spell(t *value.Type, v *value.Values, i int) string {
 	switch {
 	case v.IsNull(i):
 		return "null"
-	case t.Kind == model.Text:
+	case t.Kind == value.Text:
 		return "'" + string(v.Bytes(i)) + "'"
-	case t.Kind == model.List:
+	case t.Kind == value.List:
 		return fmt.Sprint(spellRange(t.Item, &v.Children[0], int(v.Offsets[i]), int(v.Offsets[i+1])))
-	case t.Kind == model.Struct:
+	case t.Kind == value.Struct:
 		var words []string
 		for j, f := range t.Fields {
 			n := int(f.Type.Cell())
 			words = append(words, spellRange(f.Type, &v.Children[j], i*n, i*n+n)...)
 		}
 		return "{" + strings.Join(words, " ") + "}"
-	case t.Kind == model.Date:
+	case t.Kind == value.Date:
 		return t.TimeOf(int64(rawbytes.As[int32](v.Data)[i])).Format(time.DateOnly)
-	case t.Kind == model.Time:
+	case t.Kind == value.Time:
 		return t.TimeOf(rawbytes.As[int64](v.Data)[i]).Format("2006-01-02T15:04:05.999999999")
-	case t.Kind == model.Duration:
+	case t.Kind == value.Duration:
 		return fmt.Sprint(rawbytes.As[int64](v.Data)[i]*int64(t.Unit), "ns")
 	}
 	size := int(t.Number.Size())
 	return spellNumber(t, v.Data[i*size:][:size])
 }
 
-func spellNumber(t *model.Type, data []byte) string {
+func spellNumber(t *value.Type, data []byte) string {
 	switch t.Number {
 	case datatype.Bool:
 		return fmt.Sprint(data[0] != 0)
@@ -101,10 +103,10 @@ func spellNumber(t *model.Type, data []byte) string {
 	case datatype.Uint64:
 		return fmt.Sprint(rawbytes.As[uint64](data)[0])
 	case datatype.Complex64, datatype.Complex128:
-		part := &model.Type{Number: map[int]*datatype.Type{8: datatype.Float32, 16: datatype.Float64}[len(data)]}
+		part := &value.Type{Number: map[int]*datatype.Type{8: datatype.Float32, 16: datatype.Float64}[len(data)]}
 		return spellNumber(part, data[:len(data)/2]) + "," + spellNumber(part, data[len(data)/2:])
 	}
-	x := (&model.Values{Len: 1, Data: data}).Float64s(t, nil)[0]
+	x := (&value.Values{Len: 1, Data: data}).Float64s(t, nil)[0]
 	return strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%.17g", x), "+"))
 }
 
@@ -168,7 +170,7 @@ func Drain(t *testing.T, ds *formats.Dataset) (whole []string) {
 // RequireKind checks that err is nil or of one of the kinds that callers can test for.
 func RequireKind(t testing.TB, err error) {
 	t.Helper()
-	kinds := []error{nil, model.ErrNotFound, model.ErrSelection, model.ErrTruncated, model.ErrMalformed, model.ErrUnsupported, model.ErrValue}
+	kinds := []error{nil, errkind.ErrNotFound, errkind.ErrSelection, errkind.ErrTruncated, errkind.ErrMalformed, errkind.ErrUnsupported, errkind.ErrValue}
 	require.True(t, slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) }), "an error without a kind: %v", err)
 }
 

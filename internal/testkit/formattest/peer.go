@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Sight is what a reader makes of an array, as [Words] spells it.
@@ -25,7 +26,7 @@ type Sights map[string]Sight
 func (s Sights) Add(t testing.TB, name string, a *model.Array) {
 	t.Helper()
 	require.NoError(t, a.Err())
-	if a.Type().Kind == model.Struct {
+	if a.Type().Kind == value.Struct {
 		for _, f := range a.Fields() {
 			s.Add(t, name+"/"+f.Name(), f)
 		}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/dtio/dtio/datatype"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Kind is a class of the types in a schema.
@@ -30,14 +30,14 @@ const (
 // A Field is a node of a schema.
 type Field struct {
 	Name  string
-	Attrs model.Attrs
+	Attrs value.Attrs
 	Kind  Kind
 	// TypeName names the type of an Unreadable field.
 	TypeName string
 	// Number is the type that a Number, Decimal or Null is read as.
 	Number *datatype.Type
 	// Coding is nil unless the numbers are times.
-	Coding func(model.Attrs) model.Coding
+	Coding func(value.Attrs) value.Coding
 	// Len is the length of a FixedBytes or a FixedList.
 	Len int64
 	// Scale is the count of a Decimal's digits after the point.
@@ -73,10 +73,10 @@ func (f *Field) SetInteger(bits int64, signed bool) {
 
 // SetClock makes f a time, a date or a duration that is stored as a t. A time of
 // day is the duration since midnight.
-func (f *Field) SetClock(t *datatype.Type, kind model.Kind, unit time.Duration, notes ...string) {
-	coding := model.Coding{Clock: &model.Clock{Kind: kind, Unit: unit, Step: 1}, Notes: notes}
+func (f *Field) SetClock(t *datatype.Type, kind value.Kind, unit time.Duration, notes ...string) {
+	coding := value.Coding{Clock: &value.Clock{Kind: kind, Unit: unit, Step: 1}, Notes: notes}
 	f.SetNumber(t)
-	f.Coding = func(model.Attrs) model.Coding { return coding }
+	f.Coding = func(value.Attrs) value.Coding { return coding }
 }
 
 // SetTimestamp makes f a time, with a note unless its zone is UTC.
@@ -88,7 +88,7 @@ func (f *Field) SetTimestamp(unit time.Duration, zone string) {
 	case !strings.EqualFold(zone, "UTC") && zone != "+00:00" && zone != "Etc/UTC":
 		notes = append(notes, fmt.Sprintf("its times are given in UTC, not in the zone %q", zone))
 	}
-	f.SetClock(datatype.Int64, model.Time, unit, notes...)
+	f.SetClock(datatype.Int64, value.Time, unit, notes...)
 }
 
 // typeName names f's type in a message.
@@ -134,9 +134,9 @@ const (
 )
 
 // AppendAttr adds a pair of metadata to attrs, unless it is no attribute.
-func AppendAttr(attrs model.Attrs, key, text []byte) model.Attrs {
+func AppendAttr(attrs value.Attrs, key, text []byte) value.Attrs {
 	if Reserved(string(key)) || string(key) == AstropyKey && bytes.HasPrefix(text, []byte(OwnAstropyHeader)) {
 		return attrs
 	}
-	return append(attrs, model.Attr{Name: model.UTF8(key), Value: model.UTF8(text)})
+	return append(attrs, value.Attr{Name: value.UTF8(key), Value: value.UTF8(text)})
 }

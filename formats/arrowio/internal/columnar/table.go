@@ -10,14 +10,14 @@ import (
 	"context"
 	"io"
 
-	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Table is an open file of either format.
 type Table struct {
 	Format, Detail string
-	Attrs          model.Attrs
+	Attrs          value.Attrs
 	Fields         []*Field
 	// Rows has the length of each row group or record batch.
 	Rows []int64

@@ -9,6 +9,7 @@ import (
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // Header describes the table as one variable, "data", with a field for each column.
@@ -17,7 +18,7 @@ func (t *Table) Header() (model.Header, error) {
 	if err != nil {
 		return model.Header{}, err
 	}
-	data := &model.Variable{Name: "data", Kind: model.Struct, Dims: []model.Dim{{Name: "row", Len: c.rows()}}}
+	data := &model.Variable{Name: "data", Kind: value.Struct, Dims: []model.Dim{{Name: "row", Len: c.rows()}}}
 	data.Fields = describer{t, c}.fields(t.Fields, new(Column))
 	return model.Header{Format: t.Format, Detail: t.Detail, Attrs: t.Attrs, Vars: []*model.Variable{data}}, nil
 }
@@ -31,7 +32,7 @@ type describer struct {
 func (d describer) fields(fields []*Field, parent *Column) []*model.Variable {
 	vars := make([]*model.Variable, len(fields))
 	for i, f := range fields {
-		vars[i] = &model.Variable{Name: model.UTF8([]byte(f.Name)), Attrs: f.Attrs}
+		vars[i] = &model.Variable{Name: value.UTF8([]byte(f.Name)), Attrs: f.Attrs}
 		vars[i].Refusal = d.field(vars[i], parent.enter(f))
 	}
 	return vars
@@ -51,7 +52,7 @@ func (d describer) field(v *model.Variable, c *Column) error {
 		return ErrTooLarge
 	}
 	if leaf := c.Leaf(); leaf.Kind == Struct && len(leaf.Children) > 0 && leaf.complexType() == nil {
-		v.Kind, v.Fields = model.Struct, d.fields(leaf.Children, c)
+		v.Kind, v.Fields = value.Struct, d.fields(leaf.Children, c)
 		if reader := d.table.Reader(c); reader.HasNulls(0) {
 			return d.attach(v, c, reader)
 		}
@@ -101,7 +102,7 @@ func describeValues(v *model.Variable, c *Column, reader Reader) {
 	switch {
 	case leaf.Kind == Text:
 		v = listOf(v)
-		v.Kind, v.Type, v.InnerNULs = model.Text, datatype.Char, true
+		v.Kind, v.Type, v.InnerNULs = value.Text, datatype.Char, true
 	case c.HasArrays():
 		listOf(v).Type = datatype.Uint8
 	case leaf.Kind == FixedBytes:
@@ -113,7 +114,7 @@ func describeValues(v *model.Variable, c *Column, reader Reader) {
 
 // listOf makes v a list, and returns its item.
 func listOf(v *model.Variable) *model.Variable {
-	v.Kind, v.Type, v.Item = model.List, datatype.Int64, new(model.Variable)
+	v.Kind, v.Type, v.Item = value.List, datatype.Int64, new(model.Variable)
 	return v.Item
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/arrowio/internal/columnar"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // The fields of the tables in Schema.fbs.
@@ -73,7 +73,7 @@ const viewSize = 16
 // A schema is the fields of a file, and their layouts.
 type schema struct {
 	fields    []*columnar.Field
-	attrs     model.Attrs
+	attrs     value.Attrs
 	bigEndian bool
 	layouts   map[*columnar.Field]*layout
 }
@@ -119,7 +119,7 @@ func (p *schemaParser) spend(text int) bool {
 	return p.err == nil
 }
 
-func (p *schemaParser) metadata(t fbTable, field int) (attrs model.Attrs) {
+func (p *schemaParser) metadata(t fbTable, field int) (attrs value.Attrs) {
 	for pair := range t.tables(field) {
 		key, text := pair.bytes(0), pair.bytes(1)
 		if !p.spend(len(key) + len(text)) {
@@ -268,14 +268,14 @@ func describeFixed(f *columnar.Field, kind byte, t fbTable) int {
 	case typeFloat:
 		f.SetNumber(floats[t.int16(0, 0)])
 	case typeDate:
-		f.SetClock(datatype.Int32, model.Date, 0)
+		f.SetClock(datatype.Int32, value.Date, 0)
 		if t.int16(0, milliseconds) == milliseconds {
-			f.SetClock(datatype.Int64, model.Time, time.Millisecond)
+			f.SetClock(datatype.Int64, value.Time, time.Millisecond)
 		}
 	case typeTime:
-		f.SetClock(timeTypes[t.int32(1, 32)], model.Duration, unit(milliseconds))
+		f.SetClock(timeTypes[t.int32(1, 32)], value.Duration, unit(milliseconds))
 	case typeDuration:
-		f.SetClock(datatype.Int64, model.Duration, unit(milliseconds))
+		f.SetClock(datatype.Int64, value.Duration, unit(milliseconds))
 	case typeTimestamp:
 		f.SetTimestamp(unit(0), string(t.bytes(1)))
 	case typeDecimal:

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dtio/dtio/formats/arrowio/internal/columnar"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 // nestedSchema returns a schema in which each level lists the one below it
@@ -46,11 +46,11 @@ func TestSchemasThatWouldExhaustMemoryOrStack(t *testing.T) {
 		})
 	}
 	require.NoError(t, check(nestedSchema(columnar.MaxDepth, 1)))
-	require.ErrorIs(t, check(nestedSchema(columnar.MaxDepth+1, 1)), model.ErrUnsupported)
+	require.ErrorIs(t, check(nestedSchema(columnar.MaxDepth+1, 1)), errkind.ErrUnsupported)
 	require.ErrorContains(t, check(nestedSchema(60, 2)), "more fields than it has room for")
 
 	long := nestedSchema(1, 1)
 	fields, _ := long.vector(schemaFields, 4)
 	binary.LittleEndian.PutUint32(long.Bytes[fields-4:], 1<<30)
-	require.ErrorIs(t, check(long), model.ErrMalformed)
+	require.ErrorIs(t, check(long), errkind.ErrMalformed)
 }

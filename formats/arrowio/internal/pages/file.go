@@ -27,7 +27,7 @@ import (
 	"github.com/apache/arrow/go/v15/parquet"
 	"github.com/apache/arrow/go/v15/parquet/metadata"
 
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 )
 
 const magic = "PAR1"
@@ -69,7 +69,7 @@ func (f *File) Append(e *Encoder) error {
 	var size int64
 	for _, c := range e.chunks {
 		if max(c.plainSize, c.end-c.start) > math.MaxInt32 { // a row group is only so large for a single row
-			return model.Errorf(model.ErrUnsupported, "a cell of %d bytes is over the 2 GiB that a Parquet page holds", c.plainSize)
+			return errkind.Errorf(errkind.ErrUnsupported, "a cell of %d bytes is over the 2 GiB that a Parquet page holds", c.plainSize)
 		}
 		if err := c.describe(group.NextColumnChunk(), f.offset); err != nil {
 			return err

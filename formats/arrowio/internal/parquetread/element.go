@@ -6,7 +6,7 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/arrowio/internal/columnar"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // The physical types.
@@ -196,10 +196,10 @@ func (e *element) describeLogical(f *columnar.Field) bool {
 		f.SetDecimal(int(int32(l.scale)))
 		return is32 || is64 || isArray
 	case logicalDate:
-		f.SetClock(datatype.Int32, model.Date, 0)
+		f.SetClock(datatype.Int32, value.Date, 0)
 		return is32
 	case logicalTime:
-		f.SetClock(physicalNumbers[e.physical], model.Duration, l.unit)
+		f.SetClock(physicalNumbers[e.physical], value.Duration, l.unit)
 		return (is32 || is64) && l.unit != 0
 	case logicalTimestamp:
 		f.SetTimestamp(l.unit, map[bool]string{true: "UTC"}[l.utc])

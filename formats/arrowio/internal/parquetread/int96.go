@@ -10,9 +10,9 @@ import (
 	"github.com/dtio/dtio/formats/arrowio/internal/columnar"
 	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/errkind"
-	"github.com/dtio/dtio/internal/model"
 	"github.com/dtio/dtio/internal/parallel"
 	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // An INT96 is Impala's time: nanoseconds since midnight, then a Julian day.
@@ -39,8 +39,8 @@ func (r *reader) settleInt96Unit(ctx context.Context) {
 		}
 		return time.Nanosecond
 	})
-	r.column.Leaf().Coding = func(model.Attrs) model.Coding {
-		return model.Coding{Clock: &model.Clock{Kind: model.Time, Unit: r.int96Unit(), Step: 1}}
+	r.column.Leaf().Coding = func(value.Attrs) value.Coding {
+		return value.Coding{Clock: &value.Clock{Kind: value.Time, Unit: r.int96Unit(), Step: 1}}
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/formats/arrowio/internal/columnar"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A node is an element of the schema in its place in the tree.
@@ -112,7 +112,7 @@ func (f *file) single(n *node, hint *columnar.Field) *columnar.Field {
 }
 
 func isDuration(f *columnar.Field) bool {
-	return f.Coding != nil && f.Number.Size() == 8 && f.Coding(nil).Clock.Kind == model.Duration
+	return f.Coding != nil && f.Number.Size() == 8 && f.Coding(nil).Clock.Kind == value.Duration
 }
 
 func (n *node) isList() bool {

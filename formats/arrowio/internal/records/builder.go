@@ -11,8 +11,9 @@ import (
 
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/checked"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/rawbytes"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Builder presents decoded values as Arrow arrays. These share the values'
@@ -39,7 +40,7 @@ func (b *Builder) zeros(n int) []byte {
 }
 
 // Record returns rows of the given fields, for which [Schema] made schema.
-func (b *Builder) Record(schema *arrow.Schema, fields []model.Field, values []model.Values, rows int) (arrow.Record, error) {
+func (b *Builder) Record(schema *arrow.Schema, fields []value.Field, values []value.Values, rows int) (arrow.Record, error) {
 	b.Reset()
 	columns := make([]arrow.Array, len(fields))
 	for i, f := range fields {
@@ -53,7 +54,7 @@ func (b *Builder) Record(schema *arrow.Schema, fields []model.Field, values []mo
 }
 
 // Column returns rows of one field, to which [Schema] gave the type as.
-func (b *Builder) Column(as arrow.DataType, f model.Field, v *model.Values, rows int) (arrow.ArrayData, error) {
+func (b *Builder) Column(as arrow.DataType, f value.Field, v *value.Values, rows int) (arrow.ArrayData, error) {
 	data, err := b.cells(as, f.Type, f.Type.Shape, v, rows)
 	if err != nil {
 		return nil, fmt.Errorf("column %q: %w", f.Name, err)
@@ -62,7 +63,7 @@ func (b *Builder) Column(as arrow.DataType, f model.Field, v *model.Values, rows
 }
 
 // cells returns n cells of the given shape.
-func (b *Builder) cells(as arrow.DataType, t *model.Type, shape []int64, v *model.Values, n int) (arrow.ArrayData, error) {
+func (b *Builder) cells(as arrow.DataType, t *value.Type, shape []int64, v *value.Values, n int) (arrow.ArrayData, error) {
 	if len(shape) == 0 {
 		return b.values(as, t, v, n)
 	}
@@ -78,13 +79,13 @@ func (b *Builder) cells(as arrow.DataType, t *model.Type, shape []int64, v *mode
 }
 
 // values returns n single values.
-func (b *Builder) values(as arrow.DataType, t *model.Type, v *model.Values, n int) (arrow.ArrayData, error) {
+func (b *Builder) values(as arrow.DataType, t *value.Type, v *value.Values, n int) (arrow.ArrayData, error) {
 	switch {
 	case t.Untyped:
 		return b.nulls(as, n), nil
-	case t.Kind == model.Text:
+	case t.Kind == value.Text:
 		return newData(as, v, n, nil, b.offsets(v), v.Data), nil
-	case t.Kind == model.List:
+	case t.Kind == value.List:
 		offsets := b.offsets(v)
 		items := int(rawbytes.As[int32](offsets)[n])
 		child, err := b.cells(as.(*arrow.ListType).Elem(), t.Item, t.Item.Shape, childOf(v, 0), items)
@@ -92,9 +93,9 @@ func (b *Builder) values(as arrow.DataType, t *model.Type, v *model.Values, n in
 			return nil, err
 		}
 		return newData(as, v, n, []arrow.ArrayData{child}, offsets), nil
-	case t.Kind == model.Struct:
+	case t.Kind == value.Struct:
 		return b.structs(as.(*arrow.StructType), t, v, n)
-	case t.Kind == model.Time && as.(*arrow.TimestampType).Unit != units[t.Unit]:
+	case t.Kind == value.Time && as.(*arrow.TimestampType).Unit != units[t.Unit]:
 		ticks, err := b.refine(v, t.Unit, as.(*arrow.TimestampType).Unit.Multiplier())
 		return newData(as, v, n, nil, ticks), err
 	case t.Number == datatype.Bool:
@@ -125,7 +126,7 @@ func (b *Builder) nulls(as arrow.DataType, n int) arrow.ArrayData {
 	return array.MakeArrayOfNull(memory.DefaultAllocator, as, n).Data()
 }
 
-func newData(as arrow.DataType, v *model.Values, n int, children []arrow.ArrayData, data ...[]byte) arrow.ArrayData {
+func newData(as arrow.DataType, v *value.Values, n int, children []arrow.ArrayData, data ...[]byte) arrow.ArrayData {
 	buffers := []*memory.Buffer{nil}
 	if v.Nulls > 0 {
 		buffers[0] = memory.NewBufferBytes(v.Valid)
@@ -137,21 +138,21 @@ func newData(as arrow.DataType, v *model.Values, n int, children []arrow.ArrayDa
 }
 
 // childOf allows for a Values that no read has filled, as in an empty cell.
-func childOf(v *model.Values, i int) *model.Values {
+func childOf(v *value.Values, i int) *value.Values {
 	if i >= len(v.Children) {
-		return new(model.Values)
+		return new(value.Values)
 	}
 	return &v.Children[i]
 }
 
-func (b *Builder) offsets(v *model.Values) []byte {
+func (b *Builder) offsets(v *value.Values) []byte {
 	if len(v.Offsets) == 0 {
 		return b.zeros(4)
 	}
 	return rawbytes.Of(v.Offsets)
 }
 
-func (b *Builder) structs(as *arrow.StructType, t *model.Type, v *model.Values, n int) (arrow.ArrayData, error) {
+func (b *Builder) structs(as *arrow.StructType, t *value.Type, v *value.Values, n int) (arrow.ArrayData, error) {
 	children := make([]arrow.ArrayData, len(t.Fields))
 	for i, f := range t.Fields {
 		var err error
@@ -164,7 +165,7 @@ func (b *Builder) structs(as *arrow.StructType, t *model.Type, v *model.Values, 
 }
 
 // refine converts times to a finer unit.
-func (b *Builder) refine(v *model.Values, from, to time.Duration) ([]byte, error) {
+func (b *Builder) refine(v *value.Values, from, to time.Duration) ([]byte, error) {
 	out := b.zeros(len(v.Data))
 	fine := rawbytes.As[int64](out)
 	for i, ticks := range rawbytes.As[int64](v.Data) {
@@ -173,7 +174,7 @@ func (b *Builder) refine(v *model.Values, from, to time.Duration) ([]byte, error
 		}
 		var ok bool
 		if fine[i], ok = checked.Mul(ticks, int64(from/to)); !ok {
-			return nil, model.Errorf(model.ErrValue,
+			return nil, errkind.Errorf(errkind.ErrValue,
 				"the time %d × %v is too far from 1970 to count in units of %v: write the stored values instead", ticks, from, to)
 		}
 	}
@@ -190,13 +191,13 @@ func (b *Builder) bits(bools []byte) []byte {
 
 // widen converts float16 to float32. Arrow's own conversion gets subnormal
 // numbers wrong.
-func (b *Builder) widen(t *model.Type, v *model.Values) []byte {
+func (b *Builder) widen(t *value.Type, v *value.Values) []byte {
 	out := b.zeros(4 * v.Len)
 	singles := rawbytes.As[float32](out)
 	var doubles [512]float64
 	for first := 0; first < v.Len; first += len(doubles) {
 		n := min(len(doubles), v.Len-first)
-		part := model.Values{Len: n, Data: v.Data[2*first : 2*(first+n)]}
+		part := value.Values{Len: n, Data: v.Data[2*first : 2*(first+n)]}
 		for i, f := range part.Float64s(t, doubles[:0]) {
 			singles[first+i] = float32(f)
 		}
@@ -205,7 +206,7 @@ func (b *Builder) widen(t *model.Type, v *model.Values) []byte {
 }
 
 // parts splits complex numbers into their real and their imaginary parts.
-func parts[T uint32 | uint64](b *Builder, as arrow.DataType, v *model.Values) []arrow.ArrayData {
+func parts[T uint32 | uint64](b *Builder, as arrow.DataType, v *value.Values) []arrow.ArrayData {
 	pairs := rawbytes.As[T](v.Data)
 	children := make([]arrow.ArrayData, 2)
 	for part := range children {

@@ -12,7 +12,8 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/formats/arrowio/internal/columnar"
 	"github.com/dtio/dtio/internal/cell"
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/errkind"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // numbers gives the Arrow type of each basic type. Arrow has no complex
@@ -52,7 +53,7 @@ func complexOf(part arrow.DataType) arrow.DataType {
 //
 // Every level is nullable: a later file of the same table may have nulls where
 // the first has none, and a column without nulls costs nothing for it.
-func Schema(fields []model.Field, attrs model.Attrs, coarsest time.Duration) (*arrow.Schema, error) {
+func Schema(fields []value.Field, attrs value.Attrs, coarsest time.Duration) (*arrow.Schema, error) {
 	converted, err := arrowFields(fields, coarsest)
 	if err != nil {
 		return nil, err
@@ -61,21 +62,21 @@ func Schema(fields []model.Field, attrs model.Attrs, coarsest time.Duration) (*a
 	return arrow.NewSchema(converted, &meta), nil
 }
 
-func arrowFields(fields []model.Field, coarsest time.Duration) ([]arrow.Field, error) {
+func arrowFields(fields []value.Field, coarsest time.Duration) ([]arrow.Field, error) {
 	out := make([]arrow.Field, len(fields))
 	for i, f := range fields {
 		t, err := arrowType(f.Type, coarsest)
 		if err != nil {
-			return nil, model.Errorf(model.ErrUnsupported, "column %q: %w", f.Name, err)
+			return nil, errkind.Errorf(errkind.ErrUnsupported, "column %q: %w", f.Name, err)
 		}
 		out[i] = arrow.Field{Name: f.Name, Type: t, Nullable: true, Metadata: metadata(f.Attrs)}
 	}
 	return out, nil
 }
 
-func arrowType(t *model.Type, coarsest time.Duration) (arrow.DataType, error) {
+func arrowType(t *value.Type, coarsest time.Duration) (arrow.DataType, error) {
 	if t.Cell() > math.MaxInt32 {
-		return nil, model.Errorf(model.ErrUnsupported, "a cell of %d values is more than Arrow holds", t.Cell())
+		return nil, errkind.Errorf(errkind.ErrUnsupported, "a cell of %d values is more than Arrow holds", t.Cell())
 	}
 	out, err := valueType(t, coarsest)
 	if err != nil {
@@ -90,29 +91,29 @@ func arrowType(t *model.Type, coarsest time.Duration) (arrow.DataType, error) {
 	return out, nil
 }
 
-func valueType(t *model.Type, coarsest time.Duration) (arrow.DataType, error) {
+func valueType(t *value.Type, coarsest time.Duration) (arrow.DataType, error) {
 	switch t.Kind {
-	case model.Text:
+	case value.Text:
 		return arrow.BinaryTypes.String, nil
-	case model.Time:
+	case value.Time:
 		zone := "UTC"
 		if t.Naive {
 			zone = ""
 		}
 		return &arrow.TimestampType{Unit: units[min(t.Unit, coarsest)], TimeZone: zone}, nil
-	case model.Date:
+	case value.Date:
 		return arrow.FixedWidthTypes.Date32, nil
-	case model.Duration:
+	case value.Duration:
 		return &arrow.DurationType{Unit: units[t.Unit]}, nil
-	case model.List:
+	case value.List:
 		item, err := arrowType(t.Item, coarsest)
 		if err != nil {
 			return nil, err
 		}
 		return arrow.ListOf(item), nil
-	case model.Struct:
+	case value.Struct:
 		if len(t.Fields) == 0 {
-			return nil, model.Errorf(model.ErrUnsupported, "it is a struct without fields: select the other columns")
+			return nil, errkind.Errorf(errkind.ErrUnsupported, "it is a struct without fields: select the other columns")
 		}
 		fields, err := arrowFields(t.Fields, coarsest)
 		return arrow.StructOf(fields...), err
@@ -122,7 +123,7 @@ func valueType(t *model.Type, coarsest time.Duration) (arrow.DataType, error) {
 
 // metadata gives attributes as text. Those that share a name, as the HISTORY
 // cards of FITS do, become the lines of one value.
-func metadata(attrs model.Attrs) arrow.Metadata {
+func metadata(attrs value.Attrs) arrow.Metadata {
 	var keys, values []string
 	lines := make(map[string][]string)
 	for _, a := range attrs {

@@ -4,16 +4,17 @@ import (
 	"context"
 
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Batch holds decoded rows. Reading again overwrites them.
 type Batch struct {
 	Rows int
 	// Values has an entry for each of the plan's fields.
-	Values []model.Values
+	Values []value.Values
 
 	read   model.Batch
-	source model.Values
+	source value.Values
 }
 
 // Read fills b with the table's rows first..first+n, less those that p drops.
@@ -30,7 +31,7 @@ func (b *Batch) Read(ctx context.Context, p *Plan, first, n int64) error {
 }
 
 // FillText sets v to n copies of text.
-func FillText(v *model.Values, text string, n int) {
+func FillText(v *value.Values, text string, n int) {
 	v.Len, v.Data, v.Offsets = n, v.Data[:0], append(v.Offsets[:0], 0)
 	for range n {
 		v.Data = append(v.Data, text...)

@@ -7,6 +7,7 @@ import (
 	"github.com/dtio/dtio/internal/cell"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // ErrMismatch means that two tables cannot be one.
@@ -20,20 +21,20 @@ var meaningful = slices.Concat(
 
 // Match puts p's columns in the order of the fields that the named first file
 // had, or says how they differ from them.
-func (p *Plan) Match(first string, fields []model.Field) error {
+func (p *Plan) Match(first string, fields []value.Field) error {
 	if difference := p.reorder(fields); difference != "" {
-		return model.Errorf(ErrMismatch, "%s does not match %s: %s", p.File, first, difference)
+		return errkind.Errorf(ErrMismatch, "%s does not match %s: %s", p.File, first, difference)
 	}
 	return nil
 }
 
-func (p *Plan) reorder(fields []model.Field) (difference string) {
+func (p *Plan) reorder(fields []value.Field) (difference string) {
 	place := make(map[string]int, len(p.Fields))
 	for i, f := range p.Fields {
 		place[f.Name] = i
 	}
 	var columns []*model.Column
-	var ordered []model.Field
+	var ordered []value.Field
 	for _, want := range fields {
 		i, ok := place[want.Name]
 		if !ok {
@@ -57,14 +58,14 @@ func (p *Plan) reorder(fields []model.Field) (difference string) {
 	return ""
 }
 
-func differ(got, want model.Field) string {
+func differ(got, want value.Field) string {
 	if !sameType(got.Type, want.Type) {
 		return fmt.Sprintf("is %s, not %s", got.Type, want.Type)
 	}
-	if got.Type.Kind == model.Time || got.Type.Kind == model.Date {
+	if got.Type.Kind == value.Time || got.Type.Kind == value.Date {
 		return "" // each file has its own epoch, and decoding has applied it
 	}
-	if !isTyped(got.Type) && got.Type.Kind != model.Struct {
+	if !isTyped(got.Type) && got.Type.Kind != value.Struct {
 		return "" // it has no values for its attributes to give a meaning to
 	}
 	for _, name := range meaningful {
@@ -79,7 +80,7 @@ func differ(got, want model.Field) string {
 
 // sameType ignores what the output does not record: the stored width of text,
 // and whether there may be nulls. Where a has no type, b may have any.
-func sameType(a, b *model.Type) bool {
+func sameType(a, b *value.Type) bool {
 	if standsFor(a, b) {
 		return true
 	}
@@ -87,12 +88,12 @@ func sameType(a, b *model.Type) bool {
 		return false
 	}
 	switch a.Kind {
-	case model.Text:
+	case value.Text:
 		return true
-	case model.List:
+	case value.List:
 		return sameType(a.Item, b.Item)
-	case model.Struct:
-		return slices.EqualFunc(a.Fields, b.Fields, func(a, b model.Field) bool {
+	case value.Struct:
+		return slices.EqualFunc(a.Fields, b.Fields, func(a, b value.Field) bool {
 			return a.Name == b.Name && sameType(a.Type, b.Type)
 		})
 	}

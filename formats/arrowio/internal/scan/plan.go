@@ -6,7 +6,10 @@ package scan
 import (
 	"slices"
 
+	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/storage"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // A Plan says which columns and rows of a table make the output.
@@ -15,7 +18,7 @@ type Plan struct {
 	// Columns are the table's, in the order of the output.
 	Columns []*model.Column
 	// Fields describe Columns, and then the source column if there is one.
-	Fields []model.Field
+	Fields []value.Field
 	// File is the name of the table's file: the value of the source column.
 	File     string
 	DropNull bool
@@ -31,28 +34,28 @@ func NewPlan(t *model.Table, source string, dropNull bool) (*Plan, error) {
 	p := &Plan{
 		Table:    t,
 		Columns:  slices.Clone(t.Columns()),
-		File:     model.UTF8([]byte(t.Dataset().Header().Name)),
+		File:     value.UTF8([]byte(t.Dataset().Header().Name)),
 		DropNull: dropNull,
 	}
 	if len(p.Columns) == 0 {
-		return nil, model.Errorf(model.ErrSelection, "%s: the selection has no columns", p.File)
+		return nil, errkind.Errorf(errkind.ErrSelection, "%s: the selection has no columns", p.File)
 	}
 	for _, c := range p.Columns {
 		if err := refusal(c.Array); err != nil {
 			return nil, err
 		}
 		if source != "" && c.Name == source {
-			return nil, model.Errorf(model.ErrSelection,
+			return nil, errkind.Errorf(errkind.ErrSelection,
 				"%s: there is a column %q already: give the source column another name", p.File, source)
 		}
-		p.Fields = append(p.Fields, model.Field{Name: c.Name, Type: c.Type, Attrs: attributes(c)})
+		p.Fields = append(p.Fields, value.Field{Name: c.Name, Type: c.Type, Attrs: attributes(c)})
 	}
 	if sources := t.Sources(); source != "" && sources != nil {
 		sources.Name, p.Columns = source, append(p.Columns, sources)
-		p.Fields = append(p.Fields, model.Field{Name: source, Type: sources.Type})
+		p.Fields = append(p.Fields, value.Field{Name: source, Type: sources.Type})
 	} else if source != "" {
-		text := &model.Type{Kind: model.Text, Chars: int64(len(p.File))}
-		p.Fields = append(p.Fields, model.Field{Name: source, Type: text})
+		text := &value.Type{Kind: value.Text, Chars: int64(len(p.File))}
+		p.Fields = append(p.Fields, value.Field{Name: source, Type: text})
 	}
 	return p, nil
 }
@@ -71,13 +74,13 @@ func refusal(a *model.Array) error {
 var fitsCoding = []string{"BSCALE", "BZERO", "BLANK", "TSCAL", "TZERO", "TNULL"}
 
 // attributes returns those that still describe c's values as they are written.
-func attributes(c *model.Column) model.Attrs {
+func attributes(c *model.Column) value.Attrs {
 	attrs := slices.Clone(c.DecodedAttrs())
 	if !c.Array.IsRaw() && c.Array.Variable().Coding != nil {
 		attrs = attrs.Without(fitsCoding...)
 	}
 	if _, ok := attrs.Get("units"); !ok && c.Units != "" {
-		attrs = append(attrs, model.Attr{Name: "units", Value: c.Units})
+		attrs = append(attrs, value.Attr{Name: "units", Value: c.Units})
 	}
 	return attrs
 }
@@ -105,7 +108,7 @@ func (p *Plan) HasSource() bool { return len(p.Fields) > len(p.Columns) }
 
 // BatchRows returns the number of rows whose fields take about so many bytes.
 func (p *Plan) BatchRows(bytes int64) int64 {
-	bytes = model.BatchBytes(len(p.Columns), bytes)
+	bytes = storage.BatchBytes(len(p.Columns), bytes)
 	rows := max(p.Table.BatchRows(bytes), 1)
 	if p.HasSource() {
 		rows = bytes / (bytes/rows + int64(len(p.File)) + 4)

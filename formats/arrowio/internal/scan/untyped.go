@@ -3,25 +3,25 @@ package scan
 import (
 	"slices"
 
-	"github.com/dtio/dtio/internal/model"
+	"github.com/dtio/dtio/internal/value"
 )
 
 // IsTyped reports whether every field, and all that it holds, has a type of its own.
-func IsTyped(fields []model.Field) bool {
-	return !slices.ContainsFunc(fields, func(f model.Field) bool { return !isTyped(f.Type) })
+func IsTyped(fields []value.Field) bool {
+	return !slices.ContainsFunc(fields, func(f value.Field) bool { return !isTyped(f.Type) })
 }
 
-func isTyped(t *model.Type) bool {
+func isTyped(t *value.Type) bool {
 	return !t.Untyped && (t.Item == nil || isTyped(t.Item)) && IsTyped(t.Fields)
 }
 
 // WithTypesOf returns fields, in which whatever has no type takes the type, and the
 // attributes, of its namesake among others.
-func WithTypesOf(fields, others []model.Field) []model.Field {
+func WithTypesOf(fields, others []value.Field) []value.Field {
 	if IsTyped(fields) {
 		return fields
 	}
-	byName := make(map[string]model.Field, len(others))
+	byName := make(map[string]value.Field, len(others))
 	for _, other := range others {
 		byName[other.Name] = other
 	}
@@ -34,7 +34,7 @@ func WithTypesOf(fields, others []model.Field) []model.Field {
 	return fields
 }
 
-func withTypeOf(t, other *model.Type) *model.Type {
+func withTypeOf(t, other *value.Type) *value.Type {
 	if standsFor(t, other) {
 		return other
 	}
@@ -47,6 +47,6 @@ func withTypeOf(t, other *model.Type) *model.Type {
 }
 
 // standsFor reports whether t is only nulls, which can be written as other's.
-func standsFor(t, other *model.Type) bool {
+func standsFor(t, other *value.Type) bool {
 	return t.Untyped && len(t.Shape) <= len(other.Shape) && slices.Equal(t.Shape, other.Shape[:len(t.Shape)])
 }
