@@ -212,6 +212,9 @@ func (o *object) ask(ctx context.Context, byteRange string, use func(*http.Respo
 	v, _ := o.state()
 	if v != nil && v.isStrong() {
 		r.header.Set("If-Match", v.etag)
+		o.store.checkEarly()
+	} else {
+		defer o.store.watch.answered(o.key)
 	}
 	err := o.store.client.do(ctx, r, use)
 	status, refused := errors.AsType[*statusError](err)

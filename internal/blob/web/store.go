@@ -92,7 +92,6 @@ func (s *Store) Open(_ context.Context, key string) (blob.Object, error) {
 	if err := blob.CheckKey(key); err != nil {
 		return nil, err
 	}
-	s.watch.asking(key)
 	return s.object(key, s.folder.child(key)).open(), nil
 }
 
@@ -158,7 +157,6 @@ func (s *Store) get(ctx context.Context, key string, buf []byte, limit int64) (d
 	ctx, stop := s.bind(ctx)
 	defer stop()
 	o := &object{store: s, address: s.folder.child(key), key: key}
-	s.watch.asking(key)
 	inRanges := false
 	err = o.ask(ctx, "", func(resp *http.Response) error {
 		plain, size, err := wholeBody(resp)

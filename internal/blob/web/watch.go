@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -18,8 +17,12 @@ import (
 	"github.com/dtio/dtio/internal/blob"
 )
 
-// maxSamples of a store's objects are asked for again, in one round trip.
-const maxSamples = 16
+const (
+	// maxSamples of a store's objects are asked for again, in one round trip.
+	maxSamples = 16
+	// maxEarlyChecks is enough for a short read, to which a round trip matters.
+	maxEarlyChecks = 4
+)
 
 // A watch notices a store that is written anew during a read. No answer shows that,
 // since each chunk is asked for once and one that has gone passes for absent. So it
@@ -27,7 +30,8 @@ const maxSamples = 16
 type watch struct {
 	mu      sync.Mutex
 	samples map[sampleKind]sample
-	stale   bool // chunks have been asked for since the last check
+	stale   bool           // chunks of an unknown version have come since the last check
+	early   []func() error // each waits for a check that was started early
 }
 
 type sampleKind struct {
@@ -51,8 +55,8 @@ func kindOf(key string) sampleKind {
 	return sampleKind{folder, strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".json")}
 }
 
-// asking notes that a key is about to be read.
-func (w *watch) asking(key string) {
+// answered notes an answer for a key, which may have been of any version.
+func (w *watch) answered(key string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.stale = w.stale || !kindOf(key).isDocument
@@ -72,21 +76,40 @@ func (w *watch) add(key string, header http.Header, data []byte) {
 	w.samples[kind] = sample{key, version{int64(len(data)), header.Get("ETag"), header.Get("Last-Modified")}, crc32.ChecksumIEEE(data)}
 }
 
-// due returns the samples, unless no chunk has been asked for since the last call.
-func (w *watch) due() []sample {
+// checkEarly starts a check beside a request that only a known version can answer,
+// such as that for a chunk of a shard whose index has been read. If only such
+// requests follow, the read needs no further round trip at its end.
+func (s *Store) checkEarly() {
+	w := &s.watch
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.stale {
-		return nil
+	if w.stale && len(w.early) < maxEarlyChecks {
+		w.early = append(w.early, s.startCheck())
 	}
-	w.stale = false
-	return slices.Collect(maps.Values(w.samples))
 }
 
 // unchanged is the Unchanged of a [blob.Place].
 func (s *Store) unchanged() error {
+	w := &s.watch
+	w.mu.Lock()
+	checks := slices.Clone(w.early)
+	if w.stale {
+		checks = append(checks, s.startCheck())
+	}
+	w.mu.Unlock()
+	for _, wait := range checks {
+		if err := wait(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// startCheck asks for every sample again. The caller holds the watch's lock.
+func (s *Store) startCheck() (wait func() error) {
+	s.watch.stale = false
 	var group errgroup.Group
-	for _, first := range s.watch.due() {
+	for _, first := range s.watch.samples {
 		group.Go(func() error {
 			if err := s.compare(first); err != nil {
 				return &fs.PathError{Op: "get", Path: first.key, Err: err}
@@ -94,7 +117,7 @@ func (s *Store) unchanged() error {
 			return nil
 		})
 	}
-	return group.Wait()
+	return group.Wait
 }
 
 // compare asks for a sample again. Unless the server says that it is the same, its

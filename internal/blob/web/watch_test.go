@@ -52,3 +52,34 @@ func TestMetadataAloneIsNotAskedForAgain(t *testing.T) {
 	require.NoError(t, store.place().Unchanged())
 	assert.Len(t, server.Requests(), 1)
 }
+
+func TestTheCheckSharesTheRoundTripOfAShardsChunks(t *testing.T) {
+	for metadata, want := range map[string]error{"{}": nil, "{ }": blob.ErrChanged} {
+		var isLater atomic.Bool
+		checked := make(chan struct{})
+		server := webtest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+			switch {
+			case r.URL.Path == "/zarr.json" && isLater.Load():
+				close(checked)
+				webtest.Bytes([]byte(metadata))(w, r)
+			case r.URL.Path == "/zarr.json":
+				webtest.Bytes([]byte("{}"))(w, r)
+			default:
+				if isLater.Load() {
+					<-checked // the chunk comes only once the check is under way
+				}
+				webtest.Bytes(make([]byte, 1<<20))(w, r)
+			}
+		})
+		store := storeAt(t, hastyClient(t, Config{}), server.URL)
+		_, err := store.Get(t.Context(), "zarr.json", nil, 100)
+		require.NoError(t, err)
+		shard, err := store.Open(t.Context(), "v/c/0")
+		require.NoError(t, err)
+		require.NoError(t, shard.ReadTail(t.Context(), make([]byte, 20)))
+		isLater.Store(true)
+		require.NoError(t, blob.ReadRanges(t.Context(), shard, []blob.Range{{Data: make([]byte, 100)}}))
+		assert.ErrorIs(t, store.place().Unchanged(), want)
+		assert.Len(t, server.Requests(), 4)
+	}
+}
