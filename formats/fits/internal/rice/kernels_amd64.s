@@ -16,7 +16,7 @@ TEXT ·decodeEights8(SB), NOSPLIT, $0-80
 	LEAQ    1(SI), R9
 	MOVQ    SI, R10
 	NOTQ    R10
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 eight:
 	MOVQ   R13, left+56(FP)
@@ -222,7 +222,7 @@ TEXT ·decodeEights16(SB), NOSPLIT, $0-80
 	LEAQ    1(SI), R9
 	MOVQ    SI, R10
 	NOTQ    R10
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 eight:
 	MOVQ   R13, left+56(FP)
@@ -428,7 +428,7 @@ TEXT ·decodeEights32(SB), NOSPLIT, $0-80
 	LEAQ    1(SI), R9
 	MOVQ    SI, R10
 	NOTQ    R10
-	PCALIGN $0x20
+	PCALIGN $0x40
 
 eight:
 	MOVQ   R13, left+56(FP)
