@@ -4,7 +4,7 @@
 //
 // The engine trusts its caller, package segment, to have checked that the range
 // exists and that its bytes lie in the slice. That is what makes its pointer
-// arithmetic safe.
+// arithmetic safe. [Plan.MoveItem] and [Plan.MoveBox] make those checks themselves.
 package engine
 
 import (

@@ -91,7 +91,7 @@ func (m *mover) grid(run *step, size, at, pos int64, inner, outer level) {
 	switch {
 	case m.uncached(size):
 		move = kernel.Uncached(int(run.Unit.Width))
-	case m.scattersRows(size, inner):
+	case m.unpack && scattersRows(m.data, size, inner.n, inner.data):
 		move = kernel.Fetching(size, int(run.Unit.Width))
 	case size != run.Size:
 		move = kernel.For(size, int(run.Unit.Width)).Grid
@@ -114,9 +114,9 @@ func (m *mover) uncached(size int64) bool {
 
 // scattersRows reports whether blocks of a size go to places apart in an array
 // that the cache cannot hold, as a chunk's rows do.
-func (m *mover) scattersRows(size int64, rows level) bool {
+func scattersRows(array []byte, size, rows, pitch int64) bool {
 	const page, fewest = 4096, 16
-	return m.unpack && len(m.data) >= lastCache && size < page && rows.n >= fewest && max(rows.data, -rows.data) > size+cacheLine
+	return len(array) >= lastCache && size < page && rows >= fewest && max(pitch, -pitch) > size+cacheLine
 }
 
 // part moves the bytes from first to end of a step's stream.

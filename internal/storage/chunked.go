@@ -41,11 +41,21 @@ func (c *Chunked) ChunkShape() []int64 {
 	return shape
 }
 
+// extent returns the first index that a chunk holds along a dimension, and how many it holds.
+func (c *Chunked) extent(dim int, chunk int64) (start, n int64) {
+	start, n = c.Grid[dim].Extent(chunk)
+	if c.Clipped {
+		n = min(n, c.Shape[dim]-start)
+	}
+	return start, n
+}
+
 // A chunkedRead is one call of [Chunked.Read].
 type chunkedRead struct {
 	*Chunked
 	Request
 	layers [][]grid.Layer // of each dimension
+	along  int            // the last dimension in which the region meets several chunks
 	bytes  int64          // of the largest decoded chunk
 	remote bool
 	cached bool // the read is so small that it may well be repeated
@@ -82,6 +92,9 @@ func (c *Chunked) Read(ctx context.Context, request Request) error {
 	for dim, x := range r.Region {
 		r.layers[dim] = x.Split(c.Grid[dim])
 		chunks *= int64(len(r.layers[dim]))
+		if len(r.layers[dim]) > 1 {
+			r.along = dim
+		}
 	}
 	r.cached = !r.Once && chunks <= maxCachedRead
 	r.hand = hands.Get().(*hand)
@@ -151,7 +164,7 @@ func (r *chunkedRead) takeCached() error {
 	for i := range r.refs {
 		if block := r.Resources.cache.get(r.keyOf(&r.refs[i])); block != nil {
 			w.locate(r, &r.refs[i])
-			if err := w.deliver(r, i, block, 0); err != nil {
+			if err := w.deliver(r, i, block); err != nil {
 				return err
 			}
 			continue

@@ -112,6 +112,19 @@ func TestChunkedEqualsStridedAndDecodesOnce(t *testing.T) {
 	}
 }
 
+// The engine moves these through datatypes, and smaller ones as boxes.
+func TestLargeChunksEqualPlainLoops(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for round := 0; round < 40; {
+		c, region := randomChunked(r, 120)
+		if n := grid.Whole(c.Array.ChunkShape()...).Len(); n < 100_000 || n > 400_000 || region.Len() > 400_000 || len(region) > 3 {
+			continue
+		}
+		require.True(t, slices.Equal(positions(c, region), readAll(t, c.Array, region, new(storage.Resources))), "round %d", round)
+		round++
+	}
+}
+
 func TestOnlyTheChunksThatARegionMeetsAreDecoded(t *testing.T) {
 	c := formattest.NewCounted([]int64{1000, 1000, 1000}, []int64{10, 10, 10})
 	one := grid.Of(grid.Range(555, 1))

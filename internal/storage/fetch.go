@@ -39,6 +39,8 @@ type wanted struct {
 	span
 	ref  int
 	view bool // it is plain, and read through a view
+	// followers is how many of the next chunks in hand form a train with this one.
+	followers int
 }
 
 // A fetch is one call for bytes, and the chunks that lie in them. It may also
@@ -52,30 +54,30 @@ type fetch struct {
 func (r *chunkedRead) planFetches() ([]fetch, error) {
 	w := workers.Get().(*worker)
 	defer w.release()
-	r.wanted = slices.Grow(r.wanted[:0], len(r.refs))[:len(r.refs)]
-	all := r.wanted
-	for i := range r.refs {
-		var err error
-		if all[i], err = r.want(w, i); err != nil {
-			return nil, r.named(&r.refs[i], err)
-		}
-	}
-	byPlace := func(a, b wanted) int {
-		return cmp.Or(strings.Compare(r.refs[a.ref].Key, r.refs[b.ref].Key), cmp.Compare(a.lo, b.lo))
-	}
-	if !slices.IsSortedFunc(all, byPlace) {
-		slices.SortStableFunc(all, byPlace)
-	}
-	gap, most := int64(localGap), max(min(localFetch, r.bytes*int64(len(all))/int64(4*runtime.GOMAXPROCS(0))), minParallel/2)
+	gap, most := int64(localGap), max(min(localFetch, r.bytes*int64(len(r.refs))/int64(4*runtime.GOMAXPROCS(0))), minParallel/2)
 	if r.remote {
 		gap, most = remoteGap, remoteFetch
 	}
+	r.wanted = r.wanted[:0]
+	for i := 0; i < len(r.refs); i++ {
+		one, err := r.want(w, i)
+		if err != nil {
+			return nil, r.named(&r.refs[i], err)
+		}
+		r.couple(&one, gap, most)
+		r.wanted, i = append(r.wanted, one), i+one.followers
+	}
+	all := r.wanted
+	slices.SortFunc(all, func(a, b wanted) int {
+		return cmp.Or(strings.Compare(r.refs[a.ref].Key, r.refs[b.ref].Key), cmp.Compare(a.lo, b.lo), a.ref-b.ref)
+	})
 	r.fetches = r.fetches[:0]
 	for len(all) > 0 {
-		f, n := fetch{span: all[0].span}, 1
+		f, n, chunks := fetch{span: all[0].span}, 1, 1+all[0].followers
 		for ; n < len(all) && r.joins(all[0], all[n], f.hi+gap); n++ {
 			merged := f.union(all[n].span)
-			if merged.len() > most || !r.remote && int64(n+1)*r.bytes > most {
+			chunks += 1 + all[n].followers
+			if merged.len() > most || !r.remote && int64(chunks)*r.bytes > most {
 				break
 			}
 			f.span = merged

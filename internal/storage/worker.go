@@ -69,7 +69,8 @@ func (r *chunkedRead) fetch(ctx context.Context, f *fetch, buf *[]byte) ([]byte,
 		return blob.ReadFull(reader, *buf, f.lo)
 	})
 	if errors.Is(err, errkind.ErrTruncated) {
-		ref = &r.refs[f.chunks[len(f.chunks)-1].ref]
+		last := f.chunks[len(f.chunks)-1]
+		ref = &r.refs[last.ref+last.followers]
 	}
 	return *buf, r.named(ref, err)
 }
@@ -106,8 +107,7 @@ func (w *worker) finish(ctx context.Context, r *chunkedRead, f *fetch, packed []
 		case ref.Length == Whole && int64(len(own)) != w.bytes:
 			err = wrongSize(int64(len(own)), w.bytes)
 		default:
-			w.chunk.Block = Block{Data: own}
-			err = w.deliver(r, c.ref, &w.chunk.Block, max(c.lo-ref.Offset, 0))
+			err = w.deliverPlain(r, c, own)
 		}
 		if err != nil {
 			return r.named(ref, err)
@@ -127,10 +127,7 @@ func (w *worker) locate(r *chunkedRead, ref *Ref) {
 		if r.Order != nil {
 			dim = r.Order[i]
 		}
-		start, n := r.Grid[dim].Extent(ref.Cell[dim])
-		if r.Clipped {
-			n = min(n, r.Shape[dim]-start)
-		}
+		start, n := r.extent(dim, ref.Cell[dim])
 		w.start[dim], w.shape[dim], w.strides[dim] = start, n, elements
 		elements *= n
 	}
@@ -193,7 +190,7 @@ func (w *worker) decode(ctx context.Context, r *chunkedRead, i int, packed []byt
 	case r.Nullable || r.ItemBytes > 0:
 		w.decoded = w.chunk.Block
 	}
-	return w.deliver(r, i, &w.chunk.Block, 0)
+	return w.deliver(r, i, &w.chunk.Block)
 }
 
 // ownPlace returns the reader's memory for the located chunk, if all of the chunk
@@ -224,10 +221,20 @@ func isNative(m *Member) bool {
 	return ordinary && (size == 1 || (m.Rep == datatype.External32) == rawbytes.BigEndian)
 }
 
-// deliver copies the located chunk, less its first skipped bytes, to the targets.
-func (w *worker) deliver(r *chunkedRead, i int, b *Block, skipped int64) error {
-	w.source = dense{Block: b, size: r.Size, start: w.start, strides: w.strides, skipped: skipped}
+// deliver copies the located chunk to the targets.
+func (w *worker) deliver(r *chunkedRead, i int, b *Block) error {
+	w.source = dense{Block: b, size: r.Size, start: w.start, strides: w.strides}
 	return w.deliverSource(r, i)
+}
+
+// deliverPlain copies the located chunk and its followers from the bytes fetched for them.
+func (w *worker) deliverPlain(r *chunkedRead, c wanted, fetched []byte) error {
+	w.chunk.Block = Block{Data: fetched}
+	w.source = dense{Block: &w.chunk.Block, size: r.Size, start: w.start, strides: w.strides, skipped: max(c.lo-r.refs[c.ref].Offset, 0)}
+	if c.followers > 0 {
+		w.source.train, w.source.along = level{int64(1 + c.followers), w.bytes / r.Size, r.overlap(c.ref)[r.along][0].N}, r.along
+	}
+	return w.deliverSource(r, c.ref)
 }
 
 func (w *worker) deliverFill(r *chunkedRead, i int) error {

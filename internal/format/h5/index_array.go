@@ -61,7 +61,7 @@ func (s *arraySearch) take(entries []byte, first int64, lo, hi int) error {
 // readBlocks takes chunks from blocks whose entries begin so many bytes after the
 // signature. The detail of each is the number of its first entry.
 func (s *arraySearch) readBlocks(ctx context.Context, kind structure, blocks []node, prefix int) error {
-	return s.File.readLeaves(ctx, kind, blocks, func(n *node, b []byte) error {
+	return s.File.readNodesAtOnce(ctx, kind, blocks, func(n *node, b []byte) error {
 		c, err := s.File.verified(kind, n.at, b)
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"sort"
+	"sync"
 
 	"github.com/dtio/dtio/internal/storage"
 )
@@ -36,12 +37,9 @@ const oldKeyPrefix = 8
 func (d *Dataset) locateInOldTree(ctx context.Context, refs []storage.Ref) error {
 	tree := btree1{d.File, treeOfChunks, oldKeyPrefix + 8*(len(d.Chunk)+1), d.File.chunkK}
 	for level := []node{tree.locate(d.Start, anyHeight, 0, len(refs))}; len(level) > 0; {
+		var mu sync.Mutex
 		var next []node
-		read := d.File.readNodes
-		if level[0].detail == 0 {
-			read = d.File.readLeaves
-		}
-		err := read(ctx, oldTreeNode, level, func(n *node, b []byte) error {
+		err := d.File.readNodesAtOnce(ctx, oldTreeNode, level, func(n *node, b []byte) error {
 			parsed, err := tree.parse(n, b)
 			if err != nil {
 				return err
@@ -52,14 +50,11 @@ func (d *Dataset) locateInOldTree(ctx context.Context, refs []storage.Ref) error
 			if !keysAscend(&parsed, len(d.Chunk)) {
 				return d.File.damaged(oldTreeNode, n.at, "its keys are out of order")
 			}
-			for lo := n.lo; lo < n.hi; {
-				// What comes before the first key goes to the first child, which will lack it.
-				i, hi := max(d.lastNotAfter(&parsed, 0, refs[lo].Cell), 0), n.hi
-				if i+1 < parsed.count {
-					hi = firstFrom(refs, lo+1, n.hi, parsed.key(i + 1)[oldKeyPrefix:], d.Chunk)
-				}
-				next, lo = append(next, tree.locate(parsed.child(i), parsed.height-1, lo, hi)), hi
-			}
+			var room [16]node
+			children := d.appendChildren(room[:0], &tree, &parsed, refs[:n.hi], n.lo)
+			mu.Lock()
+			defer mu.Unlock()
+			next = append(next, children...)
 			return nil
 		})
 		if err != nil {
@@ -68,6 +63,20 @@ func (d *Dataset) locateInOldTree(ctx context.Context, refs []storage.Ref) error
 		level = next
 	}
 	return nil
+}
+
+// appendChildren appends the children of a node that hold the refs from lo on.
+func (d *Dataset) appendChildren(children []node, tree *btree1, n *oldNode, refs []storage.Ref, lo int) []node {
+	for i := 0; lo < len(refs); {
+		// What comes before the first key goes to the first child, which will lack it.
+		i = d.lastNotAfter(n, i+1, refs[lo].Cell)
+		hi := len(refs)
+		if i+1 < n.count {
+			hi = firstFrom(refs, lo+1, hi, n.key(i + 1)[oldKeyPrefix:], d.Chunk)
+		}
+		children, lo = append(children, tree.locate(n.child(i), n.height-1, lo, hi)), hi
+	}
+	return children
 }
 
 // lastNotAfter returns the last entry whose key is not after a cell. Only those
@@ -114,13 +123,17 @@ func oldCoordinate(n *oldNode, entry, dim int) uint64 {
 }
 
 func keysAscend(n *oldNode, rank int) bool {
+	last := 8 * (rank - 1)
 	for i := 1; i < n.count; i++ {
-		dim := 0
-		for dim < rank-1 && oldCoordinate(n, i-1, dim) == oldCoordinate(n, i, dim) {
-			dim++
-		}
-		if oldCoordinate(n, i-1, dim) >= oldCoordinate(n, i, dim) {
-			return false
+		before, key := n.key(i - 1)[oldKeyPrefix:], n.key(i)[oldKeyPrefix:]
+		for at := 0; ; at += 8 {
+			a, b := binary.LittleEndian.Uint64(before[at:]), binary.LittleEndian.Uint64(key[at:])
+			if a < b {
+				break
+			}
+			if a > b || at >= last {
+				return false
+			}
 		}
 	}
 	return true

@@ -119,11 +119,11 @@ func (f *File) readNodes(ctx context.Context, s structure, nodes []node, visit f
 	return nil
 }
 
-// readLeaves is readNodes for a visit that is safe for concurrent use. Many
+// readNodesAtOnce is readNodes for a visit that is safe for concurrent use. Many
 // nodes of a local file are read on all cores.
-func (f *File) readLeaves(ctx context.Context, s structure, nodes []node, visit func(n *node, b []byte) error) error {
-	const perTask = 8
-	if f.remote || len(nodes) < 4*perTask {
+func (f *File) readNodesAtOnce(ctx context.Context, s structure, nodes []node, visit func(n *node, b []byte) error) error {
+	const perTask = 4
+	if f.remote || len(nodes) < 3*perTask {
 		return f.readNodes(ctx, s, nodes, visit)
 	}
 	return parallel.Do(ctx, (len(nodes)+perTask-1)/perTask, func(i int) error {
