@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"sort"
-	"sync"
 
 	"github.com/dtio/dtio/internal/storage"
 )
@@ -36,33 +35,34 @@ const oldKeyPrefix = 8
 // a last coordinate of 0, and the key before a child is the least within it.
 func (d *Dataset) locateInOldTree(ctx context.Context, refs []storage.Ref) error {
 	tree := btree1{d.File, treeOfChunks, oldKeyPrefix + 8*(len(d.Chunk)+1), d.File.chunkK}
-	for level := []node{tree.locate(d.Start, anyHeight, 0, len(refs))}; len(level) > 0; {
-		var mu sync.Mutex
-		var next []node
-		err := d.File.readNodesAtOnce(ctx, oldTreeNode, level, func(n *node, b []byte) error {
-			parsed, err := tree.parse(n, b)
-			if err != nil {
-				return err
-			}
-			if parsed.height == 0 {
-				return d.searchOldLeaf(&parsed, n.at, refs[n.lo:n.hi])
-			}
-			if !keysAscend(&parsed, len(d.Chunk)) {
-				return d.File.damaged(oldTreeNode, n.at, "its keys are out of order")
-			}
-			var room [16]node
-			children := d.appendChildren(room[:0], &tree, &parsed, refs[:n.hi], n.lo)
-			mu.Lock()
-			defer mu.Unlock()
-			next = append(next, children...)
-			return nil
-		})
-		if err != nil {
+	return d.searchOldLevel(ctx, &tree, []node{tree.locate(d.Start, anyHeight, 0, len(refs))}, refs)
+}
+
+// searchOldLevel searches some nodes of one height, and then all their children together.
+// Once a level is spread over the cores, each core goes on down from its own nodes.
+func (d *Dataset) searchOldLevel(ctx context.Context, tree *btree1, level []node, refs []storage.Ref) error {
+	var next []node
+	spread := d.File.spreads(level)
+	err := d.File.readNodesAtOnce(ctx, oldTreeNode, level, func(n *node, b []byte) error {
+		parsed, err := tree.parse(n, b)
+		switch {
+		case err != nil:
 			return err
+		case parsed.height == 0:
+			return d.searchOldLeaf(&parsed, n.at, refs[n.lo:n.hi])
+		case !keysAscend(&parsed, len(d.Chunk)):
+			return d.File.damaged(oldTreeNode, n.at, "its keys are out of order")
+		case spread:
+			children := make([]node, 0, min(n.hi-n.lo, parsed.count))
+			return d.searchOldLevel(ctx, tree, d.appendChildren(children, tree, &parsed, refs[:n.hi], n.lo), refs)
 		}
-		level = next
+		next = d.appendChildren(next, tree, &parsed, refs[:n.hi], n.lo)
+		return nil
+	})
+	if err != nil || len(next) == 0 {
+		return err
 	}
-	return nil
+	return d.searchOldLevel(ctx, tree, next, refs)
 }
 
 // appendChildren appends the children of a node that hold the refs from lo on.

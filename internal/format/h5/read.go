@@ -2,6 +2,7 @@ package h5
 
 import (
 	"context"
+	"runtime"
 	"sync"
 
 	"github.com/dtio/dtio/internal/blob"
@@ -119,15 +120,21 @@ func (f *File) readNodes(ctx context.Context, s structure, nodes []node, visit f
 	return nil
 }
 
-// readNodesAtOnce is readNodes for a visit that is safe for concurrent use. Many
-// nodes of a local file are read on all cores.
+// spreads reports whether nodes are worth reading on all cores.
+func (f *File) spreads(nodes []node) bool {
+	const fewest = 12
+	return !f.remote && len(nodes) >= fewest
+}
+
+// readNodesAtOnce is readNodes, on all cores if the file spreads the nodes. Their
+// visits must then be safe for concurrent use.
 func (f *File) readNodesAtOnce(ctx context.Context, s structure, nodes []node, visit func(n *node, b []byte) error) error {
-	const perTask = 4
-	if f.remote || len(nodes) < 3*perTask {
+	if !f.spreads(nodes) {
 		return f.readNodes(ctx, s, nodes, visit)
 	}
-	return parallel.Do(ctx, (len(nodes)+perTask-1)/perTask, func(i int) error {
-		return f.readNodes(ctx, s, nodes[i*perTask:min((i+1)*perTask, len(nodes))], visit)
+	tasks := min(len(nodes), 8*runtime.GOMAXPROCS(0))
+	return parallel.Do(ctx, tasks, func(i int) error {
+		return f.readNodes(ctx, s, nodes[len(nodes)*i/tasks:len(nodes)*(i+1)/tasks], visit)
 	})
 }
 
