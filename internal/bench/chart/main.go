@@ -1,17 +1,16 @@
-// Chart draws docs/performance.svg from the pack suite's results:
+// Chart draws docs/performance.svg from what the benchmark suites print with --json:
 //
-//	../shared/bench/run pack --dtio 'go run ./internal/bench' --json | go run ./internal/bench/chart > docs/performance.svg
+//	cat chunked.json pipeline.json remote.json read.json convert.json pack.json |
+//		go run ./internal/bench/chart > docs/performance.svg
 //
-// A bar is the faster MPI's time over dtio's for one layout, as the geometric
-// mean of both sizes and both directions.
+// A dot is a peer's time over dtio's for one workload, and a bar is their geometric mean.
 package main
 
 import (
 	"encoding/json"
 	"fmt"
-	"html"
+	"io"
 	"log"
-	"maps"
 	"math"
 	"os"
 	"slices"
@@ -19,60 +18,94 @@ import (
 )
 
 const (
-	width, top, rowHeight = 720, 64, 28
-	parity, octave        = 190, 80 // where a ratio of 1 lies, and how far on one of 2 does
+	width, top, rowHeight = 780, 62, 38
+	parity, octave        = 350, 64 // where a ratio of 1 lies, and how far on one of 2 does
+	least, most           = 0.5, 64.0
 )
+
+// A row of the chart shows one column of the table whose title starts with title.
+type row struct{ job, peers, title, column string }
+
+var rows = []row{
+	{"Compressed chunks", "netCDF4, h5py, zarr, tensorstore, astropy, fitsio", "compressed chunks", "best/dtio"},
+	{"Small plain chunks", "netCDF4, h5py", "plain chunks", "best/dtio"},
+	{"Whole jobs", "Python scripts, xarray with dask, CDO", "wall time", "best/dtio"},
+	{"Slices over HTTP", "netCDF4, scipy, h5py, zarr, tensorstore", "seconds", "best/dtio"},
+	{"Slices of a classic file", "netCDF4, numpy's memmap, h5py", "read", "python/dtio"},
+	{"Converting to Parquet", "a Python script", "wall time", "python/dtio"},
+	{"Pack and unpack", "MPICH, Open MPI", "native", "best/dtio"},
+	{"The same in external32", "MPICH, Open MPI", "external32,", "best/dtio"},
+}
 
 type table struct {
 	Title string
 	Rows  map[string]map[string]any
 }
 
-// means returns the geometric mean of the ratio for each layout.
-func (t table) means() map[string]float64 {
-	logs, counts := map[string]float64{}, map[string]float64{}
-	for id, row := range t.Rows {
-		if ratio, ok := row["best/dtio"].(float64); ok {
-			layout, _, _ := strings.Cut(id, "/")
-			logs[layout] += math.Log(ratio)
-			counts[layout]++
+func readTables(r io.Reader) (all []table, err error) {
+	for suites := json.NewDecoder(r); err == nil && suites.More(); {
+		var tables []table
+		err = suites.Decode(&tables)
+		all = append(all, tables...)
+	}
+	return all, err
+}
+
+// ratios returns the row's figure for each workload, in ascending order.
+func (r row) ratios(tables []table) (ratios []float64) {
+	for _, t := range tables {
+		for _, workload := range t.Rows {
+			if ratio, ok := workload[r.column].(float64); ok && strings.HasPrefix(t.Title, r.title) {
+				ratios = append(ratios, ratio)
+			}
 		}
 	}
-	for layout := range logs {
-		logs[layout] = math.Exp(logs[layout] / counts[layout])
+	slices.Sort(ratios)
+	return ratios
+}
+
+func geometricMean(values []float64) float64 {
+	var logs float64
+	for _, value := range values {
+		logs += math.Log(value)
 	}
-	return logs
+	return math.Exp(logs / float64(len(values)))
 }
 
 func main() {
-	var tables []table
-	if err := json.NewDecoder(os.Stdin).Decode(&tables); err != nil || len(tables) < 2 {
-		log.Fatalf("the input is not the pack suite's JSON, with both representations: %v", err)
+	tables, err := readTables(os.Stdin)
+	if err != nil {
+		log.Fatalf("the input is not the suites' JSON: %v", err)
 	}
-	native, external := tables[0].means(), tables[1].means()
-	layouts := slices.Sorted(maps.Keys(native))
-	bottom := top + rowHeight*len(layouts)
+	bottom := top + rowHeight*len(rows)
 	fmt.Printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">`+"\n", width, bottom+28)
 	fmt.Println(`<rect width="100%" height="100%" fill="white"/>`)
-	fmt.Println(`<text x="12" y="22" font-size="15">Pack and unpack on one thread: times faster than the faster of MPICH and Open MPI</text>`)
-	fmt.Println(`<text x="12" y="44"><tspan fill="#1f6fb2">■ native</tspan> <tspan fill="#d9822b">■ external32</tspan></text>`)
-	for ratio := 0.5; ratio <= 64; ratio *= 2 {
+	fmt.Println(`<text x="12" y="22" font-size="15">How many times faster dtio is than the fastest peer</text>`)
+	fmt.Println(`<text x="12" y="42" fill="#555">A bar is the geometric mean. A dot is one workload, and left of 1× dtio is the slower.</text>`)
+	for ratio := least; ratio <= most; ratio *= 2 {
 		fmt.Printf(`<path d="M%.0f %dV%d" stroke="#ddd"/>`, place(ratio), top-6, bottom)
 		fmt.Printf(`<text x="%.0f" y="%d" text-anchor="middle">%g×</text>`+"\n", place(ratio), bottom+16, ratio)
 	}
-	for i, layout := range layouts {
-		y := top + i*rowHeight
-		fmt.Printf(`<text x="12" y="%d">%s</text>`+"\n", y+15, html.EscapeString(layout))
-		bar(y, native[layout], "#1f6fb2")
-		bar(y+11, external[layout], "#d9822b")
+	for i, r := range rows {
+		ratios := r.ratios(tables)
+		if len(ratios) == 0 {
+			log.Fatalf("the input has no table %q with the column %s", r.title, r.column)
+		}
+		r.draw(top+i*rowHeight, ratios)
 	}
 	fmt.Printf(`<path d="M%d %dV%d" stroke="black"/></svg>`+"\n", parity, top-6, bottom)
 }
 
 func place(ratio float64) float64 { return parity + octave*math.Log2(ratio) }
 
-func bar(y int, ratio float64, colour string) {
-	from, to := min(parity, place(ratio)), max(parity, place(ratio))
-	fmt.Printf(`<rect x="%.1f" y="%d" width="%.1f" height="10" fill="%s"/><text x="%.0f" y="%d" font-size="10">%.2f</text>`+"\n",
-		from, y, to-from, colour, to+4, y+9, ratio)
+func (r row) draw(y int, ratios []float64) {
+	mean := geometricMean(ratios)
+	from, to := min(parity, place(mean)), max(parity, place(mean))
+	fmt.Printf(`<text x="12" y="%d" font-size="13">%s</text><text x="12" y="%d" font-size="10" fill="#555">%s</text>`+"\n", y+12, r.job, y+25, r.peers)
+	fmt.Printf(`<rect x="%.1f" y="%d" width="%.1f" height="15" fill="#1f6fb2"/>`, from, y, to-from)
+	fmt.Printf(`<text x="%.0f" y="%d" font-weight="bold">%.1f×</text>`+"\n", to+5, y+12, mean)
+	for _, ratio := range ratios {
+		fmt.Printf(`<circle cx="%.1f" cy="%d" r="2.5" fill="#d9822b" opacity="0.7"/>`, place(ratio), y+22)
+	}
+	fmt.Println()
 }
