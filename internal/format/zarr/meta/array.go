@@ -5,6 +5,7 @@ package meta
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dtio/dtio/internal/checked"
 	"github.com/dtio/dtio/internal/errkind"
@@ -86,7 +87,7 @@ func CheckVersion(format pyjson.Value, version int64) error {
 	if n, ok := format.Int(); ok && n == version {
 		return nil
 	}
-	if _, isText := format.Text(); isText {
+	if text, _ := format.Text(); strings.Contains(text, "://") { // the draft named its specification by a URL
 		return unsupported("its zarr_format is %v: that is a draft of version 3, which was abandoned", format)
 	}
 	return unsupported("its zarr_format is %v, where version %d is expected", format, version)

@@ -159,3 +159,8 @@ func FuzzArrayMetadata(f *testing.F) {
 		a.Attributes()
 	})
 }
+
+func TestOnlyAVersionThatIsAURLIsCalledADraft(t *testing.T) {
+	require.ErrorContains(t, CheckVersion(pyjson.Value(`"https://example.org/zarr/spec/3.0"`), 3), "a draft of version 3")
+	require.EqualError(t, CheckVersion(pyjson.Value(`"2"`), 2), `its zarr_format is "2", where version 2 is expected`)
+}
