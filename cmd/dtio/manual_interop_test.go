@@ -19,6 +19,7 @@ import (
 func TestInteropManual(t *testing.T) {
 	require.NotEmpty(t, os.Getenv("DTIO_PYTHON"), "set DTIO_PYTHON to a Python with duckdb")
 	t.Setenv("CHECKOUT", shared.Root())
+	t.Setenv("CGO_ENABLED", "1") // as it is by default where there is a C compiler
 	local := strings.NewReplacer("mpicc", "mpicc.mpich", "mpiexec", "mpiexec.mpich", "go build", `go build -C "$CHECKOUT" -o "$PWD"`)
 	needs := func(step manual.Step) bool { return needsTools.MatchString(step.Command) }
 	for _, page := range manual.Pages(t) {

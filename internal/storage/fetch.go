@@ -48,6 +48,7 @@ type wanted struct {
 type fetch struct {
 	span
 	chunks []wanted
+	object *sharedObject // nil unless the bytes are a part of a local store's object
 }
 
 // planFetches finds the bytes that each located chunk needs, and merges neighbours.
@@ -141,6 +142,10 @@ func (r *chunkedRead) run(ctx context.Context, fetches []fetch) error {
 	decoders := int(max(min(r.Resources.Memory()/(3*r.bytes), int64(runtime.GOMAXPROCS(0))), 1))
 	if r.remote && len(fetches) > 1 {
 		return r.runRemote(ctx, fetches, decoders)
+	}
+	if !r.remote {
+		closeAll := r.shareObjects(fetches)
+		defer closeAll()
 	}
 	if r.bytes*int64(len(r.refs)) < minParallel {
 		decoders = 1

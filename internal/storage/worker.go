@@ -62,12 +62,17 @@ func (r *chunkedRead) fetch(ctx context.Context, f *fetch, buf *[]byte) ([]byte,
 		return nil, nil
 	}
 	*buf = Sized(*buf, f.len())
-	err := r.withReader(ctx, ref, func(reader io.ReaderAt) error {
-		if r.remote {
+	var err error
+	switch {
+	case r.remote:
+		err = r.withReader(ctx, ref, func(reader io.ReaderAt) error {
 			return blob.ReadRanges(ctx, reader, []blob.Range{{Offset: f.lo, Data: *buf}})
-		}
-		return blob.ReadFull(reader, *buf, f.lo)
-	})
+		})
+	case f.object != nil:
+		err = f.object.read(ctx, r.Store, ref.Key, *buf, f.lo)
+	default:
+		err = blob.ReadFull(r.File, *buf, f.lo)
+	}
 	if errors.Is(err, errkind.ErrTruncated) {
 		last := f.chunks[len(f.chunks)-1]
 		ref = &r.refs[last.ref+last.followers]
