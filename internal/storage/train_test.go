@@ -69,7 +69,11 @@ var bigInt32s = storage.Member{Unit: datatype.Int32, Units: 1, Rep: datatype.Ext
 
 func TestPlainChunksGiveTheSameValuesHoweverTheyLie(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	for round := range 1500 {
+	rounds := 1500
+	if testing.Short() {
+		rounds = 200
+	}
+	for round := range rounds {
 		c, region := randomChunked(r, 13)
 		for dim := range region {
 			if c.Array.Grid[dim].Edges == nil && r.IntN(2) == 0 {
