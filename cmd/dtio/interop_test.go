@@ -26,7 +26,7 @@ func checkMainJob(t *testing.T, program string) {
 // releaseBuild is the environment of every build here, so that they share their
 // compiled dependencies with each other and with any tests that run under it.
 // With -trimpath the build cache does not depend on where the module cache lies.
-var releaseBuild = []string{"CGO_ENABLED=0", "GOFLAGS=-trimpath -buildvcs=false -modcacherw"}
+var releaseBuild = []string{"CGO_ENABLED=0", "GOFLAGS=" + os.Getenv("GOFLAGS") + " -trimpath -buildvcs=false -modcacherw"}
 
 func TestInteropStaticBinary(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "dtio")
