@@ -12,18 +12,15 @@ import (
 	"github.com/dtio/dtio/segment"
 )
 
-// A level is one dimension of a strided copy: so many steps on each side.
-type level struct{ n, src, dst int64 }
-
 // nest returns the datatypes of the two sides of a strided copy, whose levels
 // run from the innermost to the outermost.
-func nest(unit *datatype.Type, units int64, levels []level) (src, dst *datatype.Type, err error) {
+func nest(unit *datatype.Type, units int64, levels []engine.Level) (src, dst *datatype.Type, err error) {
 	src, err = datatype.Contiguous(units, unit)
 	dst = src
 	for i := 0; err == nil && i < len(levels); i++ {
-		src, err = datatype.HVector(levels[i].n, 1, levels[i].src, src)
+		src, err = datatype.HVector(levels[i].N, 1, levels[i].Src, src)
 		if err == nil {
-			dst, err = datatype.HVector(levels[i].n, 1, levels[i].dst, dst)
+			dst, err = datatype.HVector(levels[i].N, 1, levels[i].Dst, dst)
 		}
 	}
 	return src, dst, err
@@ -40,46 +37,39 @@ const (
 type shape struct {
 	unit   *datatype.Type
 	units  int64
-	levels [maxLevels]level
+	levels [maxLevels]engine.Level
 }
 
 type typePair struct{ src, dst *datatype.Type }
 
 // A copier has the engine copy boxes from one array in memory to another. Most
-// chunks of a read meet it in the same shape, so the copier keeps the datatypes,
-// which take far longer to build than a small chunk takes to copy.
+// chunks of a read meet it in the same shape, so the copier keeps the datatypes of
+// the boxes that need them.
 type copier struct {
 	pairs    map[shape]typePair
 	last     shape
 	lastPair typePair
 
-	levels, bytes []level // scratch
-	boxLevels     []engine.Level
+	levels, bytes []engine.Level // scratch
 	references    []byte
 }
 
 var copiers = sync.Pool{New: func() any { return new(copier) }}
 
-// A side is one end of a copy: the first value lies origin bytes into data.
-type side struct {
-	data   []byte
-	origin int64
-}
-
 // copy moves the values of a member. The levels count bytes, and are reordered.
-func (c *copier) copy(dst, src side, m *Member, levels []level) error {
-	if c.copySmall(dst, src, m, levels) {
+func (c *copier) copy(dst, src engine.Side, m *Member, levels []engine.Level) error {
+	if copySmall(dst, src, m, levels) {
 		return nil
 	}
 	units, levels := c.simplify(m, levels)
 	if len(levels) > maxLevels {
 		outer, inner := levels[len(levels)-1], levels[:len(levels)-1]
 		joined := Member{Unit: m.Unit, Units: units, Rep: m.Rep}
-		for i := range outer.n {
-			err := c.copy(side{dst.data, dst.origin + i*outer.dst}, side{src.data, src.origin + i*outer.src}, &joined, slices.Clone(inner))
-			if err != nil {
+		for range outer.N {
+			if err := c.copy(dst, src, &joined, slices.Clone(inner)); err != nil {
 				return err
 			}
+			dst.Origin, src.Origin = dst.Origin+outer.Dst, src.Origin+outer.Src
 		}
 		return nil
 	}
@@ -92,52 +82,48 @@ func (c *copier) copy(dst, src side, m *Member, levels []level) error {
 		}
 		c.last, c.lastPair = key, pair
 	}
-	return segment.Copy(segment.Buffer{Data: dst.data, Origin: dst.origin, Type: c.lastPair.dst, Count: 1},
-		segment.Buffer{Data: src.data, Origin: src.origin, Type: c.lastPair.src, Count: 1, Rep: m.Rep})
+	return segment.Copy(segment.Buffer{Data: dst.Data, Origin: dst.Origin, Type: c.lastPair.dst, Count: 1},
+		segment.Buffer{Data: src.Data, Origin: src.Origin, Type: c.lastPair.src, Count: 1, Rep: m.Rep})
 }
 
 // copySmall is copy for a box so small that matching two datatypes would take longer
 // than moving it. It reports false if the engine declines the box.
-func (c *copier) copySmall(dst, src side, m *Member, levels []level) bool {
+func copySmall(dst, src engine.Side, m *Member, levels []engine.Level) bool {
 	// In the destination's order, its cache lines are filled one after another.
-	sorted := c.boxLevels[:0]
-	for _, l := range slices.Backward(levels) {
-		sorted = append(sorted, engine.Level{N: l.n, Src: l.src, Dst: l.dst})
-		for i := len(sorted) - 1; i > 0 && sorted[i].Dst < sorted[i-1].Dst; i-- {
-			sorted[i], sorted[i-1] = sorted[i-1], sorted[i]
-		}
-	}
-	c.boxLevels = sorted
-	plan, units := engine.For((*loop.Loop)(m.Unit.Loop(m.Rep)), basic.Native), m.Units
-	for len(sorted) > 0 && sorted[0].Src == units*plan.Size && sorted[0].Dst == units*plan.Size {
-		units, sorted = units*sorted[0].N, sorted[1:]
-	}
-	return plan.MoveBox(engine.Side{Data: dst.data, Origin: dst.origin}, engine.Side{Data: src.data, Origin: src.origin}, units, sorted)
+	slices.SortFunc(levels, byDst)
+	units, levels := mergeDense(m, levels)
+	return engine.For((*loop.Loop)(m.Unit.Loop(m.Rep)), basic.Native).MoveBox(dst, src, units, levels)
 }
+
+func byDst(a, b engine.Level) int { return cmp.Compare(a.Dst, b.Dst) }
 
 // simplify orders the levels, innermost first, and merges those that are dense
 // on both sides into the units. The engine copies in one pass if either side is
 // dense, so the order is the source's where that is dense.
-func (c *copier) simplify(m *Member, levels []level) (int64, []level) {
-	stored, size := m.storedSize(), m.Size()
-	slices.SortFunc(levels, func(a, b level) int { return cmp.Compare(a.src, b.src) })
-	reach := stored
+func (c *copier) simplify(m *Member, levels []engine.Level) (int64, []engine.Level) {
+	slices.SortFunc(levels, func(a, b engine.Level) int { return cmp.Compare(a.Src, b.Src) })
+	reach := m.storedSize()
 	for _, l := range levels {
-		if l.src != reach {
-			slices.SortFunc(levels, func(a, b level) int { return cmp.Compare(a.dst, b.dst) })
+		if l.Src != reach {
+			slices.SortFunc(levels, byDst)
 			break
 		}
-		reach *= l.n
+		reach *= l.N
 	}
-	units := m.Units
-	for len(levels) > 0 && levels[0].src == stored && levels[0].dst == size {
-		n := levels[0].n
+	return mergeDense(m, levels)
+}
+
+// mergeDense takes the innermost levels that are dense on both sides into the units.
+func mergeDense(m *Member, levels []engine.Level) (int64, []engine.Level) {
+	units, stored, size := m.Units, m.storedSize(), m.Size()
+	for len(levels) > 0 && levels[0].Src == stored && levels[0].Dst == size {
+		n := levels[0].N
 		units, stored, size, levels = units*n, stored*n, size*n, levels[1:]
 	}
 	return units, levels
 }
 
-func (c *copier) types(key shape, levels []level) (pair typePair, err error) {
+func (c *copier) types(key shape, levels []engine.Level) (pair typePair, err error) {
 	pair, ok := c.pairs[key]
 	if ok {
 		return pair, nil

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
 )
@@ -17,9 +18,9 @@ type dense struct {
 	strides []int64 // in elements; nil if one element stands for all
 	skipped int64   // bytes of the first elements that Data lacks
 	items   *sync.Mutex
-	// If train.n is over 1, Data holds so many arrays of this shape, train.src elements
-	// apart. The same part of each is wanted, train.dst indices on along dimension along.
-	train level
+	// If train.N is over 1, Data holds so many arrays of this shape, train.Src elements
+	// apart. The same part of each is wanted, train.Dst indices on along dimension along.
+	train engine.Level
 	along int
 }
 
@@ -29,14 +30,14 @@ type overlap [][]grid.Piece
 // deliver copies what src holds of a request to a target.
 func (c *copier) deliver(t *Target, src *dense, o overlap) error {
 	levels := c.levels[:0]
-	if train := src.train; train.n > 1 {
-		levels = append(levels, level{train.n, train.src, train.dst * t.Strides[src.along]})
+	if train := src.train; train.N > 1 {
+		levels = append(levels, engine.Level{N: train.N, Src: train.Src, Dst: train.Dst * t.Strides[src.along]})
 	}
 	return c.descend(t, src, o, 0, t.Origin, levels, 0)
 }
 
 // descend takes each piece of dimension dim in turn. Its levels count elements.
-func (c *copier) descend(t *Target, src *dense, o overlap, dim int, to int64, levels []level, from int64) error {
+func (c *copier) descend(t *Target, src *dense, o overlap, dim int, to int64, levels []engine.Level, from int64) error {
 	if dim == len(o) {
 		c.levels = levels[:0]
 		return c.box(t, src, len(o), to, from, levels)
@@ -51,7 +52,7 @@ func (c *copier) descend(t *Target, src *dense, o overlap, dim int, to int64, le
 	for _, p := range o[dim] {
 		deeper := levels
 		if p.N > 1 {
-			deeper = append(deeper, level{p.N, p.Step * stride, t.Strides[dim]})
+			deeper = append(deeper, engine.Level{N: p.N, Src: p.Step * stride, Dst: t.Strides[dim]})
 		}
 		if err := c.descend(t, src, o, dim+1, to+p.Position*t.Strides[dim], deeper, from+(p.Start-start)*stride); err != nil {
 			return err
@@ -66,18 +67,19 @@ var (
 )
 
 // scaled returns levels that count elements as levels that count bytes.
-func (c *copier) scaled(levels []level, src, dst int64) []level {
+func (c *copier) scaled(levels []engine.Level, src, dst int64) []engine.Level {
 	c.bytes = c.bytes[:0]
 	for _, l := range levels {
-		c.bytes = append(c.bytes, level{l.n, l.src * src, l.dst * dst})
+		c.bytes = append(c.bytes, engine.Level{N: l.N, Src: l.Src * src, Dst: l.Dst * dst})
 	}
 	return c.bytes
 }
 
 // box copies one strided box of elements, from element from to value to.
-func (c *copier) box(t *Target, src *dense, rank int, to, from int64, levels []level) error {
+func (c *copier) box(t *Target, src *dense, rank int, to, from int64, levels []engine.Level) error {
 	if len(src.Valid) > 0 {
-		err := c.cells(&validity, t.Cell, nil, t.Strides[rank:], side{t.Block.Valid, to}, side{src.Valid, from}, c.scaled(levels, 1, 1))
+		err := c.cells(&validity, t.Cell, nil, t.Strides[rank:], engine.Side{Data: t.Block.Valid, Origin: to},
+			engine.Side{Data: src.Valid, Origin: from}, c.scaled(levels, 1, 1))
 		if err != nil {
 			return err
 		}
@@ -89,13 +91,13 @@ func (c *copier) box(t *Target, src *dense, rank int, to, from int64, levels []l
 	case src.items != nil:
 		return c.boxWithItems(t, src, to, from, levels)
 	}
-	return c.cells(&t.Member, t.Cell, t.CellStrides, t.Strides[rank:], side{t.Block.Data, to * size},
-		side{src.Data, from*src.size + t.Offset - src.skipped}, c.scaled(levels, src.size, size))
+	return c.cells(&t.Member, t.Cell, t.CellStrides, t.Strides[rank:], engine.Side{Data: t.Block.Data, Origin: to * size},
+		engine.Side{Data: src.Data, Origin: from*src.size + t.Offset - src.skipped}, c.scaled(levels, src.size, size))
 }
 
 // cells adds the levels of a member's own dimensions, and copies. Without
 // srcStrides every value of the cell comes from the same place.
-func (c *copier) cells(m *Member, cell grid.Region, srcStrides, dstStrides []int64, dst, src side, levels []level) error {
+func (c *copier) cells(m *Member, cell grid.Region, srcStrides, dstStrides []int64, dst, src engine.Side, levels []engine.Level) error {
 	if len(cell) == 0 {
 		return c.copy(dst, src, m, levels)
 	}
@@ -107,27 +109,28 @@ func (c *copier) cells(m *Member, cell grid.Region, srcStrides, dstStrides []int
 	for _, r := range cell[0].Runs {
 		deeper := slices.Clone(levels)
 		if r.N > 1 {
-			deeper = append(deeper, level{r.N, r.Step * stride, pitch})
+			deeper = append(deeper, engine.Level{N: r.N, Src: r.Step * stride, Dst: pitch})
 		}
-		if err := c.cells(m, cell[1:], srcStrides, dstStrides[1:], dst, side{src.data, src.origin + r.Start*stride}, deeper); err != nil {
+		first := engine.Side{Data: src.Data, Origin: src.Origin + r.Start*stride}
+		if err := c.cells(m, cell[1:], srcStrides, dstStrides[1:], dst, first, deeper); err != nil {
 			return err
 		}
-		dst.origin += r.N * pitch
+		dst.Origin += r.N * pitch
 	}
 	return nil
 }
 
 // boxWithItems gathers the references of a box, has the target adopt their items,
 // and scatters the references to their places.
-func (c *copier) boxWithItems(t *Target, src *dense, to, from int64, levels []level) error {
-	gather, scatter := make([]level, len(levels)), make([]level, len(levels))
+func (c *copier) boxWithItems(t *Target, src *dense, to, from int64, levels []engine.Level) error {
+	gather, scatter := make([]engine.Level, len(levels)), make([]engine.Level, len(levels))
 	bytes := int64(ReferenceSize)
 	for i, l := range slices.Backward(levels) {
-		gather[i], scatter[i] = level{l.n, l.src * ReferenceSize, bytes}, level{l.n, bytes, l.dst * ReferenceSize}
-		bytes *= l.n
+		gather[i], scatter[i] = engine.Level{N: l.N, Src: l.Src * ReferenceSize, Dst: bytes}, engine.Level{N: l.N, Src: bytes, Dst: l.Dst * ReferenceSize}
+		bytes *= l.N
 	}
 	c.references = Sized(c.references, bytes)
-	if err := c.copy(side{c.references, 0}, side{src.Data, from * ReferenceSize}, &reference, gather); err != nil {
+	if err := c.copy(engine.Side{Data: c.references}, engine.Side{Data: src.Data, Origin: from * ReferenceSize}, &reference, gather); err != nil {
 		return err
 	}
 	src.items.Lock()
@@ -136,7 +139,7 @@ func (c *copier) boxWithItems(t *Target, src *dense, to, from int64, levels []le
 	if err != nil {
 		return err
 	}
-	return c.copy(side{t.Block.Data, to * ReferenceSize}, side{c.references, 0}, &reference, scatter)
+	return c.copy(engine.Side{Data: t.Block.Data, Origin: to * ReferenceSize}, engine.Side{Data: c.references}, &reference, scatter)
 }
 
 // whole returns the overlap of a region with an array that holds all of it.

@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/dtio/dtio/datatype"
+	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/internal/grid"
 )
 
 // A leg is the part of one dimension that a single transfer takes: a run, or
 // many short ones that lie close together, such as the rows that a range selects.
 type leg struct {
-	level // for several runs, src is only the dimension's stride
+	engine.Level // for several runs, Src is only the dimension's stride
 	// offset and origin place its first byte in the source and in memory.
 	offset, origin int64
 	// srcs and dsts list the elements of several runs in the source's order. They
@@ -41,7 +42,7 @@ func legsOf(x grid.Indices, stride, pitch int64) []leg {
 			s = listed(runs[:n], stride, pitch)
 		}
 		s.origin += origin
-		legs, runs, origin = append(legs, s), runs[n:], origin+s.n*pitch
+		legs, runs, origin = append(legs, s), runs[n:], origin+s.N*pitch
 	}
 	return legs
 }
@@ -62,9 +63,9 @@ func neighbours(runs []grid.Run, stride int64) int {
 // legOf returns one run. A filetype must ascend, so reversing falls to memory.
 func legOf(r grid.Run, stride, pitch int64) leg {
 	if r.Step < 0 {
-		return leg{level: level{r.N, -r.Step * stride, -pitch}, offset: r.Last() * stride, origin: (r.N - 1) * pitch}
+		return leg{Level: engine.Level{N: r.N, Src: -r.Step * stride, Dst: -pitch}, offset: r.Last() * stride, origin: (r.N - 1) * pitch}
 	}
-	return leg{level: level{r.N, r.Step * stride, pitch}, offset: r.Start * stride}
+	return leg{Level: engine.Level{N: r.N, Src: r.Step * stride, Dst: pitch}, offset: r.Start * stride}
 }
 
 func listed(runs []grid.Run, stride, pitch int64) leg {
@@ -77,7 +78,7 @@ func listed(runs []grid.Run, stride, pitch int64) leg {
 	}
 	slices.SortFunc(elements, func(a, b element) int { return cmp.Compare(a.index, b.index) })
 	n, first := len(elements), elements[0].index
-	s := leg{level: level{n: int64(n), src: stride}, offset: first * stride, srcs: make([]int64, n), dsts: make([]int64, n)}
+	s := leg{Level: engine.Level{N: int64(n), Src: stride}, offset: first * stride, srcs: make([]int64, n), dsts: make([]int64, n)}
 	for i, e := range elements {
 		s.srcs[i], s.dsts[i] = (e.index-first)*stride, e.position*pitch
 	}
@@ -93,9 +94,9 @@ func (s *leg) around(src, dst *datatype.Type) (outerSrc, outerDst *datatype.Type
 		}
 		return outerSrc, outerDst, err
 	}
-	outerSrc, err = datatype.HVector(s.n, 1, s.src, src)
+	outerSrc, err = datatype.HVector(s.N, 1, s.Src, src)
 	if err == nil {
-		outerDst, err = datatype.HVector(s.n, 1, s.dst, dst)
+		outerDst, err = datatype.HVector(s.N, 1, s.Dst, dst)
 	}
 	return outerSrc, outerDst, err
 }

@@ -58,7 +58,7 @@ func (f *flat) plan(ctx context.Context, region grid.Region, origin int64, strid
 		}
 		for i := range legs[dim] {
 			s, deeper := &legs[dim][i], levels
-			if s.n > 1 {
+			if s.N > 1 {
 				deeper = append(deeper, s)
 			}
 			if err := descend(dim-1, deeper, offset+s.offset, origin+s.origin); err != nil {
@@ -74,7 +74,7 @@ func (f *flat) plan(ctx context.Context, region grid.Region, origin int64, strid
 // transfer builds the two datatypes of a copy. A filetype must ascend, so
 // transposing falls to the memory type.
 func (f *flat) transfer(r io.ReaderAt, levels []*leg, offset, origin int64) (transfer, error) {
-	slices.SortStableFunc(levels, func(a, b *leg) int { return cmp.Compare(a.src, b.src) })
+	slices.SortStableFunc(levels, func(a, b *leg) int { return cmp.Compare(a.Src, b.Src) })
 	file, err := datatype.Contiguous(f.units, f.unit)
 	memory := file
 	for i := 0; err == nil && i < len(levels); i++ {

@@ -11,6 +11,7 @@ import (
 	"github.com/dtio/dtio/datatype"
 	"github.com/dtio/dtio/internal/blob"
 	"github.com/dtio/dtio/internal/display"
+	"github.com/dtio/dtio/internal/engine"
 	"github.com/dtio/dtio/internal/errkind"
 	"github.com/dtio/dtio/internal/grid"
 	"github.com/dtio/dtio/internal/rawbytes"
@@ -237,7 +238,7 @@ func (w *worker) deliverPlain(r *chunkedRead, c wanted, fetched []byte) error {
 	w.chunk.Block = Block{Data: fetched}
 	w.source = dense{Block: &w.chunk.Block, size: r.Size, start: w.start, strides: w.strides, skipped: max(c.lo-r.refs[c.ref].Offset, 0)}
 	if c.followers > 0 {
-		w.source.train, w.source.along = level{int64(1 + c.followers), w.bytes / r.Size, r.overlap(c.ref)[r.along][0].N}, r.along
+		w.source.train, w.source.along = engine.Level{N: int64(1 + c.followers), Src: w.bytes / r.Size, Dst: r.overlap(c.ref)[r.along][0].N}, r.along
 	}
 	return w.deliverSource(r, c.ref)
 }
